@@ -1,0 +1,246 @@
+version: 1
+metadata:
+  content_hash:
+    win-64: 443766e04b69d6ba6835ff5f38f2ca2c
+  channels:
+  - url: conda-forge
+    used_env_vars: []
+  platforms:
+  - win-64
+  sources: []
+  custom_metadata:
+    tfenv: '{"format": 1}'
+    tfenv-sizes: '{"bzip2-1.0.8-h0ad9c76_10.conda": 55919, "ca-certificates-2026.10.18-h4c7d964_0.conda": 129522, "libffi-3.7.0-h3d046cb_1.conda":
+      49992, "liblzma-5.8.2-hfd05255_0.conda": 106169, "liblzma-devel-5.8.2-hfd05255_0.conda": 130280, "libsqlite-3.53.4-hf5d6505_1.conda":
+      1314919, "libzlib-1.3.2-hfd05255_3.conda": 58529, "openssl-3.6.4-hf411b9b_0.conda": 9474879, "python-3.8.20-hfaddaf0_2_cpython.conda":
+      16152994, "tk-8.6.13-h967ab96_4.conda": 3782376, "ucrt-10.0.26100.0-h57928b3_0.conda": 694692, "vc-14.5-ha367084_41.conda":
+      21383, "vc14_runtime-14.51.36247-habf1de7_41.conda": 767955, "vcomp14-14.51.36247-habf1de7_41.conda": 155910, "xz-5.8.2-hb6c8415_0.conda":
+      24394, "xz-tools-5.8.2-hfd05255_0.conda": 67901}'
+package:
+- name: bzip2
+  version: 1.0.8
+  manager: conda
+  platform: win-64
+  dependencies:
+    ucrt: '>=10.0.20348.0'
+    vc: '>=14.3,<15'
+    vc14_runtime: '>=14.44.35208'
+  url: conda-forge/win-64/bzip2-1.0.8-h0ad9c76_10.conda
+  hash:
+    md5: c3301c058362f340100d91cd8be0393f
+    sha256: 04767466ee9227c9c57ab2c6503e0149177d34111c7418d2f420297acb1eb229
+  category: main
+  optional: false
+- name: ca-certificates
+  version: 2026.10.18
+  manager: conda
+  platform: win-64
+  dependencies:
+    __win: ''
+  url: conda-forge/noarch/ca-certificates-2026.10.18-h4c7d964_0.conda
+  hash:
+    md5: 0416ef1932906ea53a4bdfb0d52e0710
+    sha256: 98300e7f768f580eb903796888f20e456330169815a542c36996b2ed5369b4e3
+  category: main
+  optional: false
+- name: libffi
+  version: 3.7.0
+  manager: conda
+  platform: win-64
+  dependencies:
+    ucrt: '>=10.0.20348.0'
+    vc: '>=14.3,<15'
+    vc14_runtime: '>=14.44.35208'
+  url: conda-forge/win-64/libffi-3.7.0-h3d046cb_1.conda
+  hash:
+    md5: ceb38b0ba900847d8da4289c3c8e5708
+    sha256: 613e8077c5cca5df7fe84ade7d5050301bee3c6c4c450ffe61d34a349ab4f11c
+  category: main
+  optional: false
+- name: liblzma
+  version: 5.8.2
+  manager: conda
+  platform: win-64
+  dependencies:
+    ucrt: '>=10.0.20348.0'
+    vc: '>=14.3,<15'
+    vc14_runtime: '>=14.44.35208'
+  url: conda-forge/win-64/liblzma-5.8.2-hfd05255_0.conda
+  hash:
+    md5: ba0bfd4c3cf73f299ffe46ff0eaeb8e3
+    sha256: f25bf293f550c8ed2e0c7145eb404324611cfccff37660869d97abf526eb957c
+  category: main
+  optional: false
+- name: liblzma-devel
+  version: 5.8.2
+  manager: conda
+  platform: win-64
+  dependencies:
+    liblzma: 5.8.2 hfd05255_0
+    ucrt: '>=10.0.20348.0'
+    vc: '>=14.3,<15'
+    vc14_runtime: '>=14.44.35208'
+  url: conda-forge/win-64/liblzma-devel-5.8.2-hfd05255_0.conda
+  hash:
+    md5: 8ff636be3b5f0e935649803a2d6eeeff
+    sha256: d4cfee861c08a67af3b9a686a129d4ac710df6c89773d492ad5922d039c07d2f
+  category: main
+  optional: false
+- name: libsqlite
+  version: 3.53.4
+  manager: conda
+  platform: win-64
+  dependencies:
+    ucrt: '>=10.0.20348.0'
+    vc: '>=14.3,<15'
+    vc14_runtime: '>=14.44.35208'
+  url: conda-forge/win-64/libsqlite-3.53.4-hf5d6505_1.conda
+  hash:
+    md5: a72d495965b144bb7da033642d389047
+    sha256: 0a45d7c0f20146fff787a106f8fa187872e309c70975ff8f0936e188914c26ad
+  category: main
+  optional: false
+- name: libzlib
+  version: 1.3.2
+  manager: conda
+  platform: win-64
+  dependencies:
+    ucrt: '>=10.0.20348.0'
+    vc: '>=14.3,<15'
+    vc14_runtime: '>=14.44.35208'
+  url: conda-forge/win-64/libzlib-1.3.2-hfd05255_3.conda
+  hash:
+    md5: 5d2ff29d465097458cc3ff6569151991
+    sha256: 0629c2cc0404d3bb29d6baa7b4ba62da80797015e86de050db81ea5a07050527
+  category: main
+  optional: false
+- name: openssl
+  version: 3.6.4
+  manager: conda
+  platform: win-64
+  dependencies:
+    ca-certificates: ''
+    ucrt: '>=10.0.20348.0'
+    vc: '>=14.3,<15'
+    vc14_runtime: '>=14.44.35208'
+  url: conda-forge/win-64/openssl-3.6.4-hf411b9b_0.conda
+  hash:
+    md5: 73cb1783f47c452be4c309430fbef89f
+    sha256: 9dddb559ba49744d5d94092d8d13cb0567f5c3b3f439f3acf28433d1f4256acc
+  category: main
+  optional: false
+- name: python
+  version: 3.8.20
+  manager: conda
+  platform: win-64
+  dependencies:
+    bzip2: '>=1.0.8,<2.0a0'
+    libffi: '>=3.4,<4.0a0'
+    libsqlite: '>=3.46.1,<4.0a0'
+    libzlib: '>=1.3.1,<2.0a0'
+    openssl: '>=3.3.2,<4.0a0'
+    tk: '>=8.6.13,<8.7.0a0'
+    ucrt: '>=10.0.20348.0'
+    vc: '>=14.2,<15'
+    vc14_runtime: '>=14.29.30139'
+    xz: '>=5.2.6,<6.0a0'
+  url: conda-forge/win-64/python-3.8.20-hfaddaf0_2_cpython.conda
+  hash:
+    md5: 4e181f484d292cb273fdf456e8dc7b4a
+    sha256: 4cf5c93b625cc353b7bb20eb2f2840a2c24c76578ae425c017812d1b95c5225d
+  category: main
+  optional: false
+- name: tk
+  version: 8.6.13
+  manager: conda
+  platform: win-64
+  dependencies:
+    vc: '>=14.3,<15'
+    vc14_runtime: '>=14.44.35208'
+    ucrt: '>=10.0.20348.0'
+  url: conda-forge/win-64/tk-8.6.13-h967ab96_4.conda
+  hash:
+    md5: dd9eb33c99d352b6356f86964d6040f7
+    sha256: f19618a3a82cc483dacf1c70a30367ee7b0c7e71b90f1f80e14feff44fbd3688
+  category: main
+  optional: false
+- name: ucrt
+  version: 10.0.26100.0
+  manager: conda
+  platform: win-64
+  dependencies: {}
+  url: conda-forge/win-64/ucrt-10.0.26100.0-h57928b3_0.conda
+  hash:
+    md5: 71b24316859acd00bdb8b38f5e2ce328
+    sha256: 3005729dce6f3d3f5ec91dfc49fc75a0095f9cd23bab49efb899657297ac91a5
+  category: main
+  optional: false
+- name: vc
+  version: '14.5'
+  manager: conda
+  platform: win-64
+  dependencies:
+    vc14_runtime: '>=14.51.36247'
+  url: conda-forge/win-64/vc-14.5-ha367084_41.conda
+  hash:
+    md5: aa805b5522c2a98fa286e551a1f48546
+    sha256: 35444c55a92e2f7f7ba26bc70f81e56e52344f7d064c0fd4b40a46a58517b79c
+  category: main
+  optional: false
+- name: vc14_runtime
+  version: 14.51.36247
+  manager: conda
+  platform: win-64
+  dependencies:
+    ucrt: '>=10.0.20348.0'
+    vcomp14: 14.51.36247 habf1de7_41
+  url: conda-forge/win-64/vc14_runtime-14.51.36247-habf1de7_41.conda
+  hash:
+    md5: ac5333bb3d429361f23adf704cc49a78
+    sha256: 4e4cb599cdc41bf2109d1464c127b5bcbddf548ce3e322e612afb691338b48f8
+  category: main
+  optional: false
+- name: vcomp14
+  version: 14.51.36247
+  manager: conda
+  platform: win-64
+  dependencies:
+    ucrt: '>=10.0.20348.0'
+  url: conda-forge/win-64/vcomp14-14.51.36247-habf1de7_41.conda
+  hash:
+    md5: 350bb67a5c8e5f1c53347ac544ab6600
+    sha256: 731e043390c9457299484d39e427221fc868a9249540a498a5a4f6456c7744d1
+  category: main
+  optional: false
+- name: xz
+  version: 5.8.2
+  manager: conda
+  platform: win-64
+  dependencies:
+    liblzma: 5.8.2 hfd05255_0
+    liblzma-devel: 5.8.2 hfd05255_0
+    ucrt: '>=10.0.20348.0'
+    vc: '>=14.3,<15'
+    vc14_runtime: '>=14.44.35208'
+    xz-tools: 5.8.2 hfd05255_0
+  url: conda-forge/win-64/xz-5.8.2-hb6c8415_0.conda
+  hash:
+    md5: 5cab33f097ff61c7c8c31146b5b8d35a
+    sha256: 95078b4835f88b9e80368dc4ecfc261f8f85da457de3eca94867b1c0862b0851
+  category: main
+  optional: false
+- name: xz-tools
+  version: 5.8.2
+  manager: conda
+  platform: win-64
+  dependencies:
+    liblzma: 5.8.2 hfd05255_0
+    ucrt: '>=10.0.20348.0'
+    vc: '>=14.3,<15'
+    vc14_runtime: '>=14.44.35208'
+  url: conda-forge/win-64/xz-tools-5.8.2-hfd05255_0.conda
+  hash:
+    md5: 4ceff37d9a69e86daa8b94acfe448186
+    sha256: bdc4ce44d0dc7197363814b25c5bd4c272a2ae4f936f32e3a04db23bb48a52ad
+  category: main
+  optional: false

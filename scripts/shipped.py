@@ -1,0 +1,33 @@
+"""Which locks tfenv ships. Shared by the scripts that write and check them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from tfenv.resolve import recipes
+from tfenv.resolve.plan import Choice, Plan
+from tfenv.resolve.request import Request
+from tfenv.target.model import Target
+
+
+def plans(releases: Sequence[str] = ()) -> Iterator[Plan]:
+    """One plan for each release, platform and stack that gets a lock. Windows conda stacks are solved by the user."""
+    for release in releases or recipes.releases():
+        recipe = recipes.recipe(release)
+        for stack in map(recipes.stack, recipe.stacks):
+            for platform in stack.platforms:
+                if stack.needs_channel or platform not in recipe.gpu or (platform, stack.backend) == ("win-64", "conda"):
+                    continue
+                choice = Choice(
+                    tensorflow=list(recipe.gpu[platform].patches)[-1],
+                    distribution=recipe.gpu[platform].distribution,
+                    python=recipe.python,
+                    platform=platform,
+                    backend=stack.backend,
+                    stack=stack.name,
+                    cuda=stack.cuda,
+                    cudnn=stack.cudnn,
+                    ptxas=stack.ptxas,
+                )
+                # An old glibc on the target makes the lock as portable as the release allows.
+                yield Plan(choice=choice, request=Request(tf=release), targets=(Target(platform=platform, glibc="2.17"),))

@@ -1,0 +1,223 @@
+"""Turns results into plain text that reads well with no colour and on any console. Results go to stdout."""
+
+from __future__ import annotations
+
+import json
+import sys
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from tfenv.errors import TfenvError, VerificationError
+from tfenv.text import command_line, size
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    import tfenv
+
+Lines = Iterator[str]
+_MARKS = {"passed": "ok", "failed": "FAILED"}
+
+
+def show(as_json: bool, data: Mapping[str, Any], lines: Iterable[str]) -> None:
+    print(json.dumps(data, indent=2) if as_json else "\n".join(lines))
+
+
+def aside(lines: Iterable[str]) -> None:
+    print("\n".join(lines), file=sys.stderr, flush=True)
+
+
+def error(problem: TfenvError, *, as_json: bool) -> None:
+    lines = []
+    if isinstance(problem, VerificationError):
+        lines += _checks(problem.result.get("verification", problem.result)["checks"])
+    lines.append(f"error: {problem.message}")
+    if problem.found:
+        lines.append("  found: " + problem.found.replace("\n", "\n    "))
+    aside([*lines, *(f"hint: {hint}" for hint in problem.hints)])
+    if as_json:
+        show(True, problem.to_json(), ())
+
+
+def table(rows: Sequence[Sequence[str]], indent: str = "") -> Lines:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield (indent + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))).rstrip()
+
+
+def describe(target: tfenv.Target) -> str:
+    gpus = ", ".join(gpu.name and str(gpu) or f"GPU {gpu.capability}" for gpu in target.gpus)
+    parts = [target.platform + " (WSL2)" * target.wsl, f"driver {target.driver or 'unknown'}", gpus or "GPU unknown"]
+    return (f"{target.name}: " if target.name else "") + ", ".join(parts)
+
+
+def _warnings(findings: Iterable[tfenv.Finding]) -> Lines:
+    for finding in findings:
+        yield f"warning: {finding}"
+        if finding.hint:
+            yield f"hint: {finding.hint}"
+
+
+def machine(target: tfenv.Target) -> Lines:
+    from tfenv.resolve.advice import repair_advice
+    from tfenv.resolve.rules import driver_advice
+
+    driver = f"broken: {target.fault.message}" if target.fault else target.driver or "none found"
+    rows = [("platform", target.platform + " (WSL2)" * target.wsl), ("driver", driver)]
+    for gpu in (*target.gpus, *target.hidden_gpus):
+        memory = f", {gpu.memory_mib} MiB" if gpu.memory_mib else ""
+        hidden = ", hidden by CUDA_VISIBLE_DEVICES" * (gpu in target.hidden_gpus)
+        rows.append(("GPU", f"{gpu.name}, capability {gpu.capability}{memory}{hidden}"))
+    if target.driver and not (target.gpus or target.hidden_gpus):
+        rows.append(("GPU", "the driver shows none"))
+    rows += [("glibc", target.glibc)] if target.glibc else []
+    rows.append(("AVX", {True: "yes", False: "no", None: "unknown"}[target.avx]))
+    yield from table(rows)
+    if target.fault:
+        yield f"hint: {repair_advice(target)}"
+    elif not target.driver and (target.nvidia_card or target.wsl):
+        yield f"hint: {'an NVIDIA card is present: ' * target.nvidia_card}{driver_advice(target)}"
+
+
+def plan(planned: tfenv.Plan) -> Lines:
+    choice, why = planned.choice, planned.reasons
+    yield from (f"For {describe(target)}" for target in planned.targets)
+    rows = [
+        ("TensorFlow", choice.tensorflow, why["tensorflow"]),
+        ("Python", choice.python, why["python"]),
+        ("backend", choice.backend, why["backend"]),
+        ("CUDA", choice.cuda or "none", why["cuda"]),
+    ]
+    rows += [("cuDNN", choice.cudnn, why["cudnn"])] if choice.cudnn else []
+    rows += [("ptxas", choice.ptxas, "XLA's assembler, inside the environment")] if choice.ptxas else []
+    rows += [("Keras", "2", "tf-keras, as tf.keras")] if choice.legacy_keras else []
+    amount = size(planned.download_bytes) if planned.download_bytes else "unknown"
+    extra = f", and {', '.join(planned.request.packages)}" if planned.request.packages else ""
+    rows.append(("download", amount, "less what is cached; nothing to solve" if planned.locked else f"exact once solved{extra}"))
+    yield from table(rows, "  ")
+    yield from _warnings(planned.warnings)
+
+
+def versions(rows: Sequence[tfenv.Suitability], targets: Sequence[tfenv.Target]) -> Lines:
+    yield from (f"For {describe(target)}" for target in targets)
+    cells = [("TensorFlow", "Python", "CUDA", "cuDNN", "backend", "suits")]
+    for row in rows:
+        pythons = "-".join(dict.fromkeys([row.pythons[0], row.pythons[-1]]))
+        verdict = "yes" if row.suits else "no"
+        if row.findings:
+            worst = max(row.findings, key=lambda finding: finding.severity)
+            verdict += f"{', but' if row.suits else ':'} {worst.message.replace(f'TensorFlow {row.release}', 'it')}"
+        cells.append((row.tensorflow, pythons, row.cuda or "-", row.cudnn or "-", row.backend or "-", verdict))
+    yield from table(cells)
+
+
+def _checks(checks: Sequence[Mapping[str, Any]]) -> Lines:
+    rows = []
+    for check in checks:
+        stage = check["stage"] + (f" on {check['device']}" if check["device"] else "")
+        rows.append((_MARKS[check["status"]], stage, textwrap.shorten(check["detail"], 200)))
+    return table(rows, "  ")
+
+
+def report(outcome: tfenv.Report) -> Lines:
+    yield from _checks(outcome.checks)
+    yield f"{outcome.status}: {outcome.summary}"
+
+
+def created(made: tfenv.Created) -> Lines:
+    env = made.name or made.prefix
+    yield f"{'Ready' if made.changed else 'Already up to date'}: {made.plan.choice}"
+    yield from report(made.verification)
+    rows = [
+        ("Python", str(made.interpreter)),
+        ("run", command_line("tfenv", "run", env, "--", "python", "train.py")),
+        ("activate", f"{'&' if made.activate.suffix else 'source'} {command_line(made.activate)}"),
+    ]
+    rows += [("kernel", made.kernel)] if made.kernel else []
+    if made.plan.choice.cuda and made.verification.status != "gpu-verified":
+        rows.append(("on a GPU", command_line("tfenv", "verify", env, "--require-gpu")))
+    yield ""
+    yield from table(rows, "  ")
+
+
+def environments(found: Sequence[tfenv.Environment]) -> Lines:
+    rows = [("name", "TensorFlow", "Python", "CUDA", "backend", "last check", "prefix")]
+    for item in found:
+        choice = item.choice
+        rows.append((item.name or "-", choice.tensorflow, choice.python, choice.cuda or "-", choice.backend, item.verification, str(item.prefix)))
+    yield from table(rows) if found else ["There are no environments yet. `tfenv create` makes one."]
+
+
+def locks(results: Sequence[tfenv.Locked]) -> Lines:
+    for result in results:
+        yield f"{'Wrote' if result.changed else 'Up to date:'} {result.path}"
+        yield f"  {result.choice}"
+        for name, old, new in result.changes:
+            yield f"  {name} {old} -> {new}" if old and new else f"  {'+' if new else '-'} {name} {new or old}"
+        yield from _warnings(result.warnings)
+
+
+def bundled(made: tfenv.Bundled) -> Lines:
+    yield f"Wrote {made.path} ({size(made.bytes)}): {made.choice}, for {made.choice.platform}"
+    yield f"Install it with `{command_line('tfenv', 'create', '--lock', made.path.name, '--offline')}`"
+
+
+def wired(prefix: Path, changed: bool, undone: bool) -> Lines:
+    if undone:
+        yield f"Took the wiring out of {prefix}" if changed else f"{prefix} was not wired"
+    else:
+        yield f"{'Wired' if changed else 'Already wired:'} {prefix}"
+        yield f"Check it with `{command_line('tfenv', 'verify', prefix)}`"
+
+
+def freed(as_json: bool, count: int) -> None:
+    show(as_json, {"freed_bytes": count}, [f"Freed {size(count)}"])
+
+
+def _causes(causes: Sequence[tfenv.Cause]) -> Lines:
+    for number, cause in enumerate(causes, start=1):
+        yield f"{number}. {cause.cause}" + (f" ({cause.confidence})" if cause.confidence != "sure" else "")
+        yield f"   evidence: {cause.evidence}"
+        # The command gets a line of its own, so that it is never wrapped.
+        fix = cause.fix.partition(" For a working environment")[0]
+        for label, text in (("meaning: ", cause.meaning), ("fix:     ", fix)):
+            yield textwrap.fill(text, 110, initial_indent=f"   {label} ", subsequent_indent=" " * 13, break_on_hyphens=False)
+        if cause.command:
+            yield f"   or run:   {cause.command}"
+
+
+def explanation(found: tfenv.Explanation) -> Lines:
+    if not found.causes:
+        yield "This log shows no fault that tfenv knows. If something is wrong, run `tfenv doctor` in that environment."
+    elif found.ambiguous:
+        yield "This log fits several causes, likeliest first. `tfenv doctor` in that environment tells them apart."
+    yield from _causes(found.causes)
+    if found.harmless:
+        yield "Not a fault in itself:"
+    for evidence, meaning in found.harmless:
+        yield f"   {textwrap.shorten(evidence, 105)}"
+        yield textwrap.fill(meaning, 110, initial_indent=" " * 5, subsequent_indent=" " * 5)
+
+
+def diagnosis(found: tfenv.Diagnosis, beyond_repair: bool) -> Lines:
+    yield f"{found.interpreter} ({'made' if found.managed else 'not made'} by tfenv)"
+    rows = [({True: "ok", False: "FAULT", None: "-"}[row.ok], row.item, row.needed, row.found) for row in found.rows]
+    yield from table([("", "", "needed", "found"), *rows], "  ")
+    yield ""
+    yield from _causes(found.causes) if found.causes else ["No fault found. This ran no computation: `tfenv verify` does."]
+    if beyond_repair and found.causes:
+        yield "Nothing was changed: --fix cannot safely mend this."
+
+
+def proposal(repair: tfenv.Repair) -> Lines:
+    yield "The repair will:"
+    yield from (f"  - {step}" for step in repair.steps)
+
+
+def repaired(repair: tfenv.Repair, after: tfenv.Diagnosis, outcome: tfenv.Report) -> Lines:
+    yield from report(outcome)
+    yield from _causes([*after.causes, *(cause for cause in outcome.causes if not after.causes)])
+    if repair.undo:
+        yield "To undo the repair:"
+        yield from (f"  {command}" for command in repair.undo)

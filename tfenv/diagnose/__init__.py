@@ -1,0 +1,1 @@
+"""Verification, `doctor` and `explain`, which share one table of causes."""

@@ -1,0 +1,79 @@
+"""The one family of errors: each names its cause, what was found, what to do, and its exit code."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import Any, ClassVar
+
+_USER_INFO = re.compile(r"(?<=://)[^/\s]*@")
+_CONDA_TOKEN = re.compile(r"/t/[^/\s]+(?=/)")
+_QUERY = re.compile(r"(?<=://)([^\s?]*)\?[^\s'\")]*")
+
+
+def redact(text: str) -> str:
+    """Remove what can be a credential from each address in the text: user and password, conda token, query."""
+    if "://" not in text:
+        return text
+    return _QUERY.sub(r"\1", _CONDA_TOKEN.sub("", _USER_INFO.sub("", text)))
+
+
+class TfenvError(Exception):
+    """The base of every error that tfenv raises on purpose."""
+
+    exit_code: ClassVar[int] = 1
+
+    def __init__(self, cause: str, message: str, *, found: str | None = None, hints: Iterable[str] = ()) -> None:
+        self.cause = cause
+        self.message = redact(message)
+        self.found = redact(found) if found else None
+        self.hints = tuple(redact(hint) for hint in hints)
+        super().__init__(self.message)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"error": {"cause": self.cause, "message": self.message, "found": self.found, "hints": list(self.hints)}}
+
+
+class InputError(TfenvError):
+    """Bad usage, or a file that cannot be understood."""
+
+    exit_code = 2
+
+
+class IncompatibleError(TfenvError):
+    """The request cannot work on the target."""
+
+    exit_code = 3
+
+
+class FetchError(TfenvError):
+    """A solve or a download failed."""
+
+    exit_code = 4
+
+
+class InstallError(TfenvError):
+    """The environment could not be written."""
+
+    exit_code = 5
+
+
+class VerificationError(TfenvError):
+    """The environment exists but failed a check. `result` is the JSON of the work that was done."""
+
+    exit_code = 6
+
+    def __init__(
+        self, cause: str, message: str, *, found: str | None, hints: Iterable[str], result: dict[str, Any]
+    ) -> None:
+        super().__init__(cause, message, found=found, hints=hints)
+        self.result = result
+
+    def to_json(self) -> dict[str, Any]:
+        return self.result | super().to_json()
+
+
+class StaleLockError(TfenvError):
+    """The lock does not match the team file."""
+
+    exit_code = 7

@@ -1,0 +1,127 @@
+"""Fills the cache with a lock's files, in parallel, handing each on as soon as it is there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from tfenv import paths, process, progress
+from tfenv.errors import FetchError
+from tfenv.locking.model import Package
+from tfenv.net import cache as caching
+from tfenv.net import indexes
+from tfenv.net.cache import Cache
+from tfenv.net.client import Client, NotFoundError
+from tfenv.net.download import download, sha256_of
+from tfenv.text import size, some
+
+LARGE = 20_000_000
+_CONNECTIONS = 3  # for large files; as many again for small ones
+
+
+@dataclass(frozen=True)
+class Store:
+    """Where files come from and where they are kept."""
+
+    client: Client
+    cache: Cache
+    beside: Path | None = None  # the lock's folder: in a bundle, the files are there
+
+    def path(self, package: Package) -> Path:
+        return self.cache.file(package.sha256, package.filename)
+
+    def has(self, package: Package) -> bool:
+        path = self.path(package)
+        return path.is_file() and package.size in (None, path.stat().st_size)
+
+    def bundled(self, package: Package) -> Path | None:
+        path = self.beside / bundle_name(package) if self.beside else None
+        return path if path and path.is_file() else None
+
+    def drop_if_damaged(self, package: Package) -> bool:
+        damaged = self.path(package).is_file() and sha256_of(self.path(package)) != package.sha256
+        if damaged:
+            self.path(package).unlink()
+        return damaged
+
+
+@contextmanager
+def opened(*, offline: bool = False, beside: Path | None = None, channels: Iterable[str] = ()) -> Iterator[Store]:
+    client = Client(offline=offline)
+    for channel in channels:
+        client.remember(channel)
+    with caching.opened() as cache:
+        yield Store(client, cache, beside)
+
+
+def bundle_name(package: Package) -> str:
+    """A file's place in a bundle, which is also its address in a relative lock."""
+    return f"conda-forge/{package.subdir}/{package.filename}" if package.manager == "conda" else package.filename
+
+
+def fetch(store: Store, packages: Sequence[Package], then: Callable[[Package], None] | None = None) -> None:
+    """`then` is called for each large file once it is in the cache, while the others are still coming."""
+    missing = [package for package in packages if not store.has(package)]
+    remote = [package for package in missing if not store.bundled(package)]
+    if remote and store.client.offline:
+        found = some(package.filename for package in remote)
+        hint = "make a bundle with `tfenv bundle` where there is a network, and pass it to --lock"
+        raise FetchError("offline", f"--offline was given, but {len(remote)} files are not here", found=found, hints=[hint])
+    if missing:
+        total = size(sum(package.size or 0 for package in missing))
+        progress.say(f"{'Downloading' if remote else 'Copying'} {len(missing)} files ({total})")
+    # bz2 unpacks slowest and on one core, so it must start first.
+    ordered = sorted(packages, key=lambda package: (not package.filename.endswith(".bz2"), -(package.size or 0)))
+    large, small, after = (ThreadPoolExecutor(_CONNECTIONS) for _ in range(3))
+    followers: list[Future[None]] = []
+
+    def get(package: Package) -> None:
+        if package in missing:
+            _fetch_one(store, package)
+        if then and (package.size or 0) >= LARGE:
+            followers.append(after.submit(then, package))
+
+    try:
+        _finish([(large if (package.size or 0) >= LARGE else small).submit(get, package) for package in ordered])
+        _finish(followers)
+    except BaseException:
+        store.client.cancelled.set()
+        for pool in (large, small, after):
+            pool.shutdown(wait=False, cancel_futures=True)
+        process.stop_all()
+        raise
+    finally:
+        for pool in (large, small, after):
+            pool.shutdown(wait=pool is after)  # A stalled download must not hold up Ctrl-C.
+
+
+def _finish(futures: list[Future[None]]) -> None:
+    pending = set(futures)
+    while pending:
+        done, pending = wait(pending, 0.5, FIRST_EXCEPTION)  # Windows delivers Ctrl-C only between waits.
+        for future in done:
+            future.result()
+
+
+def _fetch_one(store: Store, package: Package) -> None:
+    client, destination = store.client, store.path(package)
+
+    def get(url: str) -> None:
+        download(client, client.remember(url) if "@" in url.split("/")[2] else url, destination, package.sha256, package.size)
+
+    with paths.exclusive(destination.with_name("lock"), f"Waiting for another tfenv run that is fetching {package.name}"):
+        if store.has(package):
+            return
+        if bundled := store.bundled(package):
+            return get(bundled.as_uri())
+        if package.channel:
+            return get(f"{client.channel_url(package.channel)}/{package.subdir}/{package.filename}")
+        if package.url and not client.behind_mirror:
+            try:
+                return get(package.url)
+            except NotFoundError:
+                pass  # It may have moved; the index knows where to.
+        return get(indexes.file_url(client, package.name, package.filename))

@@ -1,0 +1,77 @@
+"""The Python under a pip-backend environment: a suitable one on the machine, else conda-forge's in the data folder."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from tfenv import paths, process, progress
+from tfenv.install import conda, integrity, preflight
+from tfenv.install.fetch import Store
+from tfenv.install.layout import META, WINDOWS, Layout
+from tfenv.locking import files, solve
+from tfenv.locking.model import Package
+from tfenv.net import engines
+from tfenv.resolve.plan import Choice
+
+BUNDLED_LOCK = "python-lock.yml"
+# 64-bit CPython with the usual modules. It fails on a free-threaded or debug build, which TensorFlow has no wheels for.
+_SUITABLE = """
+import bz2, ctypes, sqlite3, ssl, sys, sysconfig
+assert sys.implementation.name == "cpython" and sys.maxsize > 2**32 and sys.version_info.releaselevel == "final"
+assert not sysconfig.get_config_var("Py_GIL_DISABLED") and not hasattr(sys, "gettotalrefcount")
+if sys.platform == "win32":
+    ctypes.WinDLL("msvcp140.dll"), ctypes.WinDLL("msvcp140_1.dll"), ctypes.WinDLL("vcruntime140_1.dll")
+"""
+
+
+def own(python: str) -> Layout:
+    return Layout.planned(paths.data_dir() / "pythons" / python, python, conda=True)
+
+
+def find(store: Store, python: str) -> Path | None:
+    """A Python that is ready for use. On Windows one that lacks the Visual C++ runtime is not: conda-forge's brings it."""
+    if _is_installed(own(python)):
+        return own(python).interpreter
+    # Never an activated environment's Python, which may be deleted: only what uv finds with those left out.
+    result = engines.uv(store.cache, "python", "find", "--system", "--no-project", "--resolve-links", f"cpython{python}")
+    found = Path(result.stdout.strip())
+    if result.code or _is_temporary(found) or process.run([found, "-I", "-c", _SUITABLE], timeout=30).code:
+        return None
+    return found
+
+
+def packages(store: Store, choice: Choice) -> list[Package]:
+    if store.beside and (store.beside / BUNDLED_LOCK).is_file():
+        return files.read_interpreter(store.beside / BUNDLED_LOCK)
+    return solve.interpreter_packages(store.client, store.cache, choice.platform, choice.python)
+
+
+def install(store: Store, python: str, needed: Sequence[Package]) -> Path:
+    layout = own(python)
+    waiting = f"Waiting for another tfenv run that is installing Python {python}"
+    with paths.exclusive(paths.data_dir() / "locks" / f"python-{python}.lock", waiting):
+        if not _is_installed(layout):
+            progress.say(f"Installing Python {python} from conda-forge in {layout.prefix}")
+            preflight.check_conda_path(layout.prefix, "TFENV_DATA_DIR")
+
+            def build() -> None:
+                paths.delete(layout.prefix)
+                conda.install(store, needed, layout.prefix)
+
+            integrity.build_checked(store, needed, layout, build)
+            paths.write_json(layout.meta / "python.json", {"format": 1, "packages": [item.filename for item in needed]})
+    return layout.interpreter
+
+
+def _is_installed(layout: Layout) -> bool:
+    return (layout.meta / "python.json").is_file() and layout.interpreter.is_file()
+
+
+def _is_temporary(interpreter: Path) -> bool:
+    """A conda or tfenv environment's Python, or the Microsoft Store's, which redirects what it writes."""
+    prefix = interpreter.parent if WINDOWS else interpreter.parent.parent
+    store_app = sys.platform == "win32" and "windowsapps" in os.fspath(interpreter).lower()
+    return store_app or (prefix / "conda-meta").is_dir() or (prefix / META).is_dir()

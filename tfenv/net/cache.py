@@ -1,0 +1,99 @@
+"""The cache folder, which runs can share: downloads by hash, the engines' unpacked copies, and scratch space."""
+
+from __future__ import annotations
+
+import os
+import secrets
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from tfenv import paths
+from tfenv.errors import InstallError
+
+
+@dataclass(frozen=True)
+class Cache:
+    root: Path
+    scratch: Path  # this run's own, deleted when it ends
+
+    def file(self, sha256: str, filename: str) -> Path:
+        return self.root / "files" / sha256 / filename
+
+    @property
+    def uv(self) -> Path:
+        return self.root / "uv"
+
+    @property
+    def conda(self) -> Path:
+        return self.root / "conda"
+
+
+def root() -> Path:
+    """A folder of tfenv's own inside the cache folder, so that cleaning never meets anybody else's files."""
+    return paths.cache_dir() / "tfenv-v1"
+
+
+@contextmanager
+def opened() -> Iterator[Cache]:
+    """Use the cache for one run. The run's lock keeps `trim` waiting and its scratch folder from being swept."""
+    scratch = root() / "runs" / secrets.token_hex(4)
+    with ExitStack() as held:
+        try:
+            with _gate():
+                _sweep()
+                held.enter_context(paths.exclusive(scratch / "lock"))
+        except OSError as error:
+            hint = "set TFENV_CACHE_DIR to a folder that you can write to"
+            message = f"cannot write to the cache {paths.cache_dir()}"
+            raise InstallError("cache-unwritable", message, found=error.strerror, hints=[hint]) from None
+        try:
+            yield Cache(root(), scratch)
+        finally:
+            for item in scratch.iterdir():
+                if item.name != "lock":
+                    paths.delete(item)
+            held.close()
+            with _gate():
+                _sweep()
+
+
+def trim(keep: Collection[str]) -> int:
+    """Delete all but the downloads with these hashes, and return the bytes freed. No environment needs the cache."""
+    if not root().is_dir():
+        return 0
+    while True:
+        with _gate():
+            busy = _sweep()
+            if not busy:
+                doomed = [item for item in root().iterdir() if item.name not in ("gate.lock", "files")]
+                doomed += [item for item in root().glob("files/*") if item.name not in keep]
+                freed = sum(map(_unshared_bytes, doomed))
+                for item in doomed:
+                    paths.delete(item)
+                return freed
+        with paths.exclusive(busy[0] / "lock", "Waiting for another tfenv run that is using the cache"):
+            pass
+
+
+@contextmanager
+def _gate() -> Iterator[None]:
+    with paths.exclusive(root() / "gate.lock"):
+        yield
+
+
+def _sweep() -> list[Path]:
+    """Delete the scratch folders of runs that have ended or were killed, and return those of the others."""
+    busy = []
+    for run in root().glob("runs/*"):
+        if paths.is_held(run / "lock"):
+            busy.append(run)
+        else:
+            paths.delete(run)
+    return busy
+
+
+def _unshared_bytes(path: Path) -> int:
+    files = (Path(folder, name).lstat() for folder, _, names in os.walk(paths.unlimited(path)) for name in names)
+    return sum(file.st_size for file in files if file.st_nlink == 1)

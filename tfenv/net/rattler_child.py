@@ -1,0 +1,91 @@
+"""Runs py-rattler for tfenv: a JSON job on standard input, a JSON answer on standard output.
+
+It is a separate process because py-rattler can crash the interpreter at exit. It reads only local files.
+"""
+
+import asyncio
+import json
+import os
+import sys
+from typing import Any
+
+import rattler
+
+
+async def solve(job: dict[str, Any]) -> list[dict[str, Any]]:
+    sources = [
+        rattler.SparseRepoData(rattler.Channel(source["channel"]), source["subdir"], source["path"])
+        for source in job["sources"]
+    ]
+    preferred = {}
+    for name, filename in job["prefer"].items():
+        for source in sources:
+            for record in source.load_records(rattler.PackageName(name)):
+                if record.file_name == filename:
+                    preferred[name] = record
+    virtual = [
+        rattler.GenericVirtualPackage(rattler.PackageName(name), rattler.Version(version), rattler.BuildString("0"))
+        for name, version in job["virtual"].items()
+    ]
+    records = await rattler.solve_with_sparse_repodata(
+        job["specs"],
+        sources,
+        locked_packages=list(preferred.values()),
+        virtual_packages=virtual,
+        constraints=job["constraints"],
+        channel_priority=rattler.ChannelPriority.Disabled,
+    )
+    return [
+        {
+            "name": record.name.normalized,
+            "version": str(record.version),
+            "filename": record.file_name,
+            "url": record.url,
+            "sha256": record.sha256 and record.sha256.hex(),
+            "md5": record.md5 and record.md5.hex(),
+            "size": record.size,
+            "depends": record.depends,
+        }
+        for record in records
+    ]
+
+
+async def install(job: dict[str, Any]) -> list[dict[str, Any]]:
+    records = [
+        rattler.RepoDataRecord(
+            rattler.PackageRecord(
+                item["name"],
+                item["version"],
+                rattler.BuildString(item["build"]),
+                item["build_number"],
+                item["subdir"],
+                depends=item["depends"],
+                sha256=bytes.fromhex(item["sha256"]),
+                md5=bytes.fromhex(item["md5"]),
+                size=item["size"],
+            ),
+            item["filename"],
+            item["url"],
+            item["channel"],
+        )
+        for item in job["packages"]
+    ]
+    await rattler.install(records, job["prefix"], cache_dir=job["cache"], execute_link_scripts=False, show_progress=False)
+    return []
+
+
+def main() -> None:
+    job = json.load(sys.stdin)
+    code = 0
+    try:
+        json.dump(asyncio.run({"solve": solve, "install": install}[job["action"]](job)), sys.stdout)
+    except BaseException as error:  # A Rust panic is no Exception.
+        sys.stderr.buffer.write(str(error).encode("utf-8", "replace"))
+        code = 1
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(code)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,175 @@
+"""Checks this environment's TensorFlow, stage by stage: `python tfenv_verify.py REPORT`, with a JSON job on stdin.
+
+A line goes to REPORT as each stage starts and as it ends, so that a native crash still names its stage.
+"""
+
+import ctypes
+import faulthandler
+import functools
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import traceback
+from typing import Any, Callable, Dict, List, Optional
+
+import tfenv_libraries as native
+
+Outcome = Dict[str, Any]
+
+
+def failed(cause: Optional[str], detail: str, **data: Any) -> Outcome:
+    return dict(data, status="failed", cause=cause, detail=detail)
+
+
+def inside(path: str) -> bool:
+    """Whether a file is the environment's own, by its name or by where it really is."""
+    forms = (os.path.abspath, os.path.realpath)
+    prefixes = tuple(os.path.normcase(os.path.join(form(sys.prefix), "")) for form in forms)
+    return any(os.path.normcase(form(path)).startswith(prefixes) for form in forms)
+
+
+class Checks:
+    def __init__(self, job: Dict[str, Any], report: str) -> None:
+        self.job, self.report = job, report
+        self.tf: Any = None
+        self.found: Dict[str, Dict[str, Any]] = {}
+        self.gpus: List[str] = []
+
+    def record(self, entry: Dict[str, Any]) -> None:
+        with open(self.report, "a") as file:
+            file.write(json.dumps(entry) + "\n")
+
+    def stage(self, name: str, work: Callable[[], Any], device: Optional[str] = None) -> bool:
+        self.record({"stage": name, "device": device, "status": "started"})
+        try:
+            result = work()
+            outcome = {"detail": result} if isinstance(result, str) else result
+        except Exception as error:
+            traceback.print_exc()
+            text = " ".join(str(error).split())
+            cause = getattr(error, "cause", None)
+            outcome = failed(cause, text if cause else "{}: {}".format(type(error).__name__, text[:500]))
+        self.record(dict({"stage": name, "device": device, "status": "passed"}, **outcome))
+        return outcome.get("status") != "failed"
+
+    def imports(self) -> Outcome:
+        import tensorflow as tf
+
+        self.tf = tf
+        version, own = tf.__version__, self.job["own_only"]
+        if own and not inside(tf.__file__):
+            return failed("user-site-shadowing", "TensorFlow came from " + tf.__file__)
+        if own and not self.job["tensorflow"].startswith(version):
+            return failed("lock-drift", "TensorFlow is {}, not {}".format(version, self.job["tensorflow"]))
+        if self.job["libraries"] and not tf.test.is_built_with_cuda():
+            return failed("cpu-only-build", "this TensorFlow was built without CUDA")
+        return {"detail": "TensorFlow " + version}
+
+    def libraries(self) -> Outcome:
+        self.found = {key: native.resolve(self.tf, key, name) for key, name in self.job["libraries"].items()}
+        for key, library in self.found.items():
+            problem = self.library_problem(library)
+            if problem:
+                return failed("cudnn-missing" if key == "cudnn" else "cuda-libs-missing", problem, libraries=self.found)
+        return {"detail": "TensorFlow's loader opens all {}".format(len(self.found)), "libraries": self.found}
+
+    def library_problem(self, library: Dict[str, Any]) -> Optional[str]:
+        name, path = library["name"], library["path"]
+        reason = getattr(sys.modules.get("_tfenv_wiring"), "errors", {}).get(name)
+        if not path:
+            return "{} cannot be loaded: {}".format(name, reason or library.get("error") or "not found")
+        if self.job["own_only"] and not inside(path):
+            return "{} came from {}, not from the environment".format(name, path)
+        return None
+
+    def cudnn(self) -> Outcome:
+        version, rule = self.found["cudnn"]["version"], self.job["cudnn"]
+        found, built = [int(part) for part in version.split(".")[:2]], rule["built"]
+        if found[0] != built[0] or found < built or (rule["exact"] and found != built):
+            return failed("cudnn-version-mismatch", "cuDNN is {}, but this TensorFlow needs {}".format(version, rule["text"]))
+        folder = os.path.dirname(os.path.realpath(self.found["cudnn"]["path"]))
+        for part, name in rule["parts"].items():
+            handle, beside = native.loaded(name), os.path.join(folder, name)
+            try:
+                handle = handle or ctypes.CDLL(beside if os.path.exists(beside) else name)
+            except OSError as error:
+                cause = "cudnn-dependency-missing" if os.path.exists(beside) else "cudnn-missing"
+                return failed(cause, "{}, a part of cuDNN, cannot be loaded: {}".format(name, error))
+            problem = self.library_problem({"name": name, "path": native.path_of(handle)})
+            if problem:
+                return failed("cudnn-missing", problem)
+            if native.version_check(handle, part):
+                return failed("cudnn-version-mismatch", name + " is of another version than the rest of cuDNN")
+        parts = ", with its {} parts".format(len(rule["parts"])) if rule["parts"] else ""
+        return {"detail": "{}{} (needs {})".format(version, parts, rule["text"])}
+
+    def xla_tools(self) -> Outcome:
+        flag = re.search(r'--xla_gpu_cuda_data_dir=(?:"((?:\\.|[^"\\])*)"|(\S+))', os.environ.get("XLA_FLAGS", ""))
+        folder = re.sub(r"\\(.)", r"\1", flag.group(1) or "") or flag.group(2) if flag else ""
+        libdevice = os.path.join(folder, "nvvm", "libdevice", "libdevice.10.bc")
+        if not (folder and os.path.isfile(libdevice) and inside(libdevice)):
+            return failed("libdevice-missing", "XLA is not pointed at a libdevice in the environment")
+        if not self.job["ptxas"]:
+            return {"detail": "the environment's libdevice; the driver compiles PTX", "libdevice": libdevice}
+        ptxas = shutil.which("ptxas")
+        if not (ptxas and inside(ptxas)):
+            return failed("ptxas-unusable", "the first ptxas on PATH is {}, not the environment's".format(ptxas))
+        said = subprocess.check_output([ptxas, "--version"], stdin=subprocess.DEVNULL).decode("ascii", "replace")
+        version = "".join(re.findall(r"V(\d[\d.]+)", said)[:1])
+        return {"detail": "the environment's ptxas {} and libdevice".format(version), "ptxas": ptxas, "libdevice": libdevice}
+
+    def devices(self) -> Outcome:
+        import tfenv_compute
+
+        tfenv_compute.prepare(self.job["logical_cpus"])
+        self.gpus = tfenv_compute.gpus() if self.job["libraries"] else []
+        detail = "TensorFlow lists {} GPU{}".format(len(self.gpus) or "no", "s" * (len(self.gpus) > 1))
+        if len(self.gpus) < self.job["gpus"]:
+            return failed(None, "{}, but the driver shows {}".format(detail, self.job["gpus"]), gpus=len(self.gpus))
+        return {"detail": detail, "gpus": len(self.gpus)}
+
+    def run(self) -> bool:
+        if not self.stage("import", self.imports):
+            return False
+        wired = True
+        if self.job["libraries"]:
+            wired = self.stage("libraries", self.libraries)
+            if self.found.get("cudnn", {}).get("version"):
+                wired = self.stage("cudnn", self.cudnn) and wired
+            if self.job["xla_tools"]:
+                wired = self.stage("xla-tools", self.xla_tools) and wired
+        if not (wired or not self.job["compute"]) or not self.stage("devices", self.devices):
+            return False
+        return self.compute() if self.job["compute"] else wired
+
+    def compute(self) -> bool:
+        import tfenv_compute as compute
+
+        devices = self.gpus or ["CPU:{}".format(index) for index in range(self.job["logical_cpus"])]
+        work = [("conv2d", compute.conv2d, device) for device in devices]
+        if hasattr(self.tf, "keras"):
+            work.append(("fit", compute.fit, devices[-1]))
+        if self.job["xla"]:
+            work.append(("xla", compute.xla, devices[-1]))
+        if not all(self.stage(name, functools.partial(check, device), device) for name, check, device in work):
+            return False
+        if len(devices) > 1 and compute.eager():
+            return self.stage("all-reduce", lambda: compute.all_reduce(devices, bool(self.gpus) and os.name != "nt"))
+        return True
+
+
+def main() -> None:
+    faulthandler.enable()
+    checks = Checks(json.load(sys.stdin), sys.argv[1])
+    passed = checks.run()
+    checks.record({"finished": True})
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(0 if passed else 1)  # TensorFlow takes a while to shut down, and nothing is left to check.
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,90 @@
+"""Puts a plan's choices and assumptions into words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from tfenv.resolve import recipes, rules
+from tfenv.resolve.plan import Choice
+from tfenv.resolve.recipes import Build, Stack
+from tfenv.resolve.request import Request
+from tfenv.resolve.rules import Finding, Severity
+from tfenv.target.model import Target
+
+Judged = Sequence[tuple[Stack | None, list[Finding]]]
+
+
+def explain(choice: Choice, request: Request, build: Build, judged: Judged) -> dict[str, str]:
+    recipe = choice.recipe
+    if request.tf == choice.tensorflow:
+        patch = "as requested"
+    elif choice.tensorflow == list(build.patches)[-1]:
+        patch = f"the newest patch of {choice.release}"
+    else:
+        patch = f"the newest patch that matches the request and has a wheel for Python {choice.python}"
+    why = {
+        "tensorflow": patch,
+        "python": "as requested" if request.python else "the default for this release",
+        "backend": "as requested" if request.backend != "auto" else "the quickest to install",
+    }
+    if choice.stack is None:
+        why["cuda"] = "--cpu was given" if request.cpu else f"TensorFlow has no CUDA build for {choice.platform}"
+        return why
+    built = f"{choice.release} was built with {recipe.cuda}"
+    why["cuda"] = built if choice.cuda == recipe.cuda else f"{built}; {choice.cuda} has the same library names"
+    why["cudnn"] = f"{choice.release} needs {recipe.cudnn_rule(choice.platform)}"
+    first, obstacles = judged[0]
+    if first and first.name != choice.stack and obstacles:
+        obstacle = max(obstacles, key=lambda finding: finding.severity)
+        key = "backend" if first.backend != choice.backend else "cuda" if first.cuda != choice.cuda else "cudnn"
+        why[key] = f"{first.name} suits the target less: {obstacle.message}"
+    elif request.backend == "auto" and all(stack and stack.backend == "conda" for stack, _ in judged):
+        why["backend"] = "--channel was given" if request.channels else f"NVIDIA has no wheels of CUDA {recipe.cuda}"
+    return why
+
+
+def with_alternatives(choice: Choice, findings: list[Finding], judged: Judged) -> Iterator[Finding]:
+    """The findings, each driver caveat also offering the other backend if that has none."""
+    clean = [
+        stack
+        for stack, others in judged
+        if stack and stack.backend != choice.backend and all(other.severity == Severity.NOTE for other in others)
+    ]
+    for finding in findings:
+        if clean and finding.cause == "driver-too-old":
+            offer = f"pass `--backend {clean[0].backend}` for CUDA {clean[0].cuda}, which suits this driver"
+            yield replace(finding, hint=", or ".join(filter(None, [finding.hint, offer])))
+        else:
+            yield finding
+
+
+def assumptions(choice: Choice, request: Request, targets: Sequence[Target]) -> Iterator[Finding]:
+    """What the plan had to assume, or cannot give."""
+
+    def note(cause: str, message: str, hint: str | None = None, machine: str | None = None) -> Finding:
+        return Finding(severity=Severity.NOTE, cause=cause, message=message, hint=hint, machine=machine)
+
+    if choice.stack is None:
+        if not request.cpu:
+            yield note("cpu-only-build", f"TensorFlow has no CUDA build for {choice.platform}, so this is a CPU plan")
+        return
+    declare = "declare the real machine with --driver and --gpu, or pass --cpu for a much smaller environment"
+    for target in targets:
+        if target.hidden_gpus and not target.gpus:
+            message = "CUDA_VISIBLE_DEVICES hides every GPU, so this plan is for a GPU of capability 7.5"
+            yield note("cuda-visible-devices", message, "unset it, or declare the GPU with --gpu")
+        elif not target.driver and not target.gpus:
+            start = "no driver was declared" if target.flags or target.name else "no NVIDIA driver was found"
+            hint = declare
+            if target.nvidia_card or target.wsl:
+                needed = recipes.toolkit_driver(choice.cuda or "", target.windows_driver)
+                hint = f"{'an NVIDIA card is present: ' * target.nvidia_card}{rules.driver_advice(target, needed)}"
+            yield note("no-driver", f"{start}, so this plan is for a current driver and a 7.5 GPU", hint, target.name)
+        elif not target.gpus:
+            yield note("no-gpu", "no GPU is known, so this plan is for one of capability 7.5", declare, target.name)
+        elif not target.driver:
+            message = "no driver was declared, so this plan is for the newest one that supports the GPU"
+            yield note("no-driver", message, "declare it with --driver", target.name)
+    if choice.recipe.links_driver and not all(target.driver for target in targets):
+        yield note("no-driver", f"TensorFlow {choice.release} cannot even be imported where there is no NVIDIA driver")

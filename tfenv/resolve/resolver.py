@@ -1,0 +1,181 @@
+"""Chooses the release, patch, Python and CUDA stack for a request, or finds why none can work."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from tfenv.errors import InputError
+from tfenv.resolve import reasons, recipes, rules
+from tfenv.resolve.plan import Choice, Plan, lock_key, shipped_locks
+from tfenv.resolve.recipes import Build, Recipe, Stack
+from tfenv.resolve.request import Request
+from tfenv.resolve.rules import Finding, Severity
+from tfenv.target.model import Target
+from tfenv.text import numbers
+
+OLDEST_PYTHON = (3, 6)  # the oldest that uv installs into
+
+
+@dataclass(frozen=True)
+class Refusal:
+    release: str
+    findings: tuple[Finding, ...]
+
+
+def choose(request: Request, targets: Sequence[Target]) -> Plan | Refusal:
+    """The plan for the newest matching release that suits every target, or the newest one's refusal."""
+    candidates = matching_releases(request)
+    outcomes: list[Plan | Refusal] = []
+    for release in reversed(candidates):
+        outcomes.append(outcome := _choose_within(recipes.recipe(release), request, targets))
+        if isinstance(outcome, Plan) and _worst(outcome.warnings) < Severity.DOUBT:
+            break
+    plans = [outcome for outcome in outcomes if isinstance(outcome, Plan)]
+    if not plans:
+        return outcomes[0]
+    plan = min(plans, key=lambda plan: max(_worst(plan.warnings), Severity.CAVEAT))
+    if len(candidates) == 1:
+        return plan
+    why = "the newest release that suits the target"
+    if position := outcomes.index(plan):
+        newer = outcomes[position - 1]
+        obstacles = newer.findings if isinstance(newer, Refusal) else newer.warnings
+        why += f"; {max(obstacles, key=lambda finding: finding.severity).message}"
+    return replace(plan, reasons={**plan.reasons, "tensorflow": why})
+
+
+def matching_releases(request: Request) -> list[str]:
+    known = recipes.releases()
+    if request.tf is None:
+        return list(known)
+    if request.tf in known:
+        return [request.tf]
+    wanted = request.versions
+    found = [release for release in known if any(wanted.contains(patch) for patch in _patches(release))]
+    if found:
+        return found
+    release = ".".join(map(str, numbers(request.tf)[:2]))
+    if release in known and request.tf[0].isdigit():
+        hint = f"the patches of {release} are {', '.join(_patches(release))}"
+    else:
+        hint = f"tfenv knows {known[0]} to {known[-1]}; `tfenv versions` lists them"
+    raise InputError("unknown-version", f"no TensorFlow release matches {request.tf}", hints=[hint])
+
+
+def _patches(release: str) -> list[str]:
+    recipe = recipes.recipe(release)
+    builds = [*recipe.gpu.values(), *recipe.cpu.values()]
+    return sorted({patch for build in builds for patch in build.patches}, key=numbers)
+
+
+def _worst(findings: Sequence[Finding]) -> Severity:
+    return max((finding.severity for finding in findings), default=Severity.NOTE)
+
+
+def _choose_within(recipe: Recipe, request: Request, targets: Sequence[Target]) -> Plan | Refusal:
+    name, platform = f"TensorFlow {recipe.release}", targets[0].platform
+
+    def refuse(cause: str, message: str, hint: str | None = None) -> Refusal:
+        return Refusal(recipe.release, (Finding(severity=Severity.IMPOSSIBLE, cause=cause, message=message, hint=hint),))
+
+    cpu = request.cpu or platform not in ("linux-64", "win-64")
+    build = (recipe.cpu if cpu else recipe.gpu).get(platform)
+    if build is None and not cpu and platform == "win-64":
+        hint = f"for {recipe.release} on the GPU, run tfenv inside WSL2 (`wsl --install`); it uses the Windows driver"
+        return refuse("windows-native-no-gpu", f"{name} has no GPU build for native Windows", hint)
+    if build is None:
+        return refuse("platform-unsupported", f"{name} has no {'CPU-only ' * request.cpu}wheel for {platform}")
+    if request.keras == "3" and not recipe.keras2:
+        return refuse("keras-mismatch", f"{name} comes with Keras 2, not 3")
+
+    patches = list(build.patches)
+    if request.tf not in (None, recipe.release):
+        patches = [patch for patch in patches if request.versions.contains(patch)]
+    if not patches:
+        return refuse("platform-unsupported", f"TensorFlow {request.tf} has no such wheel for {platform}")
+    usable = {
+        patch: pythons
+        for patch in patches
+        if (pythons := [python for python in build.patches[patch] if numbers(python) >= OLDEST_PYTHON])
+        and (request.python is None or request.python in pythons)
+    }
+    if not usable:
+        offered = sorted({python for patch in patches for python in build.patches[patch]}, key=numbers)
+        message = f"TensorFlow {patches[0] if len(patches) == 1 else recipe.release} has wheels for Python {', '.join(offered)}"
+        if request.python and request.python not in offered:
+            return refuse("python-unsupported", f"{message}, not {request.python}")
+        needs = "" if cpu else f" (it needs CUDA {recipe.cuda} and cuDNN {build.cudnn})"
+        return refuse("python-unsupported", f"{message}{needs}, and tfenv builds 3.6 and later")
+    patch, pythons = list(usable.items())[-1]
+    python = request.python or (recipe.python if recipe.python in pythons else pythons[-1])
+
+    stacks: list[Stack | None] = [None] if cpu else list(_stacks(recipe, request, platform))
+    if not stacks:
+        return refuse("backend-unavailable", f"the {request.backend} backend has no CUDA {recipe.cuda} for {name}")
+    judged = [(stack, _judge(recipe, build, stack, request, targets)) for stack in stacks]
+    stack, findings = min(judged, key=lambda pair: _rank(recipe, platform, *pair))
+    limit = Severity.IMPOSSIBLE if request.allow_unsupported else Severity.UNSUPPORTED
+    if blocking := [finding for finding in findings if finding.severity >= limit]:
+        return Refusal(recipe.release, tuple(blocking))
+
+    choice = Choice(
+        tensorflow=patch,
+        distribution=build.distribution,
+        python=python,
+        platform=platform,
+        backend=stack.backend if stack else "conda" if request.backend == "conda" or request.channels else "pip",
+        stack=stack and stack.name,
+        cuda=stack and stack.cuda,
+        cudnn=stack and stack.cudnn,
+        ptxas=stack and stack.ptxas,
+        legacy_keras=request.keras == "2" and bool(recipe.keras2),
+    )
+    lock = shipped_locks().get(choice.lock_key, {})
+    plain = not (request.packages or request.channels or choice.legacy_keras)
+    return Plan(
+        choice=choice,
+        request=request,
+        targets=tuple(targets),
+        reasons=reasons.explain(choice, request, build, judged),
+        warnings=(*reasons.assumptions(choice, request, targets), *reasons.with_alternatives(choice, findings, judged)),
+        download_bytes=lock.get("bytes"),
+        locked=plain and (lock.get("tensorflow"), lock.get("python")) == (patch, python),
+    )
+
+
+def _stacks(recipe: Recipe, request: Request, platform: str) -> list[Stack]:
+    backend = "conda" if request.channels else request.backend
+    stacks = map(recipes.stack, recipe.stacks)
+    return [stack for stack in stacks if platform in stack.platforms and backend in ("auto", stack.backend)]
+
+
+def _judge(
+    recipe: Recipe, build: Build, stack: Stack | None, request: Request, targets: Sequence[Target]
+) -> list[Finding]:
+    findings = [finding for target in targets for finding in rules.judge(recipe, build, stack, target)]
+    if stack and stack.needs_channel and not request.channels:
+        needs = f"CUDA {recipe.cuda} and cuDNN {build.cudnn} ({recipe.cudnn_rule(targets[0].platform)})"
+        missing = Finding(
+            severity=Severity.IMPOSSIBLE,
+            cause="cuda-unavailable",
+            message=f"TensorFlow {recipe.release} needs {needs}, which conda-forge does not have",
+            hint=f"pass --channel with a conda channel that has {' and '.join(stack.conda)}",
+        )
+        findings.insert(0, missing)
+    return findings
+
+
+def _rank(recipe: Recipe, platform: str, stack: Stack | None, findings: list[Finding]) -> tuple[object, ...]:
+    """Lowest is best: one that works, then one with a shipped lock, then the fewest caveats. Ties keep recipe order."""
+    worst = _worst(findings)
+    old_driver = any(finding.cause == "driver-too-old" for finding in findings)
+    refused = [finding for finding in findings if finding.severity >= Severity.UNSUPPORTED]
+    return (
+        worst if refused else 0,
+        sum(finding.cause != "driver-too-old" for finding in refused),  # A driver can be updated; a GPU cannot.
+        len(refused),
+        stack is not None and lock_key(recipe.release, platform, stack.name) not in shipped_locks(),
+        worst,
+        numbers(stack.cuda) if stack and old_driver else (),
+    )

@@ -1,0 +1,1 @@
+"""The machine that an environment is for: detected here, or declared."""

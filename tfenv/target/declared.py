@@ -1,0 +1,117 @@
+"""Builds targets from options and from files: saved `tfenv detect --json`, or pasted nvidia-smi output."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from tfenv.errors import InputError
+from tfenv.target import probe, smi
+from tfenv.target.model import Gpu, Target, host_platform, parse_capability, parse_driver, parse_platform
+from tfenv.text import read_text, some
+
+
+def declare(
+    *,
+    driver: str | None = None,
+    gpus: Sequence[str] = (),
+    platform: str | None = None,
+    files: Sequence[str | os.PathLike[str]] = (),
+) -> tuple[Target, ...]:
+    """The targets that these options describe; this machine if they describe none.
+
+    Beside files, the other options fill in what a file does not show.
+    """
+    driver = parse_driver(driver) if driver is not None else None
+    platform = parse_platform(platform) if platform is not None else None
+    cards = parse_gpus(gpus)
+    flags = [
+        *(part for file in files for part in ("--target", os.fspath(file))),
+        *(("--platform", platform) if platform else ()),
+        *(("--driver", driver) if driver else ()),
+        *(part for card in cards for part in ("--gpu", card.capability)),
+    ]
+    if files:
+        targets = [read_target(Path(file), driver=driver, gpus=cards, platform=platform, otherwise=host_platform()) for file in files]
+    elif platform not in (None, host_platform()):
+        targets = [Target(platform=platform or "", driver=driver, gpus=cards)]
+    elif driver or cards:
+        here = probe.host() if driver else probe.detect()  # GPUs alone are taken to be behind this machine's driver.
+        targets = [replace(here, driver=driver or here.driver, gpus=cards, hidden_gpus=(), fault=None)]
+    else:
+        targets = [probe.detect()]
+    return tuple(replace(target, flags=tuple(flags)) for target in targets)
+
+
+def parse_gpus(values: Iterable[str]) -> tuple[Gpu, ...]:
+    return tuple(Gpu(capability=parse_capability(part)) for value in values for part in value.split(","))
+
+
+def read_target(
+    path: Path, *, driver: str | None, gpus: tuple[Gpu, ...], platform: str | None, otherwise: str
+) -> Target:
+    """`otherwise` is the platform when neither the file nor `platform` gives one."""
+    text = read_text(path, "target file")
+    if text.lstrip().startswith(("{", "[")) and not re.match(r"\s*\[\w+@", text):  # not a shell prompt
+        target = _from_json(text, path, platform or otherwise)
+    else:
+        reading = smi.parse(text)
+        if reading.fault:
+            raise InputError("bad-target", f"{path} shows a driver that does not work", found=reading.fault.message)
+        if not (reading.driver or reading.gpus):
+            message = f"{path} is neither the output of `tfenv detect --json` nor that of nvidia-smi"
+            raise InputError("bad-target", message)
+        if not gpus and (reading.unrated or not reading.gpus):
+            raise InputError(
+                "gpu-capability-unknown",
+                f"{path} does not show the compute capability of {some(dict.fromkeys(reading.unrated)) or 'its GPU'}",
+                hints=["add it with --gpu, such as `--gpu 8.6` (in a team file: gpus = [\"8.6\"])"],
+            )
+        target = Target(
+            platform=platform or reading.platform or otherwise,
+            driver=reading.driver and parse_driver(reading.driver),
+            gpus=reading.gpus,
+            wsl=reading.wsl,
+        )
+    return replace(target, name=path.stem, driver=target.driver or driver, gpus=target.gpus or gpus)
+
+
+def _from_json(text: str, path: Path, platform: str) -> Target:
+    def lowered(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        return {key.strip().lower(): value for key, value in pairs}
+
+    def bad(found: str) -> InputError:
+        return InputError("bad-target", f"{path} is not the output of `tfenv detect --json`", found=found)
+
+    try:
+        data = json.loads(text, parse_float=str, parse_int=str, object_pairs_hook=lowered)
+    except (ValueError, RecursionError) as error:
+        raise bad(str(error)) from None
+    if not isinstance(data, dict) or not {"driver", "gpus"} <= data.keys():
+        raise bad('it has no "driver" and "gpus"')
+    if data.get("format", "1") != "1":
+        raise InputError("format-too-new", f"{path} was written by a newer tfenv", hints=["upgrade tfenv"])
+    if data.get("driver_fault"):
+        raise InputError("bad-target", f"{path} shows a driver that does not work")
+    if not isinstance(data["gpus"], list):
+        raise bad('"gpus" is not a list')
+    glibc = data.get("glibc")
+    if glibc is not None and not re.fullmatch(r"\d{1,3}(\.\d{1,4})*", str(glibc)):
+        raise bad(f'"glibc" is {glibc!r}')
+    cards = [gpu if isinstance(gpu, dict) else {"capability": gpu} for gpu in data["gpus"]]
+    return Target(
+        platform=parse_platform(str(data.get("platform") or platform)),
+        driver=parse_driver(str(data["driver"])) if data["driver"] else None,
+        gpus=tuple(
+            Gpu(capability=parse_capability(str(card.get("capability"))), name=str(card.get("name") or "") or None)
+            for card in cards
+        ),
+        glibc=glibc,
+        avx=data["avx"] if isinstance(data.get("avx"), bool) else None,
+        wsl=data.get("wsl") is True,
+    )

@@ -1,0 +1,119 @@
+"""The Target model, and parsers for its values as people type them."""
+
+from __future__ import annotations
+
+import platform
+import re
+import sys
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from tfenv.errors import InputError
+from tfenv.text import suggestion
+
+PLATFORMS = ("linux-64", "win-64", "linux-aarch64", "osx-64", "osx-arm64")
+_ALIASES = {"linux": "linux-64", "linux-x86-64": "linux-64", "windows": "win-64", "win": "win-64", "win64": "win-64"}
+
+DriverState = Literal["ok", "missing", "broken"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gpu:
+    capability: str
+    name: str | None = None
+    memory_mib: int | None = None
+    free_mib: int | None = None
+    uuid: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.capability})" if self.name else f"a GPU of capability {self.capability}"
+
+    def to_json(self) -> dict[str, Any]:
+        return {"name": self.name, "capability": self.capability, "memory_mib": self.memory_mib}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fault:
+    """Why a driver that is present does not work."""
+
+    cause: str
+    message: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Target:
+    """A machine. None means unknown, and no rule refuses on an unknown."""
+
+    platform: str
+    driver: str | None = None
+    gpus: tuple[Gpu, ...] = ()
+    glibc: str | None = None
+    avx: bool | None = None
+    wsl: bool = False
+    fault: Fault | None = None
+    hidden_gpus: tuple[Gpu, ...] = ()  # left out by CUDA_VISIBLE_DEVICES
+    nvidia_card: bool = False  # seen on the bus, with or without a driver
+    name: str | None = None
+    flags: tuple[str, ...] = ()  # the options that declared it, for hinted commands
+
+    @property
+    def driver_state(self) -> DriverState:
+        return "broken" if self.fault else "ok" if self.driver else "missing"
+
+    @property
+    def windows_driver(self) -> bool:
+        """Whether the driver is Windows' own, as it also is under WSL2."""
+        return self.wsl or self.platform == "win-64"
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": 1,
+            "platform": self.platform,
+            "driver": self.driver,
+            "driver_state": self.driver_state,
+            "driver_fault": self.fault and {"cause": self.fault.cause, "message": self.fault.message},
+            "gpus": [gpu.to_json() for gpu in self.gpus],
+            "hidden_gpus": [gpu.to_json() for gpu in self.hidden_gpus],
+            "nvidia_card": self.nvidia_card,
+            "glibc": self.glibc,
+            "avx": self.avx,
+            "wsl": self.wsl,
+        }
+
+
+def host_platform() -> str:
+    arm = platform.machine().lower() in ("arm64", "aarch64")
+    if sys.platform == "win32":
+        return "win-64"
+    if sys.platform == "darwin":
+        return "osx-arm64" if arm else "osx-64"
+    return "linux-aarch64" if arm else "linux-64"
+
+
+def parse_platform(text: str) -> str:
+    name = text.strip().lower().replace("_", "-")
+    name = _ALIASES.get(name, name)
+    if name not in PLATFORMS:
+        hints = [*suggestion(name, PLATFORMS), f"the platforms are {', '.join(PLATFORMS)}"]
+        raise InputError("bad-platform", f"{text!r} is not a platform", hints=hints)
+    return name
+
+
+def parse_driver(text: str) -> str:
+    """Accepts 535, R535, 535.104.05, and Device Manager's 31.0.15.3625 for 536.25."""
+    value = text.strip().lower()
+    if match := re.fullmatch(r"\d\d\.\d\d?\.1(\d)\.(\d{1,4})", value, re.ASCII):
+        digits = match[1] + match[2].zfill(4)
+        return f"{digits[:3]}.{digits[3:]}"
+    if match := re.fullmatch(r"[rv]?([1-9]\d{2,3}(\.\d{1,3}){0,2})", value, re.ASCII):
+        return match[1]
+    hint = 'give the "Driver Version" that nvidia-smi prints, such as 535 or 535.104.05, not its "CUDA Version"'
+    raise InputError("bad-driver", f"{text!r} is not an NVIDIA driver version", hints=[hint])
+
+
+def parse_capability(text: str) -> str:
+    """Accepts 8.6, 86, sm_86 and compute_86."""
+    if match := re.fullmatch(r"(?:(?:sm|compute|cc)[_ -]?)?([1-9]|1\d)\.?(\d)[af]?", text.strip().lower(), re.ASCII):
+        return f"{match[1]}.{match[2]}"
+    hint = "give a number such as 8.6, 86 or sm_86: `nvidia-smi --query-gpu=name,compute_cap --format=csv` prints it"
+    raise InputError("bad-gpu", f"{text!r} is not a compute capability", hints=[hint])

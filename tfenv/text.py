@@ -1,0 +1,105 @@
+"""Reads text as people save it, and writes values as people read them."""
+
+from __future__ import annotations
+
+import difflib
+import os
+import re
+import shlex
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from tfenv.errors import InputError
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+INPUT_LIMIT = 1 << 20
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
+
+
+def encoding_of(data: bytes) -> str | None:
+    """The encoding of the data, or None if it is not text."""
+    if b"\0" not in data:
+        try:
+            data.decode()
+        except UnicodeDecodeError:
+            pass
+        else:
+            return "utf_8"
+    from charset_normalizer import from_bytes
+
+    # Text in these formats is mostly ASCII, so UTF-16 and UTF-32 always show zero bytes.
+    candidates = _ENCODINGS[1:-1] if b"\0" in data else ["cp1252"]
+    best = from_bytes(data, cp_isolation=candidates, threshold=1.0, preemptive_behaviour=False).best()
+    return best.encoding if best and "\0" not in str(best) else None
+
+
+def read_text(path: Path, what: str, *, limit: int = INPUT_LIMIT) -> str:
+    """Read a file that a person may have saved, with LF line ends and no byte-order mark."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError("unreadable-file", f"cannot read the {what} {path}", found=error.strerror) from None
+    if len(data) > limit:
+        raise InputError("input-too-large", f"the {what} {path} is over the limit of {limit >> 20} MiB")
+    encoding = encoding_of(data)
+    if encoding is None:
+        raise InputError("unreadable-file", f"the {what} {path} is not a text file")
+    text = data.decode(encoding).replace("\ufeff", "").replace("\xa0", " ")
+    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """Parse TOML, raising ValueError. Decimals stay text, so that 2.10 is never 2.1."""
+    try:
+        return tomllib.loads(text, parse_float=str)
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+
+
+def numbers(version: str) -> tuple[int, ...]:
+    """A dotted version in a form that sorts."""
+    return tuple(int(part) for part in re.findall(r"\d+", version))
+
+
+def minor(version: str) -> str:
+    """The first two parts of a version: 2.9 for 2.9.3."""
+    return ".".join(version.split(".")[:2])
+
+
+def size(count: float) -> str:
+    if count >= 1e9:
+        return f"{count / 1e9:.1f} GB"
+    return f"{count / 1e6:.0f} MB" if count >= 1e6 else f"{count / 1e3:.0f} kB"
+
+
+def some(items: Iterable[str], limit: int = 5) -> str:
+    """The first few items, and a count of the rest."""
+    listed = list(items)
+    return ", ".join(listed[:limit]) + (f" and {len(listed) - limit} more" if len(listed) > limit else "")
+
+
+def suggestion(word: str, known: Iterable[str]) -> list[str]:
+    """A hint that names the known word nearest to a misspelt one, if any is near."""
+    return [f"did you mean `{match}`?" for match in difflib.get_close_matches(word, list(known), n=1, cutoff=0.5)]
+
+
+def command_line(*arguments: object) -> str:
+    """The arguments as one line for this system's shell."""
+    words = [str(argument) for argument in arguments]
+    if os.name != "nt":
+        return shlex.join(words)
+
+    def quoted(word: str) -> str:
+        if re.fullmatch(r"[\w.:\\/=+-]+", word):
+            return word
+        # Double quotes suit cmd and PowerShell alike, unless PowerShell would expand something in them.
+        return "'" + word.replace("'", "''") + "'" if re.search(r"[$`\"]", word) else f'"{word}"'
+
+    return " ".join(map(quoted, words))
