@@ -66,7 +66,7 @@ async def install(job: dict[str, Any]) -> list[dict[str, Any]]:
             ),
             item["filename"],
             item["url"],
-            item["channel"],
+            rattler.Channel(item["channel"]).base_url,
         )
         for item in job["packages"]
     ]
