@@ -3,7 +3,7 @@
     python scripts/check_releases.py [--all] [--again] [RELEASE or LOCK ...]
 
 By default it builds each release's first lock and each stack's newest, where that lock has not passed as it is now.
-It needs Linux, a C compiler and about 30 GB, and no GPU. `--table` only rewrites the table.
+It needs Linux, a C compiler and about 40 GB, and no GPU. `--table` only rewrites the table.
 """
 
 from __future__ import annotations
@@ -26,7 +26,7 @@ import support_table
 import tfenv
 from tfenv import paths
 
-SPARE_BYTES = 20e9
+SPARE_BYTES = 30e9
 
 
 def check(key: str, work: Path, driver: Path) -> str:
@@ -36,7 +36,9 @@ def check(key: str, work: Path, driver: Path) -> str:
         return support_table.BUILT
     if standin.gpus_listed(made.interpreter, driver) != 1:
         raise RuntimeError("TensorFlow does not list the stand-in GPU")
-    smoke = subprocess.run([made.interpreter, Path(__file__).with_name("keras_smoke.py")], env={}, cwd=work, capture_output=True, text=True)
+    smoke = subprocess.run(
+        [made.interpreter, Path(__file__).with_name("keras_smoke.py")], env={}, cwd=work, capture_output=True, text=True
+    )
     if smoke.returncode:
         raise RuntimeError(smoke.stderr[-3000:])
     tensorboard_serves(made.interpreter.with_name("tensorboard"), work)
@@ -79,7 +81,9 @@ def selection(wanted: list[str], everything: bool) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("wanted", nargs="*", metavar="RELEASE or LOCK", help="such as 2.9, or a key of lockfiles/index.json")
+    parser.add_argument(
+        "wanted", nargs="*", metavar="RELEASE or LOCK", help="such as 2.9, or a key of lockfiles/index.json"
+    )
     parser.add_argument("--all", action="store_true", help="every Linux lock")
     parser.add_argument("--again", action="store_true", help="also those that have passed")
     parser.add_argument("--table", action="store_true", help="build nothing")

@@ -71,17 +71,24 @@ class RemoteFile(io.RawIOBase):
         return len(data)
 
 
-def wheels_of(files: list[DistributionPackage], release: str, platform: str) -> dict[str, dict[str, DistributionPackage]]:
+def wheels_of(
+    files: list[DistributionPackage], release: str, platform: str
+) -> dict[str, dict[str, DistributionPackage]]:
     """Patch -> Python -> wheel, both oldest first."""
     found: dict[str, dict[str, DistributionPackage]] = {}
     for file in files:
-        match = re.fullmatch(rf"[^-]+-([^-]+)-(?:\d[^-]*-)?cp3(\d+)-[^-]*[^t]-{PLATFORM_TAGS[platform]}\.whl", file.filename)
+        match = re.fullmatch(
+            rf"[^-]+-([^-]+)-(?:\d[^-]*-)?cp3(\d+)-[^-]*[^t]-{PLATFORM_TAGS[platform]}\.whl", file.filename
+        )
         try:
             if match and not file.is_yanked and minor(match[1]) == release and not Version(match[1]).is_prerelease:
                 found.setdefault(match[1], {})[f"3.{match[2]}"] = file
         except InvalidVersion:
             continue
-    return {patch: dict(sorted(found[patch].items(), key=lambda item: numbers(item[0]))) for patch in sorted(found, key=Version)}
+    return {
+        patch: dict(sorted(found[patch].items(), key=lambda item: numbers(item[0])))
+        for patch in sorted(found, key=Version)
+    }
 
 
 def describe(wheels: dict[str, dict[str, DistributionPackage]]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Run by an environment's Python (3.6+): a model with a Conv2D and an LSTM trains, saves and loads, and logs a summary."""
+"""For an environment's Python (3.6+): a model with a Conv2D and an LSTM trains, logs, saves and loads."""
 
 import numpy as np
 import tensorflow as tf

@@ -41,7 +41,10 @@ def refresh_releases(client: Client, cache: Cache, releases: list[str], upgrade:
         files.write(lock, FOLDER / key, absolute=False)
         index[key] = {"tensorflow": lock.choice.tensorflow, "python": lock.choice.python, "bytes": lock.size}
         sources = [package.name for package in lock.packages if package.is_source]
-        print(f"{key}: {len(lock.packages)} packages, {size(lock.size)}, glibc {lock.glibc}, from source: {sources}", flush=True)
+        print(
+            f"{key}: {len(lock.packages)} packages, {size(lock.size)}, glibc {lock.glibc}, from source: {sources}",
+            flush=True,
+        )
     current = [plan.choice.lock_key for plan in shipped.plans()]
     rows = [f" {json.dumps(key)}: {json.dumps(index[key])}" for key in current if key in index]
     paths.write(FOLDER / "index.json", "{\n" + ",\n".join(rows) + "\n}\n")

@@ -16,7 +16,11 @@ def plans(releases: Sequence[str] = ()) -> Iterator[Plan]:
         recipe = recipes.recipe(release)
         for stack in map(recipes.stack, recipe.stacks):
             for platform in stack.platforms:
-                if stack.needs_channel or platform not in recipe.gpu or (platform, stack.backend) == ("win-64", "conda"):
+                if (
+                    stack.needs_channel
+                    or platform not in recipe.gpu
+                    or (platform, stack.backend) == ("win-64", "conda")
+                ):
                     continue
                 choice = Choice(
                     tensorflow=list(recipe.gpu[platform].patches)[-1],
@@ -30,4 +34,6 @@ def plans(releases: Sequence[str] = ()) -> Iterator[Plan]:
                     ptxas=stack.ptxas,
                 )
                 # An old glibc on the target makes the lock as portable as the release allows.
-                yield Plan(choice=choice, request=Request(tf=release), targets=(Target(platform=platform, glibc="2.17"),))
+                yield Plan(
+                    choice=choice, request=Request(tf=release), targets=(Target(platform=platform, glibc="2.17"),)
+                )

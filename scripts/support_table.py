@@ -73,7 +73,9 @@ def _cell(recipe: Recipe, platform: str, backend: str) -> str:
         return "unavailable: no GPU build; use WSL2"
     if all(pythons[-1] == "3.5" for pythons in recipe.gpu[platform].patches.values()):
         return "unavailable: Python 3.5 only"
-    stacks = [stack for stack in map(recipes.stack, recipe.stacks) if stack.backend == backend and platform in stack.platforms]
+    stacks = [
+        stack for stack in map(recipes.stack, recipe.stacks) if stack.backend == backend and platform in stack.platforms
+    ]
     cells = [f"{stack.cuda} / {stack.cudnn}: {_state(recipe, platform, stack)}" for stack in stacks]
     return "<br>".join(cells) or f"unavailable: no CUDA {recipe.cuda} wheels"
 
@@ -81,7 +83,9 @@ def _cell(recipe: Recipe, platform: str, backend: str) -> str:
 def render() -> str:
     rows = []
     for recipe in map(recipes.recipe, reversed(recipes.releases())):
-        cells = [_cell(recipe, platform, backend) for platform in ("linux-64", "win-64") for backend in ("pip", "conda")]
+        cells = [
+            _cell(recipe, platform, backend) for platform in ("linux-64", "win-64") for backend in ("pip", "conda")
+        ]
         rows.append(f"| {list(recipe.gpu['linux-64'].patches)[-1]} | {recipe.python} | {' | '.join(cells)} |\n")
     return HEAD + "".join(rows)
 

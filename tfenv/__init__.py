@@ -24,7 +24,15 @@ if TYPE_CHECKING:
     from tfenv.diagnose.explain import Explanation, explain
     from tfenv.diagnose.repair import Repair, plan_repair, repair
     from tfenv.diagnose.verify import Report
-    from tfenv.errors import FetchError, IncompatibleError, InputError, InstallError, StaleLockError, TfenvError, VerificationError
+    from tfenv.errors import (
+        FetchError,
+        IncompatibleError,
+        InputError,
+        InstallError,
+        StaleLockError,
+        TfenvError,
+        VerificationError,
+    )
     from tfenv.locking.requirements import read_requirements
     from tfenv.progress import Listener, listening
     from tfenv.resolve.advice import Suitability
@@ -57,7 +65,54 @@ _HOMES = {
     "target.probe": "detect",
 }
 
-__all__ = ["Bundled", "Cause", "Choice", "Created", "Diagnosis", "Environment", "Explanation", "FetchError", "Finding", "Gpu", "IncompatibleError", "InputError", "InstallError", "Listener", "Locked", "Plan", "Repair", "Report", "Request", "StaleLockError", "Suitability", "Target", "TfenvError", "VerificationError", "bundle", "cache_clean", "cache_dir", "cache_prune", "create", "declare", "detect", "doctor", "envs", "explain", "export", "listening", "lock", "plan", "plan_repair", "read_requirements", "remove", "repair", "run", "verify", "versions", "wire"]
+__all__ = [
+    "Bundled",
+    "Cause",
+    "Choice",
+    "Created",
+    "Diagnosis",
+    "Environment",
+    "Explanation",
+    "FetchError",
+    "Finding",
+    "Gpu",
+    "IncompatibleError",
+    "InputError",
+    "InstallError",
+    "Listener",
+    "Locked",
+    "Plan",
+    "Repair",
+    "Report",
+    "Request",
+    "StaleLockError",
+    "Suitability",
+    "Target",
+    "TfenvError",
+    "VerificationError",
+    "bundle",
+    "cache_clean",
+    "cache_dir",
+    "cache_prune",
+    "create",
+    "declare",
+    "detect",
+    "doctor",
+    "envs",
+    "explain",
+    "export",
+    "listening",
+    "lock",
+    "plan",
+    "plan_repair",
+    "read_requirements",
+    "remove",
+    "repair",
+    "run",
+    "verify",
+    "versions",
+    "wire",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,7 +1,8 @@
 """A stand-in for NVIDIA's driver and NVML. It describes GPUs and runs nothing.
 
 TensorFlow lists a GPU only after its own loader has opened every CUDA library, so this lets the real TensorFlow judge
-an environment's wiring on a machine with no GPU. Any work on the device fails. 1.13 and older need symbols that it lacks.
+an environment's wiring on a machine with no GPU. Any work on the device fails.
+TensorFlow 1.13 and older need symbols that it lacks.
 
     STANDIN_DRIVER        460.89                       driver version
     STANDIN_CUDA          11.2                         newest CUDA that the driver supports

@@ -65,7 +65,9 @@ def run(env: Place, command: Sequence[str]) -> int:
     """Run a command with the environment active, and return its exit code."""
     prefix, receipt = registry.find(env)
     if not command:
-        raise InputError("bad-usage", "there is no command to run", hints=["for example: tfenv run ENV -- python train.py"])
+        raise InputError(
+            "bad-usage", "there is no command to run", hints=["for example: tfenv run ENV -- python train.py"]
+        )
     variables = activation.variables(receipt.layout(prefix))
     program = shutil.which(command[0], path=variables["PATH"])  # Windows would search this process's PATH.
     if program is None:

@@ -127,7 +127,9 @@ def _with_kernel(plan: Plan, source: Source | None) -> Plan:
     if source:
         if all(package.name != kernels.PACKAGE for package in source.lock.packages):
             hint = f'add "{kernels.PACKAGE}" to the team file\'s packages, and run `tfenv lock`'
-            raise InputError("bad-usage", f"--kernel needs {kernels.PACKAGE}, which the lock does not hold", hints=[hint])
+            raise InputError(
+                "bad-usage", f"--kernel needs {kernels.PACKAGE}, which the lock does not hold", hints=[hint]
+            )
         return plan
     if any(parse_requirement(line).name == kernels.PACKAGE for line in plan.request.packages):
         return plan
@@ -163,7 +165,9 @@ def _install(
     registry.remember(prefix)
     kernel = previous.kernel if previous else None
     keeps_kernel = any(package.name == kernels.PACKAGE for package in lock.packages)
-    receipt = build.build(store, lock, prefix, serial_link=serial_link, source=origin, kernel=kernel if keeps_kernel else None)
+    receipt = build.build(
+        store, lock, prefix, serial_link=serial_link, source=origin, kernel=kernel if keeps_kernel else None
+    )
     if not keeps_kernel:
         kernels.unregister(kernel)
     return receipt, lock, True

@@ -51,12 +51,18 @@ def versions(request: Request | None = None, targets: Sequence[Target] | None = 
     return advice.survey(request, targets)
 
 
-def select(request: Request, targets: Sequence[Target], lock: Place | None, project: Place | None) -> tuple[Plan, Source | None]:
+def select(
+    request: Request, targets: Sequence[Target], lock: Place | None, project: Place | None
+) -> tuple[Plan, Source | None]:
     source = supplied_lock(request, targets[0].platform, lock, project)
     if source is None:
         return advice.resolve(request, targets), None
-    checked = advice.check_lock(source.lock.choice, source.lock.glibc, targets, allow_unsupported=request.allow_unsupported)
-    return replace(checked, request=replace(checked.request, packages=source.lock.requested), download_bytes=source.lock.size), source
+    checked = advice.check_lock(
+        source.lock.choice, source.lock.glibc, targets, allow_unsupported=request.allow_unsupported
+    )
+    return replace(
+        checked, request=replace(checked.request, packages=source.lock.requested), download_bytes=source.lock.size
+    ), source
 
 
 def is_empty(request: Request) -> bool:

@@ -90,23 +90,41 @@ def lock(
     inputs = {platform: team.inputs(request, machines) for platform, machines in groups.items()}
     stale = [platform for platform, old in existing.items() if old is None or old.inputs != inputs[platform]]
     if check and stale:
-        found_text = ", ".join(f"{platform} is {'out of date' if existing[platform] else 'missing'}" for platform in stale)
-        raise StaleLockError("lock-out-of-date", f"the locks in {folder} do not match", found=found_text, hints=["run `tfenv lock`"])
+        found_text = ", ".join(
+            f"{platform} is {'out of date' if existing[platform] else 'missing'}" for platform in stale
+        )
+        raise StaleLockError(
+            "lock-out-of-date", f"the locks in {folder} do not match", found=found_text, hints=["run `tfenv lock`"]
+        )
 
     names = _known_packages(upgrade_packages, [old for old in existing.values() if old])
     moving = [platform for platform in groups if platform in stale or upgrade or names]
-    plans = {platform: _plan(request, groups[platform], None if upgrade else existing[platform], names) for platform in moving}
+    plans = {
+        platform: _plan(request, groups[platform], None if upgrade else existing[platform], names)
+        for platform in moving
+    }
     solved: dict[str, Lock] = {}
     if plans:
         with fetch.opened(channels=request.channels) as store:
             for platform, plan in plans.items():
                 base = None if upgrade else existing[platform] or _first_pins(plan, list(solved.values()))
-                solved[platform] = replace(solve.solve(store.client, store.cache, plan, base, upgrade=names), inputs=inputs[platform])
-    return [_save(folder / platform, existing[platform], solved.get(platform), plans.get(platform)) for platform in groups]
+                solved[platform] = replace(
+                    solve.solve(store.client, store.cache, plan, base, upgrade=names), inputs=inputs[platform]
+                )
+    return [
+        _save(folder / platform, existing[platform], solved.get(platform), plans.get(platform)) for platform in groups
+    ]
 
 
 @system_errors()
-def export(form: str, *, lock: Place | None = None, project: Place = ".", platform: str | None = None, output: Place | None = None) -> str:
+def export(
+    form: str,
+    *,
+    lock: Place | None = None,
+    project: Place = ".",
+    platform: str | None = None,
+    output: Place | None = None,
+) -> str:
     """The lock, or the project's, as `requirements`, `environment` or `explicit`; also saved as `output`, if given."""
     source = supplied_lock(Request(), parse_platform(platform) if platform else host_platform(), lock, project)
     if source is None:
@@ -130,11 +148,13 @@ def bundle(
     """Gather a lock and its files in the folder `output`. A supplied lock need not suit this machine."""
     request = request or Request()
     source = supplied_lock(request, targets[0].platform if targets else host_platform(), lock, project)
-    with fetch.opened(beside=source and source.path.parent, channels=request.channels) as store:
+    with fetch.opened(beside=source.path.parent if source else None, channels=request.channels) as store:
         if source:
             chosen = source.lock
         else:
-            chosen = solve.lock_for(store.client, store.cache, advice.resolve(request, targets or [detect()], verb="plan"))
+            chosen = solve.lock_for(
+                store.client, store.cache, advice.resolve(request, targets or [detect()], verb="plan")
+            )
         if chosen.choice.cuda:
             progress.say(LICENCE_NOTICE)
         size = bundling.write(store, chosen, paths.absolute(output))
@@ -170,7 +190,7 @@ def _plan(request: Request, targets: Sequence[Target], old: Lock | None, upgradi
 
 
 def _first_pins(plan: Plan, others: list[Lock]) -> Lock | None:
-    """The shipped pins, and for the extra packages those of another platform, so that the team runs the same versions."""
+    """The shipped pins, and another platform's for the extra packages, so that the team runs the same versions."""
     base = files.shipped(plan.choice)
     if base is None or not others:
         return base
@@ -190,5 +210,11 @@ def _save(folder: Path, old: Lock | None, new: Lock | None, plan: Plan | None) -
         if old and old.choice.backend != final.choice.backend:
             (folder / FILE_NAMES[old.choice.backend]).unlink()
     before, after = ({package.name: package.version for package in item.packages} for item in (old or final, final))
-    changes = tuple((name, before.get(name), after.get(name)) for name in sorted(before | after) if before.get(name) != after.get(name))
-    return Locked(path=path, choice=final.choice, changed=changed, changes=changes, warnings=plan.warnings if plan else ())
+    changes = tuple(
+        (name, before.get(name), after.get(name))
+        for name in sorted(before | after)
+        if before.get(name) != after.get(name)
+    )
+    return Locked(
+        path=path, choice=final.choice, changed=changed, changes=changes, warnings=plan.warnings if plan else ()
+    )

@@ -53,12 +53,16 @@ def invoke(arguments: Sequence[str]) -> int:
         error, code = TfenvError("interrupted", "interrupted", hints=["nothing was lost; run it again to go on"]), 130
     except typer.TyperException as usage:
         verb = own[0] if own and own[0] in {command.name for command in app.registered_commands} else None
-        error = InputError("bad-usage", usage.format_message(), hints=[f"see `tfenv {verb + ' ' if verb else ''}--help`"])
+        error = InputError(
+            "bad-usage", usage.format_message(), hints=[f"see `tfenv {verb + ' ' if verb else ''}--help`"]
+        )
     except Exception as bug:
         if os.environ.get("TFENV_TRACEBACK"):
             raise
         hint = "please report it; TFENV_TRACEBACK=1 shows where it happened"
-        error = TfenvError("internal-error", "this is a bug in tfenv", found=f"{type(bug).__name__}: {bug}", hints=[hint])
+        error = TfenvError(
+            "internal-error", "this is a bug in tfenv", found=f"{type(bug).__name__}: {bug}", hints=[hint]
+        )
     render.error(error, as_json="--json" in own)
     return code or error.exit_code
 
@@ -67,7 +71,7 @@ def _dispatch(arguments: list[str]) -> int:
     if arguments and arguments[0] in _TERRAFORM_VERBS:
         hints = [
             f"did you mean `tfenv {_TERRAFORM_VERBS[arguments[0]]}`?",
-            "this tfenv builds TensorFlow environments; Terraform's version manager of the same name is another program",
+            "this tfenv builds TensorFlow environments; Terraform's version manager is another program",
         ]
         raise InputError("bad-usage", f"there is no command `{arguments[0]}`", hints=hints)
     command = typer.main.get_command(app)

@@ -12,7 +12,11 @@ from tfenv.cli import options, render
 from tfenv.cli.options import Backend, Cpu, Env, Json, Keras, LockPath, Platform, Python, RequireGpu, Timeout, grouped
 from tfenv.errors import InputError
 
-app = Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+app = Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
 cache = Typer(rich_markup_mode=None, help="Show or empty the download cache. No environment depends on it.")
 app.add_typer(cache, name="cache")
 
@@ -24,7 +28,9 @@ def _print_version(asked: bool) -> None:
 
 
 @app.callback()
-def _main(_: Annotated[bool, Option("--version", callback=_print_version, is_eager=True, help="Show the version.")] = False) -> None:
+def _main(
+    _: Annotated[bool, Option("--version", callback=_print_version, is_eager=True, help="Show the version.")] = False,
+) -> None:
     """Build a TensorFlow environment that uses your GPU, and prove it. Start with `tfenv create --tf 2.9`."""
 
 
@@ -33,11 +39,17 @@ def _main(_: Annotated[bool, Option("--version", callback=_print_version, is_eag
 def create(
     request: "tfenv.Request",
     targets: "tuple[tfenv.Target, ...] | None",
-    name: Annotated[str | None, Option("--name", "-n", metavar="NAME", help="Its name (default: tf-2.9 for 2.9).")] = None,
-    prefix: Annotated[str | None, Option("--prefix", "-p", metavar="PATH", help="Its folder, instead of a name.")] = None,
+    name: Annotated[
+        str | None, Option("--name", "-n", metavar="NAME", help="Its name (default: tf-2.9 for 2.9).")
+    ] = None,
+    prefix: Annotated[
+        str | None, Option("--prefix", "-p", metavar="PATH", help="Its folder, instead of a name.")
+    ] = None,
     lock: LockPath = None,
     offline: Annotated[bool, Option("--offline", help="Use only the bundle and the cache.")] = False,
-    force: Annotated[bool, Option("--force", help="Allow another release, or dropping hand-installed packages.")] = False,
+    force: Annotated[
+        bool, Option("--force", help="Allow another release, or dropping hand-installed packages.")
+    ] = False,
     kernel: Annotated[bool, Option("--kernel", help="Register it as a Jupyter kernel.")] = False,
     no_verify: Annotated[bool, Option("--no-verify", help="Skip the checks.")] = False,
     require_gpu: RequireGpu = False,
@@ -64,7 +76,9 @@ def create(
 
 @app.command("plan")
 @grouped(options.request, options.targets)
-def plan(request: "tfenv.Request", targets: "tuple[tfenv.Target, ...] | None", lock: LockPath = None, json: Json = False) -> None:
+def plan(
+    request: "tfenv.Request", targets: "tuple[tfenv.Target, ...] | None", lock: LockPath = None, json: Json = False
+) -> None:
     """Show what create would do, and why. No network, no writes."""
     planned = tfenv.plan(request, targets, lock=lock, project=".")
     render.show(json, planned.to_json(), render.plan(planned))
@@ -80,7 +94,11 @@ def detect(json: Json = False) -> None:
 @app.command("versions")
 @grouped(options.targets)
 def versions(
-    targets: "tuple[tfenv.Target, ...] | None", python: Python = None, backend: Backend = "auto", cpu: Cpu = False, json: Json = False
+    targets: "tuple[tfenv.Target, ...] | None",
+    python: Python = None,
+    backend: Backend = "auto",
+    cpu: Cpu = False,
+    json: Json = False,
 ) -> None:
     """List the TensorFlow releases, and whether each suits the machine."""
     targets = targets or (tfenv.detect(),)
@@ -96,7 +114,9 @@ def verify(env: Env, require_gpu: RequireGpu = False, timeout: Timeout = None, j
 
 
 @app.command("run", context_settings={"allow_interspersed_args": False})
-def run(env: Env, command: Annotated[list[str] | None, Argument(metavar="-- COMMAND...", show_default=False)] = None) -> int:
+def run(
+    env: Env, command: Annotated[list[str] | None, Argument(metavar="-- COMMAND...", show_default=False)] = None
+) -> int:
     """Run a command inside an environment."""
     words = command or []
     return tfenv.run(env, words[1:] if words[:1] == ["--"] else words)
@@ -121,7 +141,9 @@ def remove(env: Env, json: Json = False) -> None:
 def lock(
     request: "tfenv.Request",
     targets: "tuple[tfenv.Target, ...] | None",
-    output: Annotated[str | None, Option("--output", "-o", metavar="DIR", help="Where to write (default: lockfiles).")] = None,
+    output: Annotated[
+        str | None, Option("--output", "-o", metavar="DIR", help="Where to write (default: lockfiles).")
+    ] = None,
     upgrade: Annotated[bool, Option("--upgrade", "-U", help="Move every pin to the newest allowed.")] = False,
     names: Annotated[list[str] | None, Option("--upgrade-package", "-P", metavar="NAME", help="Move this pin.")] = None,
     check: Annotated[bool, Option("--check", help="Write nothing; exit 7 if a lock is out of date.")] = False,
@@ -135,7 +157,9 @@ def lock(
 
 @app.command("export")
 def export(
-    form: Annotated[str, Option("--format", metavar="requirements|environment|explicit", help="pip's, or conda's two.")],
+    form: Annotated[
+        str, Option("--format", metavar="requirements|environment|explicit", help="pip's, or conda's two.")
+    ],
     lock: LockPath = None,
     platform: Platform = None,
     output: Annotated[str | None, Option("--output", "-o", metavar="FILE", help="Write here, not to stdout.")] = None,
@@ -162,7 +186,9 @@ def bundle(
 
 @app.command("wire")
 def wire(
-    prefix: Annotated[str, Argument(metavar="PREFIX", help="An environment's folder, or its Python.", show_default=False)],
+    prefix: Annotated[
+        str, Argument(metavar="PREFIX", help="An environment's folder, or its Python.", show_default=False)
+    ],
     keras: Keras = None,
     undo: Annotated[bool, Option("--undo", help="Take the wiring out again.")] = False,
     json: Json = False,
@@ -174,7 +200,9 @@ def wire(
 
 @app.command("doctor")
 def doctor(
-    env: Annotated[str | None, Argument(metavar="[ENV or PYTHON]", help="Default: the active one.", show_default=False)] = None,
+    env: Annotated[
+        str | None, Argument(metavar="[ENV or PYTHON]", help="Default: the active one.", show_default=False)
+    ] = None,
     fix: Annotated[bool, Option("--fix", help="Show a repair, ask, make it, and verify.")] = False,
     yes: Annotated[bool, Option("--yes", "-y", help="With --fix: do not ask.")] = False,
     timeout: Timeout = None,
@@ -188,7 +216,9 @@ def doctor(
         return 6 if diagnosis.causes else 0
     render.aside([*render.diagnosis(diagnosis, False), "", *render.proposal(repair)])
     if not yes and not sys.stdin.isatty():
-        raise InputError("not-confirmed", "nothing was changed, since there is no terminal to ask on", hints=["pass --yes"])
+        raise InputError(
+            "not-confirmed", "nothing was changed, since there is no terminal to ask on", hints=["pass --yes"]
+        )
     if not (yes or confirm("Go ahead?", err=True)):
         raise InputError("not-confirmed", "nothing was changed")
     after, report = tfenv.repair(repair, timeout=timeout)

@@ -29,7 +29,7 @@ def aside(lines: Iterable[str]) -> None:
 
 
 def error(problem: TfenvError, *, as_json: bool) -> None:
-    lines = []
+    lines: list[str] = []
     if isinstance(problem, VerificationError):
         lines += _checks(problem.result.get("verification", problem.result)["checks"])
     lines.append(f"error: {problem.message}")
@@ -47,7 +47,7 @@ def table(rows: Sequence[Sequence[str]], indent: str = "") -> Lines:
 
 
 def describe(target: tfenv.Target) -> str:
-    gpus = ", ".join(gpu.name and str(gpu) or f"GPU {gpu.capability}" for gpu in target.gpus)
+    gpus = ", ".join((gpu.name and str(gpu)) or f"GPU {gpu.capability}" for gpu in target.gpus)
     parts = [target.platform + " (WSL2)" * target.wsl, f"driver {target.driver or 'unknown'}", gpus or "GPU unknown"]
     return (f"{target.name}: " if target.name else "") + ", ".join(parts)
 
@@ -94,7 +94,9 @@ def plan(planned: tfenv.Plan) -> Lines:
     rows += [("Keras", "2", "tf-keras, as tf.keras")] if choice.legacy_keras else []
     amount = size(planned.download_bytes) if planned.download_bytes else "unknown"
     extra = f", and {', '.join(planned.request.packages)}" if planned.request.packages else ""
-    rows.append(("download", amount, "less what is cached; nothing to solve" if planned.locked else f"exact once solved{extra}"))
+    rows.append(
+        ("download", amount, "less what is cached; nothing to solve" if planned.locked else f"exact once solved{extra}")
+    )
     yield from table(rows, "  ")
     yield from _warnings(planned.warnings)
 
@@ -145,7 +147,17 @@ def environments(found: Sequence[tfenv.Environment]) -> Lines:
     rows = [("name", "TensorFlow", "Python", "CUDA", "backend", "last check", "prefix")]
     for item in found:
         choice = item.choice
-        rows.append((item.name or "-", choice.tensorflow, choice.python, choice.cuda or "-", choice.backend, item.verification, str(item.prefix)))
+        rows.append(
+            (
+                item.name or "-",
+                choice.tensorflow,
+                choice.python,
+                choice.cuda or "-",
+                choice.backend,
+                item.verification,
+                str(item.prefix),
+            )
+        )
     yield from table(rows) if found else ["There are no environments yet. `tfenv create` makes one."]
 
 
@@ -182,7 +194,9 @@ def _causes(causes: Sequence[tfenv.Cause]) -> Lines:
         # The command gets a line of its own, so that it is never wrapped.
         fix = cause.fix.partition(" For a working environment")[0]
         for label, text in (("meaning: ", cause.meaning), ("fix:     ", fix)):
-            yield textwrap.fill(text, 110, initial_indent=f"   {label} ", subsequent_indent=" " * 13, break_on_hyphens=False)
+            yield textwrap.fill(
+                text, 110, initial_indent=f"   {label} ", subsequent_indent=" " * 13, break_on_hyphens=False
+            )
         if cause.command:
             yield f"   or run:   {cause.command}"
 
@@ -205,7 +219,9 @@ def diagnosis(found: tfenv.Diagnosis, beyond_repair: bool) -> Lines:
     rows = [({True: "ok", False: "FAULT", None: "-"}[row.ok], row.item, row.needed, row.found) for row in found.rows]
     yield from table([("", "", "needed", "found"), *rows], "  ")
     yield ""
-    yield from _causes(found.causes) if found.causes else ["No fault found. This ran no computation: `tfenv verify` does."]
+    yield from (
+        _causes(found.causes) if found.causes else ["No fault found. This ran no computation: `tfenv verify` does."]
+    )
     if beyond_repair and found.causes:
         yield "Nothing was changed: --fix cannot safely mend this."
 

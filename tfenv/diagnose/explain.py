@@ -23,10 +23,16 @@ from tfenv.text import command_line, numbers
 _KINDS = "cudart|cublas|cufft|curand|cusolver|cusparse|cudnn|cupti"
 _LIBRARY = rf"((?:lib)?(?:{_KINDS})(?:lt|_[a-z_]+?)?(?:\.so(?:\.\d\d?){{1,2}}|64_\d+\.dll))"
 _FACTS = {
-    "not-loaded": ("ould", rf"ould(?:not|n't)(?:load|dlopen|open|find|locate)(?:dynamic|cuda)?(?:library)?['\"]?{_LIBRARY}"),
+    "not-loaded": (
+        "ould",
+        rf"ould(?:not|n't)(?:load|dlopen|open|find|locate)(?:dynamic|cuda)?(?:library)?['\"]?{_LIBRARY}",
+    ),
     "not-found": (":cannotopen", rf"{_LIBRARY}:cannotopensharedobject"),
     "opened": ("successfullyopened", rf"successfullyopened(?:dynamic|cuda)library{_LIBRARY}"),
-    "release": ("tensorflow", r"tensorflow(?:[-_](?:gpu|cpu|intel))?(?:\[and-cuda\])?(?:==|-|version:?|:)?v?([12]\.\d\d?)\.[\d*]"),
+    "release": (
+        "tensorflow",
+        r"tensorflow(?:[-_](?:gpu|cpu|intel))?(?:\[and-cuda\])?(?:==|-|version:?|:)?v?([12]\.\d\d?)\.[\d*]",
+    ),
     "compiled": ("compiledwith", r"sourcewascompiledwith:?(\d)(?:\.(\d+)\.|(\d)\d\d)"),
     "capability": ("capability", r"computecapability:?(1?\d)\.(\d)"),
     "major": ("major:", r"major:(1?\d)minor:(\d)"),
@@ -95,7 +101,9 @@ def explain(log: str | Path | IO[bytes]) -> Explanation:
 
 @cache
 def _searches() -> dict[str, Search]:
-    texts = {text for entry in causes.table().values() for sign in entry.signs for text in (*sign.present, *sign.absent)}
+    texts = {
+        text for entry in causes.table().values() for sign in entry.signs for text in (*sign.present, *sign.absent)
+    }
     texts.update(*causes.noise().values())
     facts = {name: Search(anchor, re.compile(pattern)) for name, (anchor, pattern) in _FACTS.items()}
     return facts | {text: Search.for_text(text) for text in sorted(texts)}
@@ -157,7 +165,9 @@ def _releases(found: _Found, names: list[str], platform: str) -> list[str]:
     told = False
     tests = [[recipe for recipe in candidates if name in recipe.library_names(platform).values()] for name in names]
     for built in found.get("compiled", {}):
-        tests.append([recipe for recipe in candidates if numbers(recipe.gpu[platform].cudnn or "") == numbers(".".join(built))])
+        tests.append(
+            [recipe for recipe in candidates if numbers(recipe.gpu[platform].cudnn or "") == numbers(".".join(built))]
+        )
     for fitting in tests:
         if narrowed := [recipe for recipe in candidates if recipe in fitting]:
             candidates, told = narrowed, True
@@ -171,7 +181,11 @@ def _report(clue: _Clue, releases: list[str], target: Target) -> Cause:
     with_gpu = [recipes.recipe(release) for release in releases if target.platform in recipes.recipe(release).gpu]
     needs = {f"CUDA {recipe.cuda} and cuDNN {recipe.cudnn_rule(target.platform)}" for recipe in with_gpu}
     if name in _LIBRARY_CAUSES and releases:
-        span = releases[0] if len(releases) == 1 else f" {'or' if len(releases) == 2 else 'to'} ".join([releases[0], releases[-1]])
+        span = (
+            releases[0]
+            if len(releases) == 1
+            else f" {'or' if len(releases) == 2 else 'to'} ".join([releases[0], releases[-1]])
+        )
         notes.append(f"This is TensorFlow {span}" + (f", which needs {needs.pop()}." if len(needs) == 1 else "."))
     if causes.table()[name].rebuild:
         wanted = Request(tf=releases[-1] if releases else None)

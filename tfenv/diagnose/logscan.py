@@ -104,5 +104,7 @@ def _encoding(start: bytes) -> str:
     odd = len(re.findall(r"[\x01-\x07\x0e-\x1a\x1c-\x1f\ufffd]", text))
     ascii_share = len(text.replace("\0", "").encode("ascii", errors="ignore")) / (len(text) or 1)
     if odd > max(8, len(text) / 8) or (b"\0" in sample and (ascii_share < 0.25 or odd > len(text) / 100 + 2)):
-        raise InputError("binary-input", "this is a binary file, not a log", hints=["unpack it first if it is compressed"])
+        raise InputError(
+            "binary-input", "this is a binary file, not a log", hints=["unpack it first if it is compressed"]
+        )
     return encoding

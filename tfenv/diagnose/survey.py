@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tfenv.diagnose.verify import Subject
@@ -27,7 +27,6 @@ class Survey:
     own: Mapping[str, Installed]  # in the environment itself
     seen: Mapping[str, Installed]  # as its Python finds them, which may be elsewhere
     search_path: tuple[Path, ...]
-    user_site: Path | None
 
     @property
     def tensorflow(self) -> Installed | None:
@@ -47,8 +46,13 @@ class Survey:
 
     @property
     def cuda_build(self) -> bool:
+        if self.receipt:
+            return bool(self.receipt.choice.cuda)
         build = self.recipe.gpu.get(host_platform())
         return bool(build and self.tensorflow and self.tensorflow.name in (build.distribution, "tensorflow-gpu"))
+
+    def refreshed(self) -> Survey:
+        return replace(self, own=distributions([self.layout.site_packages]), seen=distributions(self.search_path))
 
     def subject(self) -> Subject:
         if self.receipt:
@@ -73,7 +77,9 @@ class Survey:
             hint = f"install {recipe.keras2} in the environment first"
             raise InputError("keras-mismatch", "Keras 2 needs the tf-keras package", hints=[hint])
         legacy = wiring.uses_legacy_keras(self.layout) if legacy_keras is None else legacy_keras and bool(recipe.keras2)
-        ptxas = next((minor(item.version) for name, item in self.own.items() if name.startswith("nvidia-cuda-nvcc")), None)
+        ptxas = next(
+            (minor(item.version) for name, item in self.own.items() if name.startswith("nvidia-cuda-nvcc")), None
+        )
         serial_link = wiring.needs_serial_link(recipe, ptxas, [machine])
         return wiring.wire(self.layout, recipe, gpu=self.cuda_build, legacy_keras=legacy, serial_link=serial_link)
 
@@ -92,7 +98,7 @@ def survey(env: str | os.PathLike[str], variables: dict[str, str] | None = None)
         try:
             _, facts = interrogate(layout.interpreter, variables)
         except InputError:  # Its Python is broken, which `doctor` reports and mends.
-            facts = {"path": [layout.site_packages], "user_site": None}
+            facts = {"path": [layout.site_packages]}
     else:
         layout, facts = interrogate(interpreter_in(env), variables)
         receipt = receipts.read(layout.prefix)
@@ -103,5 +109,4 @@ def survey(env: str | os.PathLike[str], variables: dict[str, str] | None = None)
         own=distributions([layout.site_packages]),
         seen=distributions(search),
         search_path=search,
-        user_site=facts["user_site"] and Path(facts["user_site"]),
     )

@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from tfenv import paths, process
 from tfenv.diagnose import causes
@@ -72,7 +72,9 @@ class Report:
     def error(self, result: dict[str, Any], *hints: str) -> VerificationError:
         cause = self.causes[0]
         hints = (f"{cause.meaning} {cause.fix}", *hints)
-        return VerificationError(cause.cause, f"{self.summary} ({cause.cause})", found=cause.evidence, hints=hints, result=result)
+        return VerificationError(
+            cause.cause, f"{self.summary} ({cause.cause})", found=cause.evidence, hints=hints, result=result
+        )
 
 
 def verify(
@@ -81,18 +83,22 @@ def verify(
     *,
     require_gpu: bool = False,
     timeout: float | None = None,
-    compute: bool = True,
+    depth: Literal["libraries", "devices", "compute"] = "compute",
     env: Mapping[str, str] | None = None,
     logical_cpus: int = 1,
 ) -> Report:
-    """`compute` off stops after listing the GPUs and writes nothing. `logical_cpus` splits the CPU into devices."""
+    """The lesser depths write nothing, and `libraries` does not import TensorFlow. `logical_cpus` splits the CPU."""
+    compute = depth == "compute"
     recipe = recipes.recipe(minor(subject.tensorflow))
     if subject.gpu and machine.fault and compute:
         return _failed("the driver is broken", (), causes.report(machine.fault.cause, machine.fault.message))
-    if subject.gpu and recipe.links_driver and not machine.driver:
-        report = Report(status="skipped", summary=f"nothing was proven: TensorFlow {recipe.release} cannot be imported with no driver")
+    if subject.gpu and recipe.links_driver and not machine.driver and depth != "libraries":
+        report = Report(
+            status="skipped",
+            summary=f"nothing was proven: TensorFlow {recipe.release} cannot be imported with no driver",
+        )
     else:
-        job = _job(subject, machine) | {"compute": compute, "logical_cpus": logical_cpus}
+        job = _job(subject, machine) | {"depth": depth, "logical_cpus": logical_cpus}
         limit = timeout or (GPU_TIMEOUT if job["gpus"] else CPU_TIMEOUT)
         with tempfile.TemporaryDirectory(prefix="tfenv-") as folder:
             # A copy, so that this Python writes no bytecode into tfenv's own installation.
@@ -100,9 +106,16 @@ def verify(
                 Path(folder, script.name).write_bytes(script.read_bytes())
             log = Path(folder, "report.jsonl")
             log.touch()
-            variables = {"TF_CPP_MIN_LOG_LEVEL": "0", "PYTHONIOENCODING": "utf-8", "KERAS_HOME": folder, "KERAS_BACKEND": "tensorflow"}
-            command = [subject.layout.interpreter, *["-B"] * (not compute), "tfenv_verify.py", log.name]
-            result = process.run(command, env=variables | dict(env or {}), cwd=Path(folder), stdin=json.dumps(job), timeout=limit)
+            variables = {
+                "TF_CPP_MIN_LOG_LEVEL": "0",
+                "PYTHONIOENCODING": "utf-8",
+                "KERAS_HOME": folder,
+                "KERAS_BACKEND": "tensorflow",
+            }
+            command = [str(subject.layout.interpreter), *["-B"] * (not compute), "tfenv_verify.py", log.name]
+            result = process.run(
+                command, env=variables | dict(env or {}), cwd=Path(folder), stdin=json.dumps(job), timeout=limit
+            )
             report = _judge(subject, machine, log.read_text().splitlines(), result)
     if require_gpu and report.status not in ("gpu-verified", "failed"):
         name = "cuda-visible-devices" if subject.gpu and machine.hidden_gpus else "no-gpu"
@@ -147,7 +160,9 @@ def _judge(subject: Subject, machine: Target, lines: list[str], result: process.
         else:
             logged = explain(f"{result.stdout}\n{result.stderr}\n{bad['detail']}").causes
             # The table's fix, without a guess at the release: here it is known.
-            found = [replace(causes.report(cause.cause, cause.evidence), confidence=cause.confidence) for cause in logged]
+            found = [
+                replace(causes.report(cause.cause, cause.evidence), confidence=cause.confidence) for cause in logged
+            ]
             found = found or [causes.report(guess, bad["detail"])]
         bad["cause"] = found[0].cause
         where = f" on {bad['device']}" if bad["device"] else ""
@@ -157,7 +172,10 @@ def _judge(subject: Subject, machine: Target, lines: list[str], result: process.
         status, summary = "gpu-verified", f"Conv2D is correct on {', '.join(on_gpus)}"
     elif subject.gpu:
         why = "CUDA_VISIBLE_DEVICES hides every GPU" if machine.hidden_gpus else "there is no GPU here"
-        status, summary = "gpu-untested", f"the CUDA libraries load and Conv2D is correct on the CPU; {why}, so none was tested"
+        status, summary = (
+            "gpu-untested",
+            f"the CUDA libraries load and Conv2D is correct on the CPU; {why}, so none was tested",
+        )
     else:
         status, summary = "cpu-verified", "Conv2D is correct on the CPU"
     return Report(status=status, summary=summary, checks=tuple(checks))

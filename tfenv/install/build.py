@@ -23,7 +23,9 @@ LICENCE_NOTICE = (
 )
 
 
-def build(store: Store, lock: Lock, prefix: Path, *, serial_link: bool, source: str | None, kernel: str | None) -> Receipt:
+def build(
+    store: Store, lock: Lock, prefix: Path, *, serial_link: bool, source: str | None, kernel: str | None
+) -> Receipt:
     """Call it inside `transaction.turn`. The previous environment stays in place until every file is at hand."""
     choice = lock.choice
     layout = Layout.planned(prefix, choice.python, conda=choice.backend == "conda")

@@ -21,7 +21,9 @@ MANIFEST = "tfenv-bundle.json"
 def write(store: Store, lock: Lock, output: Path) -> int:
     """Returns the bundle's size. It is made beside `output` and moved there when whole, replacing only a bundle."""
     if output.exists() and not (output / MANIFEST).is_file() and (not output.is_dir() or any(output.iterdir())):
-        raise InputError("foreign-prefix", f"{output} exists and is not a bundle", hints=["choose a new or empty folder"])
+        raise InputError(
+            "foreign-prefix", f"{output} exists and is not a bundle", hints=["choose a new or empty folder"]
+        )
     python = interpreter.packages(store, lock.choice) if lock.choice.backend == "pip" else []
     needed = [*lock.packages, *python]
     preflight.check_space(store, needed, [], None)

@@ -36,4 +36,6 @@ def system_error(error: OSError) -> InstallError:
         hint = "close the notebooks, editors and terminals that use it, then run the command again"
         return InstallError("files-in-use", f"another program is using{where or ' a file'}", hints=[hint])
     hints = ["choose other folders with --prefix, TFENV_DATA_DIR or TFENV_CACHE_DIR"] * (error.errno != errno.ENOENT)
-    return InstallError("filesystem-error", f"cannot use{where or ' a file'}", found=error.strerror or str(error), hints=hints)
+    return InstallError(
+        "filesystem-error", f"cannot use{where or ' a file'}", found=error.strerror or str(error), hints=hints
+    )

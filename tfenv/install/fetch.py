@@ -69,7 +69,9 @@ def fetch(store: Store, packages: Sequence[Package], then: Callable[[Package], N
     if remote and store.client.offline:
         found = some(package.filename for package in remote)
         hint = "make a bundle with `tfenv bundle` where there is a network, and pass it to --lock"
-        raise FetchError("offline", f"--offline was given, but {len(remote)} files are not here", found=found, hints=[hint])
+        raise FetchError(
+            "offline", f"--offline was given, but {len(remote)} files are not here", found=found, hints=[hint]
+        )
     if missing:
         total = size(sum(package.size or 0 for package in missing))
         progress.say(f"{'Downloading' if remote else 'Copying'} {len(missing)} files ({total})")
@@ -110,11 +112,15 @@ def _fetch_one(store: Store, package: Package) -> None:
     client, destination = store.client, store.path(package)
 
     def get(url: str) -> None:
-        download(client, client.remember(url) if "@" in url.split("/")[2] else url, destination, package.sha256, package.size)
+        download(
+            client, client.remember(url) if "@" in url.split("/")[2] else url, destination, package.sha256, package.size
+        )
 
-    with paths.exclusive(destination.with_name("lock"), f"Waiting for another tfenv run that is fetching {package.name}"):
+    with paths.exclusive(
+        destination.with_name("lock"), f"Waiting for another tfenv run that is fetching {package.name}"
+    ):
         if store.has(package):
-            return
+            return None
         if bundled := store.bundled(package):
             return get(bundled.as_uri())
         if package.channel:

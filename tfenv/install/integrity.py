@@ -79,12 +79,16 @@ def build_checked(
             raise
         started, found = 0, []
         spoilt = [package for package in packages if store.drop_if_damaged(package)]
-        suspects = spoilt or ([package for package in packages if since[package.name] != NEVER] if _may_be_cache(error) else [])
+        suspects = spoilt or (
+            [package for package in packages if since[package.name] != NEVER] if _may_be_cache(error) else []
+        )
         if not suspects:
             raise
         reason = "it could not be installed from"
     if suspects:
-        progress.warn(f"the cache's copy of {some(package.name for package in suspects)} is damaged ({reason}); unpacking again")
+        progress.warn(
+            f"the cache's copy of {some(package.name for package in suspects)} is damaged ({reason}); unpacking again"
+        )
         for package in suspects:
             _forget(store, package)
             since[package.name] = NEVER
@@ -105,8 +109,17 @@ def is_unpacked(store: Store, package: Package) -> bool:
     return _seal(store, package).is_file()
 
 
+def distrust(store: Store, packages: Sequence[Package]) -> None:
+    """Make the next build hash every file of these packages."""
+    for package in packages:
+        paths.write_json(_seal(store, package), {"checked_ns": ALWAYS, "excused": _read_seal(store, package)[1]})
+
+
 def _may_be_cache(error: InstallError) -> bool:
-    return any(sign in (error.found or "").lower() for sign in ("no such file", "not found", "cannot find", "failed to link", "failed to read"))
+    return any(
+        sign in (error.found or "").lower()
+        for sign in ("no such file", "not found", "cannot find", "failed to link", "failed to read")
+    )
 
 
 def _forget(store: Store, package: Package) -> None:

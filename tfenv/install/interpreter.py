@@ -32,15 +32,17 @@ def own(python: str) -> Layout:
 
 
 def find(store: Store, python: str) -> Path | None:
-    """A Python that is ready for use. On Windows one that lacks the Visual C++ runtime is not: conda-forge's brings it."""
+    """A Python that is ready for use. On Windows it must have the Visual C++ runtime, as conda-forge's does."""
     if _is_installed(own(python)):
         return own(python).interpreter
-    # Never an activated environment's Python, which may be deleted: only what uv finds with those left out.
-    result = engines.uv(store.cache, "python", "find", "--system", "--no-project", "--resolve-links", f"cpython{python}")
+    running = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
+    if python == "{}.{}".format(*sys.version_info) and _is_suitable(running):
+        return running
+    result = engines.uv(
+        store.cache, "python", "find", "--system", "--no-project", "--resolve-links", f"cpython{python}"
+    )
     found = Path(result.stdout.strip())
-    if result.code or _is_temporary(found) or process.run([found, "-I", "-c", _SUITABLE], timeout=30).code:
-        return None
-    return found
+    return found if not result.code and _is_suitable(found) else None
 
 
 def packages(store: Store, choice: Choice) -> list[Package]:
@@ -70,8 +72,10 @@ def _is_installed(layout: Layout) -> bool:
     return (layout.meta / "python.json").is_file() and layout.interpreter.is_file()
 
 
-def _is_temporary(interpreter: Path) -> bool:
-    """A conda or tfenv environment's Python, or the Microsoft Store's, which redirects what it writes."""
+def _is_suitable(interpreter: Path) -> bool:
+    """Not another environment's Python, which may be deleted, nor the Microsoft Store's, which redirects writes."""
     prefix = interpreter.parent if WINDOWS else interpreter.parent.parent
     store_app = sys.platform == "win32" and "windowsapps" in os.fspath(interpreter).lower()
-    return store_app or (prefix / "conda-meta").is_dir() or (prefix / META).is_dir()
+    if store_app or any((prefix / sign).exists() for sign in ("conda-meta", META, "pyvenv.cfg")):
+        return False
+    return not process.run([interpreter, "-I", "-c", _SUITABLE], timeout=30).code

@@ -26,7 +26,9 @@ def check_path(prefix: Path, *, conda: bool) -> None:
         message = f"the prefix {text!r} holds a control character or {os.pathsep!r}, so it cannot go on PATH"
         raise InputError("bad-prefix", message, hints=["choose another --prefix"])
     if max(len(os.fsencode(part)) for part in prefix.parts) > 230 or len(os.fsencode(text)) > 3000:
-        raise InputError("prefix-too-long", "the prefix, or a name in it, is too long", hints=["choose a shorter --prefix"])
+        raise InputError(
+            "prefix-too-long", "the prefix, or a name in it, is too long", hints=["choose a shorter --prefix"]
+        )
     if conda:
         check_conda_path(prefix, "--prefix")
     if sys.platform == "win32":
@@ -47,7 +49,9 @@ def check_windows_length(prefix: str, *, long_paths: bool) -> None:
             "windows-long-paths",
             f"under Windows' 260-character path limit, TensorFlow needs a prefix of at most {room} characters",
             found=f"{len(prefix)}: {prefix}",
-            hints=[r"choose a shorter one, such as `--prefix C:\envs\tf`, or have long paths enabled (LongPathsEnabled)"],
+            hints=[
+                r"choose a shorter one, such as `--prefix C:\envs\tf`, or have long paths enabled (LongPathsEnabled)"
+            ],
         )
 
 

@@ -57,8 +57,11 @@ def read(prefix: Path) -> Receipt | None:
     try:
         data = json.loads(read_text(path, "receipt"))
         check_format(data["format"], path, FORMAT)
-        values = _known(Receipt, data) | {key: tuple(data[key]) for key in ("packages", "entries", "excused")}
-        return Receipt(**values | {"choice": Choice(**_known(Choice, data["choice"]))})
+        values: dict[str, Any] = _known(Receipt, data) | {
+            key: tuple(data[key]) for key in ("packages", "entries", "excused")
+        }
+        values["choice"] = Choice(**_known(Choice, data["choice"]))
+        return Receipt(**values)
     except (ValueError, KeyError, TypeError) as error:
         hint = f"save anything of your own in {prefix}, delete the folder, and create it again"
         raise InputError("receipt-damaged", f"the receipt {path} is damaged", found=repr(error), hints=[hint]) from None

@@ -38,7 +38,9 @@ def turn(prefix: Path) -> Iterator[None]:
 
 def settle(prefix: Path, *, wait: bool = True) -> None:
     """For commands that only use an environment: they need no lock unless one is being replaced."""
-    unsettled = prefix.name and (os.path.lexists(_previous(prefix)) or os.path.lexists(_marker(prefix)) or _is_bare(prefix))
+    unsettled = prefix.name and (
+        os.path.lexists(_previous(prefix)) or os.path.lexists(_marker(prefix)) or _is_bare(prefix)
+    )
     if unsettled and (wait or not paths.is_held(_lock_file(prefix))):
         with turn(prefix):
             pass
@@ -51,7 +53,9 @@ def refuse_foreign(prefix: Path) -> None:
         raise InputError("foreign-prefix", f"{prefix} is a file, not a folder", hints=["choose another --prefix"])
     if names := sorted(item.name for item in prefix.iterdir()):
         hints = ["choose a new or empty folder; tfenv never changes one that it did not make, even with --force"]
-        raise InputError("foreign-prefix", f"{prefix} is not empty, and tfenv did not make it", found=some(names), hints=hints)
+        raise InputError(
+            "foreign-prefix", f"{prefix} is not empty, and tfenv did not make it", found=some(names), hints=hints
+        )
 
 
 @contextmanager
@@ -113,7 +117,7 @@ def _set_aside(prefix: Path) -> None:
 
 
 def _refuse_in_use(prefix: Path) -> None:
-    """Windows can rename the folder of a running program but not delete it. It will not open the program for writing."""
+    """Windows can rename a running program's folder but not delete it. It will not open the program for writing."""
     if os.name == "nt":
         for program in (*prefix.glob("python*.exe"), *prefix.glob("Scripts/*.exe")):
             if os.access(program, os.W_OK):

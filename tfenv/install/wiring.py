@@ -25,7 +25,7 @@ from tfenv.target.model import Target
 from tfenv.text import read_text
 
 _MODULES = ("_tfenv_hook.py", "_tfenv_wiring.py")
-_EXE = ".exe" if WINDOWS else ""
+PTXAS, LIBDEVICE = "bin/ptxas" + ".exe" * WINDOWS, "nvvm/libdevice/libdevice.10.bc"
 
 
 def needs_serial_link(recipe: Recipe, ptxas: str | None, targets: Iterable[Target]) -> bool:
@@ -41,7 +41,7 @@ def wire(layout: Layout, recipe: Recipe, *, gpu: bool, legacy_keras: bool = Fals
     links = dict(_links(layout, libraries)) if gpu else {}
     variables = {"TF_USE_LEGACY_KERAS": "1"} if legacy_keras else {}
     if gpu:
-        # The default cache is too small for TensorFlow's kernels, so a GPU that runs from PTX would compile at each start.
+        # With the default cache size, a GPU that runs from PTX would compile the kernels again at each start.
         variables |= {"TF_FORCE_GPU_ALLOW_GROWTH": "true", "CUDA_CACHE_MAXSIZE": str(2**31)}
     xla = layout.meta / "cuda"
     config = {
@@ -59,7 +59,9 @@ def wire(layout: Layout, recipe: Recipe, *, gpu: bool, legacy_keras: bool = Fals
     changes += [_link(link, source) for link, source in links.items()]
     changes += [paths.write(site / name, (paths.PAYLOAD / name).read_bytes()) for name in _MODULES]
     changes.append(paths.write(site / "_tfenv.pth", "import _tfenv_hook\n"))
-    changes.append(paths.write(layout.meta / "constraints.txt", "".join(f"{line}\n" for line in _constraints(layout, recipe))))
+    changes.append(
+        paths.write(layout.meta / "constraints.txt", "".join(f"{line}\n" for line in _constraints(layout, recipe)))
+    )
     changes.append(_configure_pip(layout, add=True))
     return any(changes)
 
@@ -109,11 +111,12 @@ def find_libraries(layout: Layout) -> dict[str, Path]:
 def xla_tools(layout: Layout) -> dict[str, Path]:
     """The environment's ptxas, nvlink and libdevice, by their place in a CUDA folder."""
     roots = [layout.site_packages / "nvidia" / "cuda_nvcc", layout.prefix, layout.prefix / "Library"]
-    libdevice = "nvvm/libdevice/libdevice.10.bc"
-    places = {f"bin/{tool}{_EXE}": [f"bin/{tool}{_EXE}"] for tool in ("ptxas", "nvlink")}
-    places[libdevice] = [libdevice, "lib/libdevice.10.bc", "bin/libdevice.10.bc"]
+    places = {tool: [tool] for tool in (PTXAS, PTXAS.replace("ptxas", "nvlink"))}
+    places[LIBDEVICE] = [LIBDEVICE, "lib/libdevice.10.bc", "bin/libdevice.10.bc"]
     candidates = {name: [root / place for root in roots for place in options] for name, options in places.items()}
-    return {name: found[0] for name, files in candidates.items() if (found := [file for file in files if file.is_file()])}
+    return {
+        name: found[0] for name, files in candidates.items() if (found := [file for file in files if file.is_file()])
+    }
 
 
 def _links(layout: Layout, libraries: dict[str, Path]) -> Iterator[tuple[Path, Path]]:
@@ -133,7 +136,9 @@ def _links(layout: Layout, libraries: dict[str, Path]) -> Iterator[tuple[Path, P
     if cupti := first("cupti64_"):  # NVIDIA dates the file's name; TensorFlow falls back to this one.
         aliases[cupti.with_name("cupti.dll")] = cupti
     own = _own_links(layout)
-    yield from ((link, source) for link, source in aliases.items() if source and (link in own or not os.path.lexists(link)))
+    yield from (
+        (link, source) for link, source in aliases.items() if source and (link in own or not os.path.lexists(link))
+    )
 
 
 def uses_legacy_keras(layout: Layout) -> bool:

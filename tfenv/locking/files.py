@@ -47,7 +47,9 @@ def _reading(path: Path) -> Iterator[str]:
     if marker := re.search(r"^(<{7}|={7}|>{7})( |$)", text, re.M):
         line = text.count("\n", 0, marker.start()) + 1
         hint = "take either side (`git checkout --ours` on the file), then run `tfenv lock`"
-        raise InputError("lock-conflict", f"the lock {path} has merge-conflict markers", found=f"line {line}", hints=[hint])
+        raise InputError(
+            "lock-conflict", f"the lock {path} has merge-conflict markers", found=f"line {line}", hints=[hint]
+        )
     try:
         yield text
     except (ValueError, KeyError, TypeError, AttributeError) as error:

@@ -133,4 +133,6 @@ def fingerprint(value: object) -> str:
 
 def _checksum(header: Mapping[str, Any], packages: Iterable[Package]) -> str:
     """Addresses are left out: the hashes make them safe to rewrite."""
-    return fingerprint([header, [[item.name, item.version, item.filename, item.sha256, item.size] for item in packages]])
+    return fingerprint(
+        [header, [[item.name, item.version, item.filename, item.sha256, item.size] for item in packages]]
+    )

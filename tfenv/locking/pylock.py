@@ -31,7 +31,9 @@ def dumps(lock: Lock) -> str:
 
 
 def document(packages: Iterable[Package], extra: Mapping[str, Any]) -> str:
-    return tomli_w.dumps({"lock-version": "1.0", "created-by": "tfenv", **extra, "packages": list(map(_entry, packages))})
+    return tomli_w.dumps(
+        {"lock-version": "1.0", "created-by": "tfenv", **extra, "packages": list(map(_entry, packages))}
+    )
 
 
 def loads(text: str, name: object) -> Lock | None:

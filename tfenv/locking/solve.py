@@ -33,7 +33,15 @@ def lock_for(client: Client, cache: Cache, plan: Plan, earlier: Lock | None = No
     return base if base and plan.locked else solve(client, cache, plan, base)
 
 
-def solve(client: Client, cache: Cache, plan: Plan, base: Lock | None, *, upgrade: Collection[str] = (), reuse_conda: bool = True) -> Lock:
+def solve(
+    client: Client,
+    cache: Cache,
+    plan: Plan,
+    base: Lock | None,
+    *,
+    upgrade: Collection[str] = (),
+    reuse_conda: bool = True,
+) -> Lock:
     """`base` gives the versions to prefer, apart from the packages named in `upgrade`.
 
     Its conda packages are taken as they are where the needs are the same, unless `reuse_conda` is off.
@@ -41,7 +49,7 @@ def solve(client: Client, cache: Cache, plan: Plan, base: Lock | None, *, upgrad
     choice, recipe = plan.choice, plan.choice.recipe
     stack = recipes.stack(choice.stack) if choice.stack else None
     build = (recipe.gpu if stack else recipe.cpu)[choice.platform]
-    floor = max(filter(None, [OLD_GLIBC, build.glibc, stack and stack.glibc]), key=numbers)
+    floor = max(filter(None, [OLD_GLIBC, build.glibc, stack.glibc if stack else None]), key=numbers)
     # Many packages now have wheels only for the newer glibc, so it is allowed unless a target is known to lack it.
     old_target = any(target.glibc and numbers(target.glibc) < numbers(NEW_GLIBC) for target in plan.targets)
     conda_glibc = OLD_GLIBC if floor == OLD_GLIBC else NEW_GLIBC

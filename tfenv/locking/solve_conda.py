@@ -73,5 +73,7 @@ def solve_conda(
             record["depends"] = tuple(record["depends"])
             packages.append(Package(manager="conda", channel=names[int(number)], subdir=subdir, **record))
         except ValueError as error:
-            raise FetchError("solve-failed", "the channel offers a package that cannot be locked", found=str(error)) from None
+            raise FetchError(
+                "solve-failed", "the channel offers a package that cannot be locked", found=str(error)
+            ) from None
     return packages

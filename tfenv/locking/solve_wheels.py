@@ -24,7 +24,9 @@ from tfenv.resolve.request import DISTRIBUTIONS
 from tfenv.text import numbers, parse_toml
 
 _LEGACY_GLIBC = {"manylinux1": 5, "manylinux2010": 12, "manylinux2014": 17}
-_NO_WHEEL = re.compile(r"([A-Za-z0-9][\w.-]*)(?:\[[^]]*\])?(?:[<>=!~][^\s]*)? (?:has|have) no (?:usable wheels|wheels with)")
+_NO_WHEEL = re.compile(
+    r"([A-Za-z0-9][\w.-]*)(?:\[[^]]*\])?(?:[<>=!~][^\s]*)? (?:has|have) no (?:usable wheels|wheels with)"
+)
 
 
 def uv_platform(platform: str, glibc: str | None) -> str:
@@ -76,7 +78,9 @@ def solve_wheels(
             hints = ["loosen or remove the extra packages that it names"] * ("No solution" in result.stderr)
             limits = [pin for name, pin in choice.recipe.pins.items() if re.search(rf"\b{name}[<>=]", result.stderr)]
             hints += [f"tfenv's limit {pin.limit} is there because {pin.why}" for pin in limits]
-            raise FetchError("solve-failed", f"cannot solve the packages for {choice}", found=result.tail(), hints=hints)
+            raise FetchError(
+                "solve-failed", f"cannot solve the packages for {choice}", found=result.tail(), hints=hints
+            )
         from_source |= lacking
     order = {tag: rank for rank, tag in reversed(list(enumerate(supported_tags(choice, glibc))))}
     entries = parse_toml(output.read_text(encoding="utf-8")).get("packages", [])
@@ -95,7 +99,9 @@ def supported_tags(choice: Choice, glibc: str | None) -> list[tags.Tag]:
     else:
         names = {minor: [name] for name, minor in _LEGACY_GLIBC.items()}
         minors = range(5, numbers(glibc or "2.17")[1] + 1)
-        platforms = [f"{name}_{machine}" for minor in minors for name in [f"manylinux_2_{minor}", *names.get(minor, [])]]
+        platforms = [
+            f"{name}_{machine}" for minor in minors for name in [f"manylinux_2_{minor}", *names.get(minor, [])]
+        ]
         platforms.append(f"linux_{machine}")
     interpreter = f"cp{version[0]}{version[1]}"
     abi = interpreter + "m" * (version < (3, 8))
@@ -130,7 +136,9 @@ def _pick(client: Client, cache: Cache, entry: Mapping[str, Any], order: Mapping
         raise FetchError("solve-failed", "the index offers a file that cannot be locked", found=str(error)) from None
     if "sha256" not in file.get("hashes", {}):  # Some mirrors publish only MD5.
         fetched = cache.scratch / "unhashed" / name
-        package = replace(package, sha256=download(client, client.remember(url), fetched, None), size=fetched.stat().st_size)
+        package = replace(
+            package, sha256=download(client, client.remember(url), fetched, None), size=fetched.stat().st_size
+        )
         kept = cache.file(package.sha256, name)
         kept.parent.mkdir(parents=True, exist_ok=True)
         fetched.replace(kept)

@@ -16,7 +16,20 @@ from tfenv.target.declared import parse_gpus, read_target
 from tfenv.target.model import Target, host_platform, parse_driver, parse_platform
 from tfenv.text import parse_toml, read_text, suggestion
 
-_KEYS = ("format", "name", "tf", "python", "backend", "packages", "requirements", "keras", "cpu", "channels", "allow-unsupported", "targets")
+_KEYS = (
+    "format",
+    "name",
+    "tf",
+    "python",
+    "backend",
+    "packages",
+    "requirements",
+    "keras",
+    "cpu",
+    "channels",
+    "allow-unsupported",
+    "targets",
+)
 _TARGET_KEYS = ("platform", "driver", "gpus", "glibc", "wsl", "file")
 _OTHER_NAMES = {"tensorflow": "tf", "version": "tf", "dependencies": "packages", "with": "packages", "os": "platform"}
 MOST_TARGETS = 500
@@ -42,7 +55,9 @@ def by_platform(targets: Sequence[Target]) -> dict[str, list[Target]]:
 def inputs(request: Request, targets: Sequence[Target]) -> str:
     """What one platform's lock depends on. Order, spelling and the machines' names do not count."""
     machines = {
-        repr((item.platform, item.driver, sorted({gpu.capability for gpu in item.gpus}), item.glibc, item.avx, item.wsl))
+        repr(
+            (item.platform, item.driver, sorted({gpu.capability for gpu in item.gpus}), item.glibc, item.avx, item.wsl)
+        )
         for item in targets
     }
     return fingerprint([[redact(flag) for flag in request.flags()], sorted(machines)])
@@ -53,7 +68,9 @@ def find(folder: Path) -> Team | None:
         return read(folder / "tfenv.toml")
     project = folder / "pyproject.toml"
     # Somebody else's project file is not ours to parse, or to complain about.
-    mentions = project.is_file() and re.search(r"(?im)^[\s\[]*tool\s*\.\s*\"?tfenv\b", read_text(project, "project file"))
+    mentions = project.is_file() and re.search(
+        r"(?im)^[\s\[]*tool\s*\.\s*\"?tfenv\b", read_text(project, "project file")
+    )
     return read(project) if mentions else None
 
 

@@ -158,7 +158,9 @@ class Client:
                 trouble = Interrupted(describe(error))
                 if "CERTIFICATE_VERIFY_FAILED" in str(error):
                     hint = "add your company's certificate to the system, or name its file in SSL_CERT_FILE"
-                    raise FetchError("untrusted-certificate", f"cannot trust {url}", found=str(trouble), hints=[hint]) from None
+                    raise FetchError(
+                        "untrusted-certificate", f"cannot trust {url}", found=str(trouble), hints=[hint]
+                    ) from None
             failures = 0 if trouble.advanced else failures + 1
             if failures >= ATTEMPTS or (trouble.wait or 0) > LONGEST_WAIT:
                 hint = "check the network, proxy and mirror, then run the command again: downloads resume"

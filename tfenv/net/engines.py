@@ -15,6 +15,12 @@ from tfenv.net.cache import Cache
 if TYPE_CHECKING:
     from tfenv.net.client import Client
 
+_START = """
+import json, runpy, sys
+sys.path[:] = json.loads(sys.argv[1])
+runpy.run_path(sys.argv[2], run_name="__main__")
+"""
+
 
 def uv(
     cache: Cache, *arguments: str | Path, client: Client | None = None, env: Mapping[str, str] | None = None
@@ -32,11 +38,10 @@ def uv(
 
 
 def rattler(cache: Cache, job: Mapping[str, Any]) -> process.Result:
-    # -c keeps the script's folder off the path; the path itself is this process's, however tfenv was installed.
+    # The child gets this process's module path, so it finds py-rattler however tfenv was installed.
     script = Path(__file__).with_name("rattler_child.py")
-    start = "import json, runpy, sys; sys.path[:] = json.loads(sys.argv[1]); runpy.run_path(sys.argv[2], run_name='__main__')"
-    search = json.dumps([entry for entry in sys.path if entry and entry != str(Path.cwd())])
-    return process.run([sys.executable, "-c", start, search, script], stdin=json.dumps(job), cwd=cache.scratch)
+    search = json.dumps([entry for entry in sys.path if entry])
+    return process.run([sys.executable, "-c", _START, search, script], stdin=json.dumps(job), cwd=cache.scratch)
 
 
 def _network_variables(cache: Cache, client: Client) -> dict[str, str]:

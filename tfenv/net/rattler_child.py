@@ -70,7 +70,9 @@ async def install(job: dict[str, Any]) -> list[dict[str, Any]]:
         )
         for item in job["packages"]
     ]
-    await rattler.install(records, job["prefix"], cache_dir=job["cache"], execute_link_scripts=False, show_progress=False)
+    await rattler.install(
+        records, job["prefix"], cache_dir=job["cache"], execute_link_scripts=False, show_progress=False
+    )
     return []
 
 

@@ -31,21 +31,18 @@ def _drop_user_site() -> None:
         sys.path[:] = [entry for entry in sys.path if not os.path.join(entry, "").startswith(folder)]
 
 
-_directories = []  # Windows forgets a folder when its handle is closed.
-
-
 def add_dll_folder(folder: str) -> None:
     if os.environ.get("PATH", "").split(os.pathsep)[0] != folder:
         os.environ["PATH"] = folder + os.pathsep + os.environ.get("PATH", "")
     if hasattr(os, "add_dll_directory"):
-        _directories.append(os.add_dll_directory(folder))
+        os.add_dll_directory(folder)
 
 
 def _start() -> None:
     sys.meta_path.insert(0, _Trigger())
     _drop_user_site()
     if os.name == "nt":
-        # With this set, conda's Python changes the DLL search at the first extension module, and TensorFlow finds nothing.
+        # With this set, conda's Python changes the DLL search at the first extension module, and no DLL is found.
         os.environ.pop("CONDA_DLL_SEARCH_MODIFICATION_ENABLE", None)
         folder = os.path.join(sys.base_prefix, "Library", "bin")  # conda's ssl and sqlite3 need it.
         if os.path.isdir(folder):

@@ -1,4 +1,4 @@
-"""Written by tfenv. Gives TensorFlow this environment's CUDA, cuDNN, ptxas and libdevice, whatever else is installed."""
+"""Written by tfenv. Gives TensorFlow this environment's CUDA, cuDNN, ptxas and libdevice."""
 
 import ctypes
 import json
@@ -38,7 +38,9 @@ def _point_xla(folder: str, extra: Dict[str, str]) -> None:
     flags = re.sub(r"""--xla_gpu_cuda_data_dir=("(\\.|[^"\\])*"|'[^']*'|\S*)\s*""", "", flags)
     quoted = re.sub(r'(["\\])', r"\\\1", folder.replace(os.sep, "/"))
     added = [name + "=" + value for name, value in extra.items() if name not in flags]
-    os.environ["XLA_FLAGS"] = " ".join(filter(None, [flags.strip(), *added, '--xla_gpu_cuda_data_dir="' + quoted + '"']))
+    os.environ["XLA_FLAGS"] = " ".join(
+        filter(None, [flags.strip(), *added, '--xla_gpu_cuda_data_dir="' + quoted + '"'])
+    )
     # In the CUDA 11 releases a ptxas on PATH beats that flag.
     tools, search = os.path.join(folder, "bin"), os.environ.get("PATH", os.defpath).split(os.pathsep)
     os.environ["PATH"] = os.pathsep.join([tools] + [entry for entry in search if entry != tools])

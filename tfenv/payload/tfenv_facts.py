@@ -1,7 +1,6 @@
 """Prints facts about this Python as JSON, without importing TensorFlow or any other installed package."""
 
 import json
-import site
 import sys
 import sysconfig
 from typing import Any, Dict
@@ -14,7 +13,6 @@ def facts() -> Dict[str, Any]:
         "python": ".".join(map(str, sys.version_info[:2])),
         "site_packages": sysconfig.get_paths()["purelib"],
         "path": search,
-        "user_site": site.USER_SITE if site.ENABLE_USER_SITE else None,
     }
 
 

@@ -11,9 +11,9 @@ class _LinkMap(ctypes.Structure):
 
 
 def resolve(tf: Any, library: str, name: str) -> Dict[str, Any]:
-    """ctypes searches other folders than TensorFlow does, so only TensorFlow may do the looking."""
+    """ctypes searches other folders than TensorFlow does, so it does the looking only where there is no TensorFlow."""
     try:
-        tf.load_op_library(name)
+        (tf.load_op_library if tf else ctypes.CDLL)(name)
     except Exception as error:
         return {"name": name, "path": None, "version": None, "error": str(error).strip()}
     handle = loaded(name)

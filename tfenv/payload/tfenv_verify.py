@@ -89,7 +89,9 @@ class Checks:
         version, rule = self.found["cudnn"]["version"], self.job["cudnn"]
         found, built = [int(part) for part in version.split(".")[:2]], rule["built"]
         if found[0] != built[0] or found < built or (rule["exact"] and found != built):
-            return failed("cudnn-version-mismatch", "cuDNN is {}, but this TensorFlow needs {}".format(version, rule["text"]))
+            return failed(
+                "cudnn-version-mismatch", "cuDNN is {}, but this TensorFlow needs {}".format(version, rule["text"])
+            )
         folder = os.path.dirname(os.path.realpath(self.found["cudnn"]["path"]))
         for part, name in rule["parts"].items():
             handle, beside = native.loaded(name), os.path.join(folder, name)
@@ -119,7 +121,11 @@ class Checks:
             return failed("ptxas-unusable", "the first ptxas on PATH is {}, not the environment's".format(ptxas))
         said = subprocess.check_output([ptxas, "--version"], stdin=subprocess.DEVNULL).decode("ascii", "replace")
         version = "".join(re.findall(r"V(\d[\d.]+)", said)[:1])
-        return {"detail": "the environment's ptxas {} and libdevice".format(version), "ptxas": ptxas, "libdevice": libdevice}
+        return {
+            "detail": "the environment's ptxas {} and libdevice".format(version),
+            "ptxas": ptxas,
+            "libdevice": libdevice,
+        }
 
     def devices(self) -> Outcome:
         import tfenv_compute
@@ -132,18 +138,19 @@ class Checks:
         return {"detail": detail, "gpus": len(self.gpus)}
 
     def run(self) -> bool:
-        if not self.stage("import", self.imports):
+        depth = self.job["depth"]
+        if depth != "libraries" and not self.stage("import", self.imports):
             return False
         wired = True
         if self.job["libraries"]:
             wired = self.stage("libraries", self.libraries)
             if self.found.get("cudnn", {}).get("version"):
                 wired = self.stage("cudnn", self.cudnn) and wired
-            if self.job["xla_tools"]:
+            if self.job["xla_tools"] and depth == "compute":
                 wired = self.stage("xla-tools", self.xla_tools) and wired
-        if not (wired or not self.job["compute"]) or not self.stage("devices", self.devices):
-            return False
-        return self.compute() if self.job["compute"] else wired
+        if depth == "devices":
+            return self.stage("devices", self.devices) and wired
+        return wired and (depth == "libraries" or (self.stage("devices", self.devices) and self.compute()))
 
     def compute(self) -> bool:
         import tfenv_compute as compute

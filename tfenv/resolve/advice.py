@@ -104,9 +104,9 @@ def survey(request: Request, targets: Sequence[Target]) -> list[Suitability]:
                 release=release,
                 tensorflow=patch,
                 pythons=build.patches[patch],
-                cuda=choice.cuda if choice else gpu and recipe.cuda,
-                cudnn=choice.cudnn if choice else gpu and gpu.cudnn,
-                backend=choice and choice.backend,
+                cuda=choice.cuda if choice else recipe.cuda if gpu else None,
+                cudnn=choice.cudnn if choice else gpu.cudnn if gpu else None,
+                backend=choice.backend if choice else None,
                 suits=choice is not None,
                 findings=tuple(finding for finding in findings if finding.severity > Severity.NOTE),
             )
@@ -124,7 +124,10 @@ def repair_advice(target: Target) -> str:
 def _refuse_broken_driver(targets: Sequence[Target], allow_unsupported: bool = False) -> None:
     for target in targets:
         if target.fault and not allow_unsupported:
-            hints = [repair_advice(target), "to go on without it, declare the machine with --driver and --gpu, or pass --cpu"]
+            hints = [
+                repair_advice(target),
+                "to go on without it, declare the machine with --driver and --gpu, or pass --cpu",
+            ]
             raise IncompatibleError(target.fault.cause, target.fault.message, hints=hints)
 
 

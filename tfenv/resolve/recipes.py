@@ -28,6 +28,7 @@ class Pin:
     limit: str
     why: str
     install: bool = False  # add the package, not only limit it
+    for_tensorboard: bool = False  # TensorFlow itself works without it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,6 +49,7 @@ class Recipe:
     links_driver: bool = False
     xla: bool = True
     serial_link: bool = True
+    fit_uses_xla: bool = True
     ptx_from: str | None = None
     ptx_cuda: str | None = None
     keras2: str | None = None
@@ -156,7 +158,7 @@ def floor_driver(cuda: str, windows: bool) -> str:
 
 def _build(values: Mapping[str, Any]) -> Build:
     patches = {version: tuple(pythons.split()) for version, pythons in values["patches"].items()}
-    return Build(**_frozen(values) | {"patches": patches})
+    return Build(**_frozen({**values, "patches": patches}))
 
 
 def _file_name(library: str, version: str, windows: bool) -> str:

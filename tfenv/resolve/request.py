@@ -87,7 +87,9 @@ def parse_requirement(text: str) -> Requirement:
         raise InputError("bad-requirement", message, found=str(error).splitlines()[0], hints=[hint]) from None
     if requirement.url:
         hint = "install it afterwards with `tfenv run ENV -- pip install ...`"
-        raise InputError("bad-requirement", f"{requirement.name} is given by address, which is not locked", hints=[hint])
+        raise InputError(
+            "bad-requirement", f"{requirement.name} is given by address, which is not locked", hints=[hint]
+        )
     requirement.name = canonicalize_name(requirement.name)
     return requirement
 

@@ -77,7 +77,9 @@ def _choose_within(recipe: Recipe, request: Request, targets: Sequence[Target]) 
     name, platform = f"TensorFlow {recipe.release}", targets[0].platform
 
     def refuse(cause: str, message: str, hint: str | None = None) -> Refusal:
-        return Refusal(recipe.release, (Finding(severity=Severity.IMPOSSIBLE, cause=cause, message=message, hint=hint),))
+        return Refusal(
+            recipe.release, (Finding(severity=Severity.IMPOSSIBLE, cause=cause, message=message, hint=hint),)
+        )
 
     cpu = request.cpu or platform not in ("linux-64", "win-64")
     build = (recipe.cpu if cpu else recipe.gpu).get(platform)
@@ -102,7 +104,8 @@ def _choose_within(recipe: Recipe, request: Request, targets: Sequence[Target]) 
     }
     if not usable:
         offered = sorted({python for patch in patches for python in build.patches[patch]}, key=numbers)
-        message = f"TensorFlow {patches[0] if len(patches) == 1 else recipe.release} has wheels for Python {', '.join(offered)}"
+        version = patches[0] if len(patches) == 1 else recipe.release
+        message = f"TensorFlow {version} has wheels for Python {', '.join(offered)}"
         if request.python and request.python not in offered:
             return refuse("python-unsupported", f"{message}, not {request.python}")
         needs = "" if cpu else f" (it needs CUDA {recipe.cuda} and cuDNN {build.cudnn})"
@@ -125,10 +128,10 @@ def _choose_within(recipe: Recipe, request: Request, targets: Sequence[Target]) 
         python=python,
         platform=platform,
         backend=stack.backend if stack else "conda" if request.backend == "conda" or request.channels else "pip",
-        stack=stack and stack.name,
-        cuda=stack and stack.cuda,
-        cudnn=stack and stack.cudnn,
-        ptxas=stack and stack.ptxas,
+        stack=stack.name if stack else None,
+        cuda=stack.cuda if stack else None,
+        cudnn=stack.cudnn if stack else None,
+        ptxas=stack.ptxas if stack else None,
         legacy_keras=request.keras == "2" and bool(recipe.keras2),
     )
     lock = shipped_locks().get(choice.lock_key, {})

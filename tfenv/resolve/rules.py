@@ -78,7 +78,7 @@ def _system(recipe: Recipe, build: Build, stack: Stack | None, target: Target) -
     if recipe.avx and target.avx is False:
         message = f"{name} needs a processor with AVX"
         yield Finding(severity=Severity.IMPOSSIBLE, cause="cpu-no-avx", message=message, found="no AVX")
-    glibc = max(filter(None, [build.glibc, stack and stack.glibc]), key=numbers, default=None)
+    glibc = max(filter(None, [build.glibc, stack.glibc if stack else None]), key=numbers, default=None)
     if glibc and target.glibc and numbers(target.glibc) < numbers(glibc):
         yield Finding(
             severity=Severity.IMPOSSIBLE,

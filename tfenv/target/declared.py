@@ -37,7 +37,10 @@ def declare(
         *(part for card in cards for part in ("--gpu", card.capability)),
     ]
     if files:
-        targets = [read_target(Path(file), driver=driver, gpus=cards, platform=platform, otherwise=host_platform()) for file in files]
+        targets = [
+            read_target(Path(file), driver=driver, gpus=cards, platform=platform, otherwise=host_platform())
+            for file in files
+        ]
     elif platform not in (None, host_platform()):
         targets = [Target(platform=platform or "", driver=driver, gpus=cards)]
     elif driver or cards:
@@ -70,7 +73,7 @@ def read_target(
             raise InputError(
                 "gpu-capability-unknown",
                 f"{path} does not show the compute capability of {some(dict.fromkeys(reading.unrated)) or 'its GPU'}",
-                hints=["add it with --gpu, such as `--gpu 8.6` (in a team file: gpus = [\"8.6\"])"],
+                hints=['add it with --gpu, such as `--gpu 8.6` (in a team file: gpus = ["8.6"])'],
             )
         target = Target(
             platform=platform or reading.platform or otherwise,

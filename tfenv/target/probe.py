@@ -78,7 +78,9 @@ def _ask_nvml(wsl: bool) -> smi.Reading | None:
         if error.value in (_NVML_ABSENT, _NVML_TOO_OLD):
             return None
         other = Fault(cause="driver-not-loaded", message=f"NVIDIA's driver does not answer: {error}")
-        return smi.Reading(fault={_NVML_MISMATCH: smi.MISMATCH, _NVML_NOT_LOADED: smi.NOT_LOADED}.get(error.value, other))
+        return smi.Reading(
+            fault={_NVML_MISMATCH: smi.MISMATCH, _NVML_NOT_LOADED: smi.NOT_LOADED}.get(error.value, other)
+        )
 
 
 def _describe(handle: object) -> Gpu:
@@ -116,12 +118,17 @@ def _ask_smi(wsl: bool) -> smi.Reading | None:
 def _card_on_bus() -> bool:
     with contextlib.suppress(OSError):
         for device in Path("/sys/bus/pci/devices").iterdir():
-            if (device / "vendor").read_text().strip() == "0x10de" and (device / "class").read_text().startswith("0x03"):
+            if (device / "vendor").read_text().strip() == "0x10de" and (device / "class").read_text().startswith(
+                "0x03"
+            ):
                 return True
     if sys.platform == "win32":
         import winreg
 
-        with contextlib.suppress(OSError), winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, r"SYSTEM\CurrentControlSet\Enum\PCI") as key:
+        with (
+            contextlib.suppress(OSError),
+            winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, r"SYSTEM\CurrentControlSet\Enum\PCI") as key,
+        ):
             return any("VEN_10DE" in winreg.EnumKey(key, index) for index in range(winreg.QueryInfoKey(key)[0]))
     return False
 

@@ -1,0 +1,137 @@
+"""Detection through the stand-in driver, nvidia-smi's output, and target files."""
+
+import json
+import sys
+
+import pytest
+from conftest import DATA, linux_only, output, spawn
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tfenv import Gpu, InputError, declare
+from tfenv.target import probe, smi
+
+TWO = "GeForce GT 710,3.5,2048;NVIDIA RTX A6000,8.6,49140"
+
+
+def under(driver, **settings):
+    return {"LD_LIBRARY_PATH": str(driver), **{f"STANDIN_{name.upper()}": value for name, value in settings.items()}}
+
+
+def test_detection_lists_every_gpu_and_its_json_is_a_target_file(driver, tmp_path):
+    found = spawn("detect", "--json", env=under(driver, gpus=TWO))
+    assert (found.json["driver"], found.json["driver_state"]) == ("460.89", "ok")
+    assert found.json["gpus"][1] == {"name": "NVIDIA RTX A6000", "capability": "8.6", "memory_mib": 49140}
+    (tmp_path / "lab.json").write_text(found.out)
+    (again,) = declare(files=[tmp_path / "lab.json"])
+    assert (again.driver, [gpu.capability for gpu in again.gpus], again.glibc) == (
+        "460.89",
+        ["3.5", "8.6"],
+        found.json["glibc"],
+    )
+
+
+def test_no_gpu_and_a_broken_driver_are_different_answers(driver):
+    empty = spawn("detect", "--json", env=under(driver, gpus="")).json
+    assert (empty["driver_state"], empty["gpus"]) == ("ok", [])
+    assert spawn("detect", "--json", env=under(driver, nvml_error="9")).json["driver_state"] == "broken"
+    assert spawn("plan", "--json", env=under(driver, nvml_error="18"), code=3).cause == "driver-library-mismatch"
+
+
+def test_no_driver_is_an_answer(cli):
+    assert cli("detect", "--json").json["driver_state"] == "missing"
+
+
+def test_a_hidden_display_card_does_not_hold_the_plan_back(driver):
+    settings = under(driver, gpus=TWO, driver="560.35") | {"CUDA_VISIBLE_DEVICES": "1"}
+    assert spawn("plan", "--json", env=settings).json["tensorflow"] == "2.22.0"
+
+
+def test_a_declared_gpu_replaces_the_detected_ones_behind_the_detected_driver(driver):
+    planned = spawn("plan", "--gpu", "7.5", "--tf", "2.9", "--json", env=under(driver, gpus="RTX 5090,12.0,32000")).json
+    assert (planned["backend"], planned["warnings"]) == ("conda", [])
+
+
+@pytest.mark.parametrize(
+    ("setting", "expected"),
+    [
+        (None, "ab"),
+        ("", ""),
+        ("-1", ""),
+        ("1,0", "ba"),
+        ("0,7,1", "a"),
+        (" 1 ", "b"),
+        ("GPU-b", "b"),
+        ("GPU-", ""),
+        ("x", ""),
+    ],
+)
+def test_cuda_visible_devices_is_read_as_cuda_reads_it(setting, expected):
+    gpus = tuple(Gpu(capability="7.5", name=name, uuid=f"GPU-{name}") for name in "ab")
+    assert "".join(gpu.name for gpu in probe.visible_gpus(gpus, setting)) == expected
+
+
+@linux_only
+def test_nvidia_smi_is_the_fall_back_when_there_is_no_nvml(tmp_path):
+    tool = tmp_path / "nvidia-smi"
+    tool.write_text(f"#!/bin/sh\n/bin/cat '{DATA / 'smi' / 'query.csv'}'\n")
+    tool.chmod(0o755)
+    (tmp_path / "libnvidia-ml.so.1").write_text("not a library")
+    found = spawn("detect", "--json", env={"PATH": str(tmp_path), "LD_LIBRARY_PATH": str(tmp_path)}).json
+    assert found["driver"] == "535.104.05"
+    assert [(gpu["capability"], gpu["memory_mib"]) for gpu in found["gpus"]] == [("8.0", 40960), ("7.5", None)]
+
+
+@linux_only
+def test_under_wsl2_the_driver_is_found_in_its_own_folder(driver, tmp_path):
+    script = (
+        "import pathlib, platform, sys; from tfenv.target import probe; import tfenv\n"
+        "platform.release = lambda: '5.15.153.1-microsoft-standard-WSL2'; probe.WSL_LIBRARIES = pathlib.Path(sys.argv[1])\n"
+        "found = tfenv.detect(); print(found.wsl, found.driver, found.windows_driver)"
+    )
+    assert output(sys.executable, "-c", script, driver) == "True 460.89 True"
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("linux", ("linux-64", "470.82.01", False)),
+        ("windows", ("win-64", "536.25", False)),
+        ("wsl", ("linux-64", "536.23", True)),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
+def test_pasted_nvidia_smi_output_is_a_target(name, expected, encoding, tmp_path):
+    path = tmp_path / "pasted.txt"
+    path.write_bytes((DATA / "smi" / f"{name}.txt").read_text().replace("\n", "\r\n").encode(encoding))
+    (target,) = declare(files=[path], gpus=["8.6"])
+    assert (target.platform, target.driver, target.wsl) == expected
+
+
+def test_output_with_no_capability_asks_for_it():
+    with pytest.raises(InputError, match="Quadro RTX 6000") as caught:
+        declare(files=[DATA / "smi" / "linux.txt"])
+    assert "--gpu" in caught.value.hints[0]
+
+
+@given(st.data())
+def test_no_cut_of_real_output_crashes_the_parser_or_invents_a_gpu(data):
+    text = (DATA / "smi" / data.draw(st.sampled_from(["linux.txt", "query.csv"]))).read_text()
+    cut = data.draw(st.integers(0, len(text)))
+    reading = smi.parse(text[:cut] + data.draw(st.text(',|\n\r"\0 x', max_size=4)) + text[cut:])
+    assert {gpu.capability for gpu in reading.gpus} <= {"8.0", "7.5"}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        [],
+        {"gpus": 3, "driver": "535"},
+        {"gpus": [{}], "driver": "535"},
+        {"gpus": [], "driver": "11.2"},
+        {"format": 2, "gpus": [], "driver": None},
+    ],
+)
+def test_a_wrong_target_file_is_bad_input(content, tmp_path, cli):
+    (tmp_path / "t.json").write_text(json.dumps(content))
+    assert "error: " in cli("plan", "--target", "t.json", code=2).err

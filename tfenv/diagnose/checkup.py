@@ -1,0 +1,262 @@
+"""The rows of `doctor`'s table: each thing that TensorFlow needs, what was found, and the cause if that is a fault."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from packaging.specifiers import SpecifierSet
+
+from tfenv import process
+from tfenv.diagnose.survey import Survey, tensorflow_in
+from tfenv.diagnose.verify import Report
+from tfenv.install import wiring
+from tfenv.install.layout import WINDOWS
+from tfenv.resolve import recipes, rules
+from tfenv.resolve.recipes import Stack
+from tfenv.resolve.rules import Severity
+from tfenv.target.model import Target
+from tfenv.text import minor, numbers
+
+MACHINE_FAULTS = {"driver-too-old", "gpu-too-new", "gpu-too-old", "cudnn-dropped-gpu"}
+_PACKAGE_CAUSES = {"numpy": "numpy-incompatible", "protobuf": "protobuf-incompatible", "keras": "keras-mismatch"}
+_ROOM_MIB = 700  # about what a CUDA context, cuDNN and cuBLAS take before any model
+
+
+@dataclass(frozen=True)
+class Row:
+    item: str
+    needed: str
+    found: str
+    ok: bool | None  # None: worth knowing, but no fault
+    cause: str | None = None
+    mend: str | None = None  # a requirement, or one of cuda, cudnn, tools and wiring
+
+    def to_json(self) -> dict[str, Any]:
+        return {"item": self.item, "needed": self.needed, "found": self.found, "ok": self.ok, "cause": self.cause}
+
+
+def _row(item: str, needed: str, found: str, cause: str | None = None, mend: str | None = None) -> Row:
+    return Row(item, needed, found, cause is None, cause, mend if cause else None)
+
+
+def examine(found: Survey, machine: Target, report: Report, witness: Report) -> list[Row]:
+    """`report` is of importing TensorFlow and listing GPUs; `witness` is of whichever loader could be asked."""
+    libraries = witness.check("libraries").get("libraries", {})
+    packages = list(_packages(found))
+    rows = [*_tensorflow(found, machine), *packages, *_import(report, explained=any(row.cause for row in packages))]
+    if found.cuda_build:
+        rows = [*_driver(machine), *rows, *_suitability(found, machine, libraries)]
+        rows += [*_libraries(found, libraries, witness), *_tools(found, machine), *_memory(machine)]
+        if devices := report.check("devices"):
+            # Fewer GPUs than the driver shows is a fault of its own only if no other explains it.
+            unexplained = devices["status"] == "failed" and not any(row.cause for row in rows)
+            cause = report.causes[0].cause if unexplained else None
+            rows.append(
+                Row("GPUs listed", str(len(machine.gpus)), devices["detail"], devices["status"] == "passed", cause)
+            )
+    return rows
+
+
+def _driver(machine: Target) -> Iterator[Row]:
+    if machine.fault:
+        yield _row("driver", "a working one", machine.fault.message, machine.fault.cause)
+    elif not machine.driver:
+        container = any(Path(marker).exists() for marker in ("/.dockerenv", "/run/.containerenv", "/.singularity.d"))
+        cause = ("container-no-gpu" if container else "driver-not-loaded") if machine.nvidia_card else None
+        yield Row(
+            "driver",
+            "one, to use a GPU",
+            "none" + ", though a card is present" * bool(cause),
+            False if cause else None,
+            cause,
+        )
+    setting = os.environ.get("CUDA_VISIBLE_DEVICES")
+    hidden = bool(machine.hidden_gpus and not machine.gpus)
+    shown = "not set" if setting is None else repr(setting) + ", which hides every GPU" * hidden
+    yield _row("CUDA_VISIBLE_DEVICES", "a GPU left visible", shown, "cuda-visible-devices" if hidden else None)
+
+
+def _tensorflow(found: Survey, machine: Target) -> Iterator[Row]:
+    recipe, own, seen = found.recipe, tensorflow_in(found.own), tensorflow_in(found.seen)
+    build = recipe.gpu.get(machine.platform) or recipe.cpu.get(machine.platform) or recipe.gpu["linux-64"]
+    pythons = sorted({python for listed in build.patches.values() for python in listed}, key=numbers)
+    yield Row("Python", f"{pythons[0]} to {pythons[-1]}", found.layout.python, found.layout.python in pythons or None)
+    if own and seen and own.folder != seen.folder:
+        text = f"{seen.version} in {seen.folder.parent} shadows the environment's {own.version}"
+        yield _row("TensorFlow", "the environment's own", text, "user-site-shadowing", "wiring")
+    elif installed := found.tensorflow:
+        wanted = bool(machine.gpus) and not found.cuda_build and not found.receipt
+        cause = (
+            ("cpu-only-build" if machine.platform in recipe.gpu or not WINDOWS else "windows-native-no-gpu")
+            if wanted
+            else None
+        )
+        yield _row("TensorFlow", "a CUDA build" if wanted else "", f"{installed.name} {installed.version}", cause)
+    if recipe.avx and machine.avx is False:
+        yield _row("processor", "AVX", "no AVX", "cpu-no-avx")
+
+
+def _packages(found: Survey) -> Iterator[Row]:
+    pins = found.recipe.pins
+    limits = {name: SpecifierSet(pin.limit) for name, pin in pins.items()}
+    for declared in wiring.limits_of(found.tensorflow) if found.tensorflow else ():
+        name = declared.name.lower()
+        if name in _PACKAGE_CAUSES and (
+            declared.marker is None or declared.marker.evaluate({"python_version": found.layout.python})
+        ):
+            limits[name] = limits.get(name, SpecifierSet()) & declared.specifier
+    for name, limit in limits.items():
+        installed, pin = found.seen.get(name), pins.get(name)
+        if installed is None and not (name in _PACKAGE_CAUSES or (pin and pin.install)):
+            continue
+        version, needed = installed.version if installed else "not installed", str(limit) or "any"
+        if installed and limit.contains(installed.version, prereleases=True):
+            yield _row(name, needed, version)
+        elif installed and name in found.own and installed.folder != found.own[name].folder:
+            yield _row(name, needed, f"{version}, from {installed.folder.parent}", "user-site-shadowing", "wiring")
+        elif pin and pin.for_tensorboard:
+            yield Row(name, needed, f"{version}; only TensorBoard minds", None, mend=f"{name}{limit}")
+        else:
+            yield _row(name, needed, version, _PACKAGE_CAUSES.get(name, "python-dependency-drift"), f"{name}{limit}")
+
+
+def _import(report: Report, *, explained: bool) -> Iterator[Row]:
+    check = report.check("import") or report.check("start")
+    if not check:
+        yield Row("import", "works", report.summary, None)
+    elif check["status"] == "passed":
+        yield _row("import", "works", "works")
+    else:
+        cause = report.causes[0]
+        vague = explained and cause.cause in ("verification-failed", "native-crash")
+        yield Row("import", "works", cause.evidence[:160], False, None if vague else cause.cause)
+
+
+def _suitability(found: Survey, machine: Target, libraries: Mapping[str, Any]) -> Iterator[Row]:
+    """The driver and each GPU, by the resolver's own rules, against the CUDA and cuDNN that are really there."""
+    recipe, build = found.recipe, found.recipe.gpu[machine.platform]
+    cuda, cudnn = (libraries.get(name, {}).get("version") for name in ("cudart", "cudnn"))
+    known = [
+        version for version in recipes.table("drivers")["toolkit"] if numbers(version) <= numbers(cuda or recipe.cuda)
+    ]
+    stack = Stack(name="found", backend="", cuda=(known or [recipe.cuda])[-1], cudnn=minor(cudnn or build.cudnn or ""))
+    findings = [finding for finding in rules.judge(recipe, build, stack, machine) if finding.severity > Severity.NOTE]
+    subjects = [(str(gpu), "GPU", f"capability {build.kernels[0]} or later") for gpu in machine.gpus]
+    if machine.driver:
+        subjects.insert(
+            0, (machine.driver, "driver", f"{recipes.floor_driver(stack.cuda, machine.windows_driver)} or newer")
+        )
+    for text, item, needed in subjects:
+        finding = next((finding for finding in findings if finding.found == text), None)
+        if finding is None:
+            yield _row(item, needed, text)
+        elif finding.severity < Severity.UNSUPPORTED:
+            yield Row(item, needed, f"{text}: {finding.message}", None)
+        else:
+            mend = "cudnn" if finding.cause == "cudnn-dropped-gpu" else None
+            yield _row(item, needed, f"{text}: {finding.message}", finding.cause, mend)
+
+
+def _libraries(found: Survey, libraries: Mapping[str, Any], witness: Report) -> Iterator[Row]:
+    own = wiring.find_libraries(found.layout)
+    search = [
+        Path(folder)
+        for folder in os.environ.get("PATH" if WINDOWS else "LD_LIBRARY_PATH", "").split(os.pathsep)
+        if folder
+    ]
+    for key, library in libraries.items():
+        name, path = library["name"], library["path"] and Path(library["path"])
+        if path:
+            copies = [*filter(None, [own.get(name)]), *(folder / name for folder in search)]
+            losers = [str(copy) for copy in copies if os.path.isfile(copy) and not copy.samefile(path)]  # noqa: PTH113
+            text = f"{library['version'] or ''} {_short(path, found)}".strip() + (
+                f", which shadows {losers[0]}" if losers else ""
+            )
+            yield Row(key, name, text, None if name in own and not own[name].samefile(path) else True)
+        elif name not in own:
+            yield _row(
+                key,
+                name,
+                "not found",
+                *(("cudnn-missing", "cudnn") if key == "cudnn" else ("cuda-libs-missing", "cuda")),
+            )
+        elif not witness.check("import"):
+            yield Row(
+                key,
+                name,
+                f"{_short(own[name], found)}; not tried, since TensorFlow does not import",
+                None,
+                mend="wiring",
+            )
+        else:
+            cause = "pip-cuda-libs-not-found" if found.layout.site_packages in own[name].parents else "libs-not-on-path"
+            yield _row(
+                key, name, f"not found by TensorFlow, though it is at {_short(own[name], found)}", cause, "wiring"
+            )
+    if cudnn := witness.check("cudnn"):
+        loaded, copy = Path(libraries["cudnn"]["path"]), own.get(libraries["cudnn"]["name"])
+        mend = "wiring" if copy and not copy.samefile(loaded) else "cudnn"
+        needed = found.recipe.cudnn_rule("win-64" if WINDOWS else "linux-64")
+        fault = (cudnn.get("cause") or "cudnn-version-mismatch") if cudnn["status"] == "failed" else None
+        yield _row("cuDNN", needed, cudnn["detail"].partition(" (needs")[0], fault, mend)
+
+
+def _tools(found: Survey, machine: Target) -> Iterator[Row]:
+    """ptxas and libdevice, looked for as XLA does. Their absence is a fault only where plain training uses XLA."""
+    recipe, own = found.recipe, wiring.xla_tools(found.layout)
+    flag = re.search(r"--xla_gpu_cuda_data_dir=[\"']?([^\"'\s]+)", os.environ.get("XLA_FLAGS", ""))
+    roots = [Path(root) for root in (flag and flag[1], os.environ.get("CUDA_PATH"), "/usr/local/cuda") if root]
+    if not recipe.misses_own_wheels:
+        roots.append(found.layout.site_packages / "nvidia" / "cuda_nvcc")
+    if wiring.is_wired(found.layout):
+        roots.insert(0, found.layout.meta / "cuda")
+    for item, place, cause in (
+        ("ptxas", wiring.PTXAS, "ptxas-unusable"),
+        ("libdevice", wiring.LIBDEVICE, "libdevice-missing"),
+    ):
+        on_path = shutil.which(item) if item == "ptxas" else None
+        file = next((root / place for root in roots if (root / place).is_file()), Path(on_path) if on_path else None)
+        version = (
+            "".join(re.findall(r"release (\d+\.\d+)", process.run([file, "--version"], timeout=20).stdout))
+            if file and item == "ptxas"
+            else ""
+        )
+        text = f"{version} {_short(file, found)}".strip() if file else "not found"
+        mend = "wiring" if place in own and not (file and own[place].samefile(file)) else "tools"
+        if file and not (version and _ptxas_unfit(version, machine)):
+            foreign_major = bool(version) and numbers(version)[0] != numbers(recipe.cuda)[0]
+            yield Row(item, "for XLA", text, None if foreign_major else True, mend=mend if foreign_major else None)
+        elif recipe.fit_uses_xla:
+            yield _row(item, "for XLA", text + ", which does not know this GPU" * bool(file), cause, mend)
+        else:
+            yield Row(item, "for XLA, if you use it", text, None, mend=mend)
+
+
+def _ptxas_unfit(version: str, machine: Target) -> bool:
+    for generation in (recipes.architecture(gpu.capability) for gpu in machine.gpus):
+        oldest, newest = generation.ptxas or generation.cuda[0], generation.cuda[1]
+        if numbers(version) < numbers(oldest) or (newest and numbers(version) > numbers(newest)):
+            return True
+    return False
+
+
+def _memory(machine: Target) -> Iterator[Row]:
+    for gpu in machine.gpus:
+        if gpu.memory_mib and gpu.free_mib is not None:
+            room = max(_ROOM_MIB, gpu.memory_mib // 20)
+            text = f"{gpu.free_mib} of {gpu.memory_mib} MiB on {gpu.name}"
+            yield _row(
+                "free GPU memory", f"{room} MiB or more", text, "gpu-memory-exhausted" if gpu.free_mib < room else None
+            )
+
+
+def _short(path: Path, found: Survey) -> str:
+    """A path inside the environment, from its site-packages or its prefix."""
+    roots = (found.layout.site_packages, found.layout.prefix)
+    return next((str(path.relative_to(root)) for root in roots if root in path.parents), str(path))
