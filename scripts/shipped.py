@@ -4,10 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from tfenv import paths
+from tfenv.locking import files
+from tfenv.locking.model import Lock
 from tfenv.resolve import recipes
 from tfenv.resolve.plan import Choice, Plan
 from tfenv.resolve.request import Request
 from tfenv.target.model import Target
+
+
+def lock(key: str) -> Lock:
+    return files.read(files.locate(paths.shipped("lockfiles") / key, key.split("/")[1]))
 
 
 def plans(releases: Sequence[str] = ()) -> Iterator[Plan]:

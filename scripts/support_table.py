@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 from pathlib import Path
 
+import shipped
+
 from tfenv import paths
-from tfenv.locking import files
 from tfenv.resolve import recipes
 from tfenv.resolve.plan import lock_key, shipped_locks
 from tfenv.resolve.recipes import Recipe, Stack
@@ -40,7 +41,7 @@ Each cell gives CUDA / cuDNN. Where there are several, the driver and GPUs decid
 
 
 def _content(key: str) -> str:
-    return files.read(files.locate(paths.shipped("lockfiles") / key, "")).content
+    return shipped.lock(key).content
 
 
 def _load() -> dict[str, list[str]]:

@@ -82,7 +82,7 @@ def test_the_plan_suits_the_machine(tf, machine, expected, warnings):
             Request(tf="1.3"),
             windows("390.77", "6.1"),
             "cuda-unavailable",
-            ["CUDA 8.0 and cuDNN 6.0", "--channel", "--tf 1.13"],
+            ["CUDA 8.0 and cuDNN 6.0", "--channel", "the nearest is 1.13"],
         ),
         (Request(tf="1.3"), windows("456.71", "6.1"), "cuda-unavailable", ["CUDA 8.0 and cuDNN 6.0", "--tf 1.13"]),
     ],

@@ -14,8 +14,8 @@ from tfenv.target import probe, smi
 TWO = "GeForce GT 710,3.5,2048;NVIDIA RTX A6000,8.6,49140"
 
 
-def under(driver, **settings):
-    return {"LD_LIBRARY_PATH": str(driver), **{f"STANDIN_{name.upper()}": value for name, value in settings.items()}}
+def under(folder, **settings):
+    return {"LD_LIBRARY_PATH": str(folder), **{f"STANDIN_{name.upper()}": value for name, value in settings.items()}}
 
 
 def test_detection_lists_every_gpu_and_its_json_is_a_target_file(driver, tmp_path):

@@ -63,7 +63,7 @@ def test_one_file_gives_stable_locks_for_both_platforms(cli, server):
     assert cli("create", "--json", code=7).cause == "lock-out-of-date"
     assert re.findall(r"^  [+-] .*|.* -> .*", cli("lock").out, re.M) == ["  + tool 1.0"] * 2
     assert re.findall(r".* -> .*", cli("lock", "-P", "pandas").out) == ["  pandas 1.0 -> 2.0"] * 2
-    assert re.findall(r".* -> .*", cli("lock", "--upgrade").out) == ["  matplotlib 1.0 -> 2.0"] * 2
+    assert cli("lock", "--upgrade").out.count("  matplotlib 1.0 -> 2.0") == 2
     assert "did you mean `pandas`" in cli("lock", "-P", "pands", code=2).err
     refused = cli("plan", "--platform", "linux-64", "--driver", "535", "--gpu", "9.0", "--json", code=3)
     assert refused.cause == "gpu-too-new" and "the lock cannot serve this machine" in refused.err

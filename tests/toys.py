@@ -120,7 +120,8 @@ def write_channel(folder, packages):
 
 def repodata(packages, subdir):
     records = {filename: record for filename, _, record in packages if record["subdir"] == subdir}
-    return json.dumps({"info": {"subdir": subdir}, "packages": records, "packages.conda": {}})
+    old, new = ({name: record for name, record in records.items() if name.endswith(end)} for end in (".bz2", ".conda"))
+    return json.dumps({"info": {"subdir": subdir}, "packages": old, "packages.conda": new})
 
 
 def _tar(files, compression):

@@ -39,6 +39,8 @@ def document(packages: Iterable[Package], extra: Mapping[str, Any]) -> str:
 def loads(text: str, name: object) -> Lock | None:
     """None if another tool wrote it."""
     data = parse_toml(text)
+    if not data:
+        raise ValueError("it is empty")
     header = data.get("tool", {}).get("tfenv")
     if header is None:
         return None
@@ -47,6 +49,8 @@ def loads(text: str, name: object) -> Lock | None:
         Pylock.from_dict(data)
     except PylockValidationError as error:
         raise ValueError(str(error)) from None
+    if any(file.get("path", filename(file)) != filename(file) for entry in data["packages"] for file in files(entry)):
+        raise ValueError("a path in it is not a plain file name")
     return from_header(header, (package(entry, file) for entry in data["packages"] for file in files(entry)))
 
 

@@ -25,8 +25,8 @@ class _Trigger:
 
 def _drop_user_site() -> None:
     site = sys.modules["site"]
-    if site.ENABLE_USER_SITE and site.USER_SITE:
-        site.ENABLE_USER_SITE = False  # type: ignore[attr-defined]
+    site.ENABLE_USER_SITE = False  # type: ignore[attr-defined]
+    if site.USER_SITE:  # In a venv this runs before the user site is added; elsewhere, after.
         folder = os.path.join(os.path.abspath(site.USER_SITE), "")
         sys.path[:] = [entry for entry in sys.path if not os.path.join(entry, "").startswith(folder)]
 

@@ -187,7 +187,8 @@ def _ways_out(request: Request, targets: Sequence[Target], verb: str) -> Iterato
         return
     if other:
         yield f"for the nearest release that works, {action(other)}"
-    for on_cpu in (replace(request, cpu=True), replace(_relaxed(request), cpu=True)):
-        if isinstance(choose(on_cpu, targets), Plan):
-            yield f"to do without the GPU, {action(on_cpu)}"
-            return
+    elif later := nearest(request, [replace(target, driver=None) for target in targets]):
+        yield f"no release works with this driver; with a newer one, the nearest is {later.tf or 'the latest'}"
+    on_cpu = nearest(replace(request, cpu=True), targets)
+    if on_cpu and not request.cpu and (on_cpu.tf == request.tf or not other):
+        yield f"to do without the GPU, {action(on_cpu)}"

@@ -1,7 +1,7 @@
 version: 1
 metadata:
   content_hash:
-    linux-64: 8315c2fc6cc8ada7b731989002e6b71f
+    linux-64: e20794877726605ce4009f4cb7567cf6
   channels:
   - url: conda-forge
     used_env_vars: []
@@ -11,7 +11,7 @@ metadata:
   custom_metadata:
     tfenv: '{"format": 1, "tensorflow": "2.17.1", "distribution": "tensorflow", "python": "3.12", "platform": "linux-64",
       "backend": "conda", "stack": "conda-12.4-cudnn8.9", "cuda": "12.4", "cudnn": "8.9", "ptxas": "12.4", "legacy_keras":
-      false, "requested": [], "glibc": "2.17", "inputs": "3f5169a9e8a379e54c59c61f42fd3d10", "checksum": "6be5291415da801e28b63d86b964536c"}'
+      false, "requested": [], "glibc": "2.17", "inputs": "3f5169a9e8a379e54c59c61f42fd3d10", "checksum": "f677aba97ea46f5e8a39a1f434b15245"}'
     tfenv-sizes: '{"_openmp_mutex-4.5-20_gnu.conda": 28948, "bzip2-1.0.8-hda65f42_10.conda": 257808, "ca-certificates-2026.10.18-hbd8a1cb_0.conda":
       129191, "cuda-crt-tools-12.4.131-ha770c72_1.conda": 26486, "cuda-cudart-12.4.127-he02047a_2.conda": 22563, "cuda-cudart_linux-64-12.4.127-h85509e4_2.conda":
       186886, "cuda-cupti-12.4.127-he02047a_2.conda": 1918773, "cuda-nvcc-tools-12.4.131-hd3aeb46_1.conda": 23618278,
@@ -32,7 +32,7 @@ metadata:
       134047, "charset_normalizer-3.5.3-cp312-cp312-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl":
       257134, "flatbuffers-26.12.11-py3-none-any.whl": 30962, "gast-0.7.0-py3-none-any.whl": 22966, "google_pasta-0.2.0-py3-none-any.whl":
       57471, "grpcio-1.86.1-cp312-cp312-manylinux2014_x86_64.manylinux_2_17_x86_64.whl": 7389901, "h5py-3.14.0-cp312-cp312-manylinux_2_17_x86_64.manylinux2014_x86_64.whl":
-      4929422, "idna-3.22-py3-none-any.whl": 70668, "keras-3.16.0-py3-none-any.whl": 1730660, "libclang-18.1.1-py2.py3-none-manylinux2010_x86_64.whl":
+      4929422, "idna-3.22-py3-none-any.whl": 70668, "keras-3.15.1-py3-none-any.whl": 2398595, "libclang-18.1.1-py2.py3-none-manylinux2010_x86_64.whl":
       24515943, "markdown-3.11.4-py3-none-any.whl": 119551, "markdown_it_py-4.4.0-py3-none-any.whl": 100181, "markupsafe-3.0.4-cp312-cp312-manylinux2014_x86_64.manylinux_2_17_x86_64.manylinux_2_28_x86_64.whl":
       22985, "mdurl-0.1.2-py3-none-any.whl": 9979, "ml_dtypes-0.4.1-cp312-cp312-manylinux_2_17_x86_64.manylinux2014_x86_64.whl":
       2160488, "namex-0.1.0-py3-none-any.whl": 5905, "numpy-1.26.4-cp312-cp312-manylinux_2_17_x86_64.manylinux2014_x86_64.whl":
@@ -774,13 +774,13 @@ package:
   category: main
   optional: false
 - name: keras
-  version: 3.16.0
+  version: 3.15.1
   manager: pip
   platform: linux-64
   dependencies: {}
-  url: keras-3.16.0-py3-none-any.whl
+  url: keras-3.15.1-py3-none-any.whl
   hash:
-    sha256: f79877ec97dd8c654dd1ac35f8ed4fa28f0bd35997789ee34d16543457089f88
+    sha256: 836460e480930acbd19bb7a17e62f9ecad40e8a9af9a651fc8d0586a96d27e20
   category: main
   optional: false
 - name: libclang
