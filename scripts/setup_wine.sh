@@ -61,7 +61,7 @@ fi
 
 rm -rf "$dir/dist"
 uv build --quiet --system-certs --wheel --out-dir "$dir/dist" "$checkout"
-uv pip install --quiet --system-certs --python-platform x86_64-pc-windows-msvc --python-version 3.11 --link-mode copy \
+uv pip install --quiet --system-certs --python-platform x86_64-pc-windows-msvc --python-version 3.11 --link-mode copy --compile-bytecode \
     --target "$python/Lib/site-packages" --reinstall-package tfenv "$(echo "$dir"/dist/*.whl)[test]"
 mkdir -p "$python/Scripts"
 cp "$python/Lib/site-packages/bin/uv.exe" "$python/Scripts/"

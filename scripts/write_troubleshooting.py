@@ -29,10 +29,18 @@ def render() -> str:
     for name, entry in causes.table().items():
         texts = [*entry.seen_as, *(sign.present[0] for sign in entry.signs)]
         if texts:
-            parts += [f"## `` {texts[0].replace('*', '...')} ``", _block(texts), f"**{name}.** {entry.meaning}", entry.fix]
+            parts += [
+                f"## `` {texts[0].replace('*', '...')} ``",
+                _block(texts),
+                f"**{name}.** {entry.meaning}",
+                entry.fix,
+            ]
         else:
             others.append(f"| `{name}` | {entry.meaning} | {entry.fix} |")
-    parts += ["## Found only by `verify` and `doctor`", "\n".join(["| cause | meaning | fix |", "|---|---|---|", *others])]
+    parts += [
+        "## Found only by `verify` and `doctor`",
+        "\n".join(["| cause | meaning | fix |", "|---|---|---|", *others]),
+    ]
     parts.append("## Harmless messages")
     for meaning, texts in causes.noise().items():
         parts += [_block(texts), meaning]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 import toys
-from conftest import linux_only, output, spawn, toy_request
+from conftest import linux_only, output, spawn, start, toy_request
 
 from tfenv.install.layout import distributions
 
@@ -230,3 +230,12 @@ def test_an_environment_from_a_newer_tfenv_is_left_alone(cli, toy_lock):
     receipt.write_text(json.dumps({"format": 2}))
     assert create(cli, "--lock", toy_lock(), "-p", "env", "--force", code=2).cause == "format-too-new"
     assert "newer tfenv" in cli("envs").err
+
+
+@linux_only
+def test_run_passes_sigterm_on_to_the_command(cli, toy_lock):
+    create(cli, "--lock", toy_lock(), "-n", "work")
+    child = start("run", "work", "python", "-c", "import time; time.sleep(0.2); print(flush=True); time.sleep(60)")
+    child.stdout.readline()
+    child.terminate()
+    assert child.wait(30) == 143

@@ -83,7 +83,7 @@ def test_the_fix_fits_the_users_release_and_gpu():
     assert "CUDA 8.0 and cuDNN exactly 6.0" in old.fix and "download site" in old.fix
     assert old.command == "tfenv create --tf 1.13"
     assert explain(BY_ID["tf241-cudnn-dll-missing"]).causes[0].command == "tfenv create --tf 2.4"
-    log = "Successfully opened dynamic library libcublas.so.10.0\nname: RTX 3090 major: 8 minor: 6\nBlas GEMM launch failed"
+    log = "Successfully opened dynamic library libcublas.so.10.0\nmajor: 8 minor: 6\nBlas GEMM launch failed"
     first = explain(log).causes[0]
     assert (first.cause, first.command) == ("gpu-too-new", "tfenv create --tf 2.4 --gpu 8.6")
 

@@ -1,4 +1,4 @@
-"""The project's own rules: layers, the public API, the payload's Python, generated docs, and the command line's manners."""
+"""The project's own rules: layers, the public API, the payload's Python, generated docs, and usage errors."""
 
 import ast
 import re
@@ -15,7 +15,21 @@ from tfenv import paths
 from tfenv.diagnose import causes
 
 DOCS = Path(__file__).parent.parent / "docs"
-LAYERS = ["errors", "text", "progress", "paths", "process", "target", "resolve", "net", "locking", "install", "diagnose", "api", "cli"]
+LAYERS = [
+    "errors",
+    "text",
+    "progress",
+    "paths",
+    "process",
+    "target",
+    "resolve",
+    "net",
+    "locking",
+    "install",
+    "diagnose",
+    "api",
+    "cli",
+]
 SOURCES = {path.relative_to(paths.PACKAGE).as_posix(): path.read_text() for path in paths.PACKAGE.rglob("*.py")}
 
 
@@ -53,7 +67,11 @@ def test_every_public_name_exists_and_is_documented():
 
 
 def test_every_cause_that_an_error_can_carry_is_documented():
-    raised = {name for source in SOURCES.values() for name in re.findall(r'(?:Error\(|refuse\(|cause=)\s*"([a-z]+-[a-z-]+)"', source)}
+    raised = {
+        name
+        for source in SOURCES.values()
+        for name in re.findall(r'(?:Error\(|refuse\(|cause=)\s*"([a-z]+-[a-z-]+)"', source)
+    }
     page = (DOCS / "reference.md").read_text()
     assert len(raised) > 30
     assert sorted(name for name in raised if name not in causes.table() and f"`{name}`" not in page) == []
@@ -70,7 +88,10 @@ def test_plan_loads_none_of_the_heavy_libraries():
     assert "tfenv.resolve.resolver" in loaded and not loaded & {"conda_lock", "rattler", "requests", "rich", "yaml"}
 
 
-@pytest.mark.parametrize("words", [["plan", "--bogus"], ["verify"], ["nonsense"], ["install", "1.5.0"], ["create", "--verify-timeout", "soon"]])
+@pytest.mark.parametrize(
+    "words",
+    [["plan", "--bogus"], ["verify"], ["nonsense"], ["install", "1.5.0"], ["create", "--verify-timeout", "soon"]],
+)
 def test_bad_usage_is_exit_2_with_one_json_object(cli, words):
     failed = cli(*words, "--json", code=2)
     assert failed.cause == "bad-usage" and failed.json["error"]["hints"]

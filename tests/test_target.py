@@ -86,7 +86,8 @@ def test_nvidia_smi_is_the_fall_back_when_there_is_no_nvml(tmp_path):
 def test_under_wsl2_the_driver_is_found_in_its_own_folder(driver, tmp_path):
     script = (
         "import pathlib, platform, sys; from tfenv.target import probe; import tfenv\n"
-        "platform.release = lambda: '5.15.153.1-microsoft-standard-WSL2'; probe.WSL_LIBRARIES = pathlib.Path(sys.argv[1])\n"
+        "platform.release = lambda: '5.15.153.1-microsoft-standard-WSL2'\n"
+        "probe.WSL_LIBRARIES = pathlib.Path(sys.argv[1])\n"
         "found = tfenv.detect(); print(found.wsl, found.driver, found.windows_driver)"
     )
     assert output(sys.executable, "-c", script, driver) == "True 460.89 True"

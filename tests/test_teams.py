@@ -123,6 +123,7 @@ def test_pyproject_and_target_files_serve_too(tmp_path):
         ('[targets.a]\ngpu = ["8.6"]', "did you mean `gpus`?"),
         ('[targets.a]\npackages = ["a"]', "move packages above"),
         ("[targets.a]\ndriver = 535.104.05", "in straight double quotes"),
+        ("", "it is empty"),
         ("tf = true", "must be text"),
         ('cpu = "no"', "true or false"),
         ("targets = 3", "tables"),

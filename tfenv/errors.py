@@ -77,3 +77,12 @@ class StaleLockError(TfenvError):
     """The lock does not match the team file."""
 
     exit_code = 7
+
+
+def check_format(version: object, what: object, known: int = 1) -> None:
+    """Refuse a stored file of a later format before anything else is read from it."""
+    if not isinstance(version, int):
+        raise ValueError("it has no format number")
+    if version > known:
+        found = f"format {version}; this tfenv reads up to {known}"
+        raise InputError("format-too-new", f"{what} was written by a newer tfenv", found=found, hints=["upgrade tfenv"])

@@ -7,7 +7,9 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -80,7 +82,10 @@ def stop_all() -> None:
 
 def attach(command: Sequence[str], env: Mapping[str, str]) -> int:
     """Run a user's command on this terminal, and return its exit code as a shell would."""
-    with subprocess.Popen(command, env=env) as child:
+    with subprocess.Popen(command, env=env) as child, ExitStack() as restore:
+        if threading.current_thread() is threading.main_thread():  # A scheduler's SIGTERM is meant for the command.
+            earlier = signal.signal(signal.SIGTERM, lambda *_: child.terminate())
+            restore.callback(signal.signal, signal.SIGTERM, earlier)
         while True:
             try:
                 code = child.wait()

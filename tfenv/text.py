@@ -52,7 +52,8 @@ def read_text(path: Path, what: str, *, limit: int = INPUT_LIMIT) -> str:
     if encoding is None:
         raise InputError("unreadable-file", f"the {what} {path} is not a text file")
     text = data.decode(encoding).replace("\ufeff", "").replace("\xa0", " ")
-    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    return re.sub(r"(?m)^```\w*$", "", text)  # The fence comes along when text is copied from a chat or a wiki.
 
 
 def parse_toml(text: str) -> dict[str, Any]:

@@ -127,8 +127,8 @@ def test_a_cudnn_that_is_too_old_fails(env):
 )
 def test_a_crash_or_a_wrong_number_in_the_convolution_fails(env, sabotage, cause):
     hook = site(env) / "zz_sabotage.pth"
-    patch = f"import ctypes, tensorflow as tf; tf.nn.conv2d = (lambda real, ctypes: lambda *a, **k: {sabotage})(tf.nn.conv2d, ctypes)"
-    hook.write_text(f"import sys; hasattr(sys, 'sabotaged') or exec({patch!r}); sys.sabotaged = True\n")
+    patch = f"import ctypes, tensorflow as tf; real = tf.nn.conv2d; tf.nn.conv2d = lambda *a, **k: {sabotage}"
+    hook.write_text(f"import sys; 'tensorflow' in sys.modules or exec({patch!r}, {{}})\n")
     try:
         assert failure(spawn("verify", env["prefix"], "--json", code=6)) == ("conv2d", cause)
     finally:
@@ -176,7 +176,8 @@ def test_keras_2_on_the_cpu_with_a_jupyter_kernel(tmp_path):
     script = (
         "from jupyter_client.manager import start_new_kernel\n"
         "manager, client = start_new_kernel(kernel_name='tfenv-tf-2.16')\n"
-        "client.execute_interactive('import tensorflow as tf; print(tf.keras.Model.__module__)'); manager.shutdown_kernel()"
+        "client.execute_interactive('import tensorflow as tf; print(tf.keras.Model.__module__)')\n"
+        "manager.shutdown_kernel()"
     )
     assert "tf_keras" in output(made["interpreter"], "-c", script, env=os.environ | jupyter)
     spawn("remove", made["name"])

@@ -81,7 +81,9 @@ def test_the_quick_tests_pass_on_windows_python(wine):
         shutil.rmtree(wine.drive / "checkout" / name, ignore_errors=True)
         shutil.copytree(ROOT / name, wine.drive / "checkout" / name, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "pyproject.toml", wine.drive / "checkout")
-    said = wine.run("python", "-m", "pytest", "-q", "-n", "2", "--tb=short", cwd=wine.drive / "checkout").out
+    said = wine.run(
+        "python", "-m", "pytest", "-q", "-n", "2", "--tb=short", r"--basetemp=C:\t", cwd=wine.drive / "checkout"
+    ).out
     print(said.splitlines()[-1])
     assert " passed" in said
 
@@ -98,13 +100,19 @@ def test_detection_uses_windows_driver_numbers(wine):
 
 
 def test_report_1_memory_growth_is_on(wine, env):
-    script = "import ctypes, tensorflow; c = ctypes.CDLL('ucrtbase').getenv; c.restype = ctypes.c_char_p; print(c(b'TF_FORCE_GPU_ALLOW_GROWTH'))"
+    script = (
+        "import ctypes, tensorflow; read = ctypes.CDLL('ucrtbase').getenv; read.restype = ctypes.c_char_p;"
+        "print(read(b'TF_FORCE_GPU_ALLOW_GROWTH'))"
+    )
     assert wine.run(env["interpreter"], "-c", script).out.strip() == "b'true'"
 
 
 def test_report_2_a_stale_cudnn_on_path_in_system32_or_in_the_current_folder_loses(wine, env):
     stale = [wine.drive / "stale" / "cudnn64_8.dll", wine.drive / "windows" / "system32" / "cudnn64_8.dll"]
-    script = "import ctypes, tensorflow as tf; tf.load_op_library('cudnn64_8.dll'); print(ctypes.CDLL('cudnn64_8.dll').cudnnGetVersion())"
+    script = (
+        "import ctypes, tensorflow as tf; tf.load_op_library('cudnn64_8.dll');"
+        "print(ctypes.CDLL('cudnn64_8.dll').cudnnGetVersion())"
+    )
     try:
         for path in stale:
             fake_cudnn(path, "8.0.5", MINGW)
@@ -142,8 +150,9 @@ def test_cmd_activation_run_and_doctor(wine, env):
 
 
 def test_an_environment_in_use_is_left_whole(wine, env):
-    script = "import subprocess, sys; sys.exit(subprocess.call([r'C:\\python\\python.exe', '-m', 'tfenv', 'remove', sys.prefix, '--json']))"
-    assert wine.run(env["interpreter"], "-c", script, code=5).cause == "files-in-use"
+    script = "import subprocess, sys; sys.exit(subprocess.call(sys.argv[1:]))"
+    remove = [r"C:\python\python.exe", "-m", "tfenv", "remove", env["prefix"], "--json"]
+    assert wine.run(env["interpreter"], "-c", script, *remove, code=5).cause == "files-in-use"
     assert wine.tfenv("create", "--tf", "2.10", "--prefix", env["prefix"], "--no-verify").json["changed"] is False
 
 

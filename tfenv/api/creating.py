@@ -72,6 +72,9 @@ def create(
         raise InputError("bad-usage", "--require-gpu needs the check that --no-verify skips")
     machine = detect()
     plan, source = select(request or Request(), targets or [machine], lock, project)
+    if machine.fault and not any(target.fault for target in plan.targets):
+        # A login node often has the driver's libraries and no GPU. The user has declared the machine that matters.
+        machine = replace(machine, fault=None)
     plan = _with_kernel(plan, source) if kernel else plan
     choice = plan.choice
     if choice.platform != host_platform():

@@ -31,6 +31,7 @@ class Source:
     lock: Lock
     path: Path
     name: str | None = None  # the team file's name for the environment
+    allow_unsupported: bool = False
 
 
 def plan(
@@ -57,9 +58,8 @@ def select(
     source = supplied_lock(request, targets[0].platform, lock, project)
     if source is None:
         return advice.resolve(request, targets), None
-    checked = advice.check_lock(
-        source.lock.choice, source.lock.glibc, targets, allow_unsupported=request.allow_unsupported
-    )
+    allowed = request.allow_unsupported or source.allow_unsupported
+    checked = advice.check_lock(source.lock.choice, source.lock.glibc, targets, allow_unsupported=allowed)
     return replace(
         checked, request=replace(checked.request, packages=source.lock.requested), download_bytes=source.lock.size
     ), source
@@ -100,4 +100,4 @@ def supplied_lock(request: Request, platform: str, lock: Place | None, project: 
     if current is None or (read := files.read(current)).inputs != team.inputs(found.request, machines):
         message = f"the lock for {platform} is {'out of date' if current else 'missing'} for {found.path}"
         raise StaleLockError("lock-out-of-date", message, hints=["run `tfenv lock`"])
-    return Source(read, current, found.name)
+    return Source(read, current, found.name, found.request.allow_unsupported)

@@ -8,11 +8,11 @@ import sys
 from pathlib import Path
 
 from tfenv import paths, progress
-from tfenv.errors import InputError
+from tfenv.errors import InputError, check_format
 from tfenv.install import interpreter, preflight, wheels
 from tfenv.install.fetch import Store, bundle_name, fetch
 from tfenv.locking import files
-from tfenv.locking.model import Lock, check_format
+from tfenv.locking.model import Lock
 from tfenv.text import read_text
 
 MANIFEST = "tfenv-bundle.json"

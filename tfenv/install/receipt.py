@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from tfenv import __version__, paths
-from tfenv.errors import InputError
+from tfenv.errors import InputError, check_format
 from tfenv.install.layout import META, Layout, distributions
-from tfenv.locking.model import FILE_NAMES, check_format
+from tfenv.locking.model import FILE_NAMES
 from tfenv.resolve.plan import Choice
 from tfenv.text import read_text
 

@@ -15,8 +15,8 @@ from typing import Any
 from packaging.requirements import InvalidRequirement, Requirement
 
 from tfenv import paths
+from tfenv.errors import check_format
 from tfenv.install.layout import WINDOWS, Installed, Layout, distributions
-from tfenv.locking.model import check_format
 from tfenv.resolve import recipes, rules
 from tfenv.resolve.recipes import Recipe
 from tfenv.resolve.request import DISTRIBUTIONS

@@ -10,7 +10,8 @@ from urllib.parse import unquote, urlsplit
 
 import yaml
 
-from tfenv.locking.model import Lock, Package, check_format, fingerprint, from_header
+from tfenv.errors import check_format
+from tfenv.locking.model import FORMAT, Lock, Package, fingerprint, from_header
 from tfenv.net.settings import CONDA_FORGE
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -61,7 +62,7 @@ def parse(text: str, name: object) -> tuple[dict[str, Any], list[Package]] | Non
     if "tfenv" not in custom:
         return None
     header, sizes = json.loads(custom["tfenv"]), json.loads(custom["tfenv-sizes"])
-    check_format(header.get("format"), name)
+    check_format(header.get("format"), name, FORMAT)
     from conda_lock.lockfile.v1.models import Lockfile
 
     model = Lockfile.model_validate(data)

@@ -118,15 +118,6 @@ def from_header(header: Mapping[str, Any], packages: Iterable[Package]) -> Lock:
     return lock
 
 
-def check_format(version: object, what: object, known: int = FORMAT) -> None:
-    """Refuse a stored file of a later format before anything else is read from it."""
-    if not isinstance(version, int):
-        raise ValueError("it has no format number")
-    if version > known:
-        found = f"format {version}; this tfenv reads up to {known}"
-        raise InputError("format-too-new", f"{what} was written by a newer tfenv", found=found, hints=["upgrade tfenv"])
-
-
 def fingerprint(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:32]
 

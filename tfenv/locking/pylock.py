@@ -9,7 +9,8 @@ from urllib.parse import unquote, urlsplit
 import tomli_w
 from packaging.pylock import Pylock, PylockValidationError
 
-from tfenv.locking.model import Lock, Package, check_format, from_header
+from tfenv.errors import check_format
+from tfenv.locking.model import FORMAT, Lock, Package, from_header
 from tfenv.text import parse_toml
 
 _MARKERS = {
@@ -44,7 +45,7 @@ def loads(text: str, name: object) -> Lock | None:
     header = data.get("tool", {}).get("tfenv")
     if header is None:
         return None
-    check_format(header.get("format"), name)
+    check_format(header.get("format"), name, FORMAT)
     try:
         Pylock.from_dict(data)
     except PylockValidationError as error:

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from tfenv.errors import InputError, redact
-from tfenv.locking.model import check_format, fingerprint
+from tfenv.errors import InputError, check_format, redact
+from tfenv.locking.model import fingerprint
 from tfenv.locking.requirements import read_requirements
 from tfenv.resolve.request import Request
 from tfenv.target.declared import parse_gpus, read_target
@@ -95,6 +95,8 @@ def _team(path: Path, data: object) -> Team:
         raise InputError("bad-team-file", "format must be a whole number")
     check_format(version, "it")
     values = _checked(data, _KEYS, "the file")
+    if not values:
+        raise InputError("bad-team-file", "it is empty", hints=['name a release, as in tf = "2.9"'])
     listed = [line for file in _texts(values, "requirements") for line in read_requirements(path.parent / file)]
     channels = [str(path.parent / item) if item.startswith(".") else item for item in _texts(values, "channels")]
     request = Request(

@@ -183,7 +183,7 @@ def _ways_out(request: Request, targets: Sequence[Target], verb: str) -> Iterato
 
     other = nearest(request, targets)
     if other and other.tf == request.tf:
-        yield f"to keep this release, {action(other)}"
+        yield f"{'to keep this release' if request.tf else 'instead'}, {action(other)}"
         return
     if other:
         yield f"for the nearest release that works, {action(other)}"

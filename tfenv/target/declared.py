@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from tfenv.errors import InputError
+from tfenv.errors import InputError, check_format
 from tfenv.target import probe, smi
 from tfenv.target.model import Gpu, Target, host_platform, parse_capability, parse_driver, parse_platform
 from tfenv.text import read_text, some
@@ -78,7 +78,7 @@ def read_target(
         target = Target(
             platform=platform or reading.platform or otherwise,
             driver=reading.driver and parse_driver(reading.driver),
-            gpus=reading.gpus,
+            gpus=reading.gpus + gpus if reading.unrated else reading.gpus,
             wsl=reading.wsl,
         )
     return replace(target, name=path.stem, driver=target.driver or driver, gpus=target.gpus or gpus)
@@ -97,8 +97,10 @@ def _from_json(text: str, path: Path, platform: str) -> Target:
         raise bad(str(error)) from None
     if not isinstance(data, dict) or not {"driver", "gpus"} <= data.keys():
         raise bad('it has no "driver" and "gpus"')
-    if data.get("format", "1") != "1":
-        raise InputError("format-too-new", f"{path} was written by a newer tfenv", hints=["upgrade tfenv"])
+    version = str(data.get("format", "1")).removesuffix(".0")
+    if not re.fullmatch(r"[0-9]{1,6}", version):
+        raise bad(f'"format" is {version[:20]}')
+    check_format(int(version), path)
     if data.get("driver_fault"):
         raise InputError("bad-target", f"{path} shows a driver that does not work")
     if not isinstance(data["gpus"], list):

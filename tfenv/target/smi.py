@@ -45,11 +45,11 @@ def _parse_csv(lines: list[str]) -> Reading:
         values = dict(zip(keys, (value.strip() for value in row), strict=False))
         version = re.fullmatch(r"\d+(\.\d+)+", values.get("driver_version", ""))
         capability = re.fullmatch(r"\d+\.\d", values.get("compute_cap", ""))
-        if len(row) != len(keys) or not (version or capability):
+        if not (version or capability):
             continue
         driver = version[0] if version else driver
         name = values.get("name") or values.get("gpu_name")
-        if capability:
+        if capability and len(row) == len(keys):
             total, free = (_mib(values.get(f"memory.{kind}", "")) for kind in ("total", "free"))
             gpus.append(
                 Gpu(capability=capability[0], name=name, memory_mib=total, free_mib=free, uuid=values.get("uuid"))
