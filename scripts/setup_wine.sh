@@ -25,6 +25,7 @@ unset SSL_CERT_DIR REQUESTS_CA_BUNDLE CURL_CA_BUNDLE PIP_CERT PIP_FIND_LINKS VIR
 program=$1
 shift
 [[ $program == --stop ]] && { wineserver -k; exec wineserver -w; }
+[[ $program == --start ]] && { wineserver -p600; exec wine wineboot; } </dev/null >/dev/null 2>&1
 [[ $program == python ]] && program='C:\python\python.exe'
 # Windows Python dies if its input or output is a Linux file, so all three are pipes.
 set -o pipefail
@@ -65,4 +66,6 @@ uv pip install --quiet --system-certs --python-platform x86_64-pc-windows-msvc -
     --target "$python/Lib/site-packages" --reinstall-package tfenv "$(echo "$dir"/dist/*.whl)[test]"
 mkdir -p "$python/Scripts"
 cp "$python/Lib/site-packages/bin/uv.exe" "$python/Scripts/"
+"$dir/run" --stop
+"$dir/run" --start    # Otherwise each command starts Wine's services, and then waits for them to end.
 "$dir/run" python -m tfenv --version

@@ -13,7 +13,9 @@ from conftest import output, spawn
 from uv import find_uv_bin
 
 import tfenv
-from tfenv.install import conda, fetch, interpreter
+from tfenv import paths
+from tfenv.install import activation, conda, fetch, interpreter
+from tfenv.install.layout import Layout
 
 pytestmark = pytest.mark.real
 
@@ -107,3 +109,34 @@ def test_doctor_names_the_fault_and_fix_mends_it(requirements, cause, driver):
     assert (fixed["causes"], fixed["verification"]["causes"][0]["cause"]) == ([], "gpu-unusable")
     assert standin.gpus_listed(python, driver) == 1
     assert spawn("verify", "theirs", "--json").json["status"] == "gpu-untested"
+
+
+@pytest.fixture
+def powershell(monkeypatch):
+    monkeypatch.setenv("POWERSHELL_TELEMETRY_OPTOUT", "1")
+    monkeypatch.setenv("POWERSHELL_UPDATECHECK", "Off")
+    return [shutil.which("pwsh") or pytest.skip("needs PowerShell"), "-NoProfile", "-File"]
+
+
+@pytest.mark.slow
+def test_powershell_activation_takes_an_odd_path_as_text(powershell, tmp_path):
+    layout = Layout.planned(tmp_path / "it's $env:HOME; caf\u00e9", "3.10", conda=False)
+    paths.write(layout.scripts / "activate.ps1", activation.scripts(layout, "tf-2.9", windows=True)["activate.ps1"])
+    Path("use.ps1").write_text(
+        "$old = $env:PATH; & $args[0]; $env:PATH.Split(':/')[0]; prompt; deactivate; $env:PATH -eq $old"
+    )
+    first, prompt, restored = output(*powershell, "use.ps1", layout.scripts / "activate.ps1").splitlines()
+    assert (first, prompt[:8], restored) == (str(layout.scripts), "(tf-2.9)", "True")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("script", ["onboard.sh", "onboard.ps1"])
+def test_an_onboarding_script_installs_tfenv_and_the_teams_lock(script, request, tmp_path):
+    shell = request.getfixturevalue("powershell") if script.endswith(".ps1") else ["bash"]
+    checkout, project = Path(__file__).parents[2], tmp_path / "our project"
+    paths.write(project / "tfenv.toml", 'tf = "2.9"\ncpu = true\n')
+    tfenv.lock(project=project)
+    shutil.copy(checkout / "examples" / script, project)
+    home = {"HOME": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)}
+    said = output(*shell, project / script, checkout, "--prefix", tmp_path / "my env", env=os.environ | home)
+    assert "cpu-verified" in said and (tmp_path / "my env" / "bin" / "python").exists()

@@ -130,7 +130,7 @@ def test_report_4_an_old_release_is_told_its_cuda_and_one_that_can_be_built(wine
     assert "CUDA 8.0 and cuDNN 6.0" in error["message"] and "--tf 1.13" in " ".join(error["hints"])
 
 
-def test_cmd_activation_run_and_doctor(wine, env):
+def test_cmd_activation_and_run(wine, env):
     script = wine.drive / "activate-test.bat"
     script.write_text('@call "%~1\\Scripts\\activate.bat"\r\n@python -c "import sys; print(ascii(sys.prefix))"\r\n')
     assert wine.run("cmd", "/c", r"C:\activate-test.bat", env["prefix"]).out.strip() == ascii(env["prefix"])
@@ -146,6 +146,10 @@ def test_cmd_activation_run_and_doctor(wine, env):
         "import ssl, sqlite3, sys; print(ascii(sys.prefix))",
     )
     assert said.out.strip() == ascii(env["prefix"])
+
+
+@pytest.mark.slow
+def test_doctor_finds_no_fault(wine, env):
     assert wine.tfenv("doctor", env["prefix"]).json["causes"] == []
 
 

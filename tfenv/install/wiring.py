@@ -95,9 +95,11 @@ def library_folders(layout: Layout) -> list[Path]:
 def find_libraries(layout: Layout) -> dict[str, Path]:
     """The environment's NVIDIA libraries by file name, in the order to load them."""
     # conda has each library under several names. The shortest is the one that others ask for.
+    aliases = set(_own_links(layout))
     folders = [folder for folder in library_folders(layout) if folder.is_dir()]
     files = [file for folder in folders for file in sorted(folder.iterdir(), key=lambda file: (len(file.name), file))]
     found: dict[str, Path] = {}
+    files = [file for file in files if file not in aliases]
     seen: set[Path] = set()
     for library in recipes.table("libraries")["load_order"]:
         pattern = re.compile(rf"{library}((64)?_[\d_.]+)?\.dll" if WINDOWS else rf"lib{library}\.so(\.\d+)+", re.I)
