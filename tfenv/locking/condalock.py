@@ -32,7 +32,7 @@ def document(packages: Sequence[Package], platform: str, header: Mapping[str, An
             "content_hash": {platform: fingerprint([package.sha256 for package in packages])},
             "channels": [{"url": channel, "used_env_vars": []} for channel in channels],
             "platforms": [platform],
-            "sources": [],
+            "sources": ["tfenv.toml"],  # micromamba refuses a lock with none.
             # Only strings are allowed here, and a package has no field for its size.
             "custom_metadata": {"tfenv": json.dumps(header), "tfenv-sizes": json.dumps(sizes)},
         },

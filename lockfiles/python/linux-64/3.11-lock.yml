@@ -7,7 +7,8 @@ metadata:
     used_env_vars: []
   platforms:
   - linux-64
-  sources: []
+  sources:
+  - tfenv.toml
   custom_metadata:
     tfenv: '{"format": 1}'
     tfenv-sizes: '{"_openmp_mutex-4.5-20_gnu.conda": 28948, "bzip2-1.0.8-hda65f42_10.conda": 257808, "ca-certificates-2026.10.18-hbd8a1cb_0.conda":

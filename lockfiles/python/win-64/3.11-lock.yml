@@ -7,7 +7,8 @@ metadata:
     used_env_vars: []
   platforms:
   - win-64
-  sources: []
+  sources:
+  - tfenv.toml
   custom_metadata:
     tfenv: '{"format": 1}'
     tfenv-sizes: '{"bzip2-1.0.8-h0ad9c76_10.conda": 55919, "ca-certificates-2026.10.18-h4c7d964_0.conda": 129522, "libexpat-2.8.1-hac47afa_1.conda":

@@ -7,7 +7,8 @@ metadata:
     used_env_vars: []
   platforms:
   - win-64
-  sources: []
+  sources:
+  - tfenv.toml
   custom_metadata:
     tfenv: '{"format": 1}'
     tfenv-sizes: '{"python-3.6.15-h39d44d4_0_cpython.tar.bz2": 19846283, "ucrt-10.0.26100.0-h57928b3_0.conda": 694692,

@@ -7,7 +7,8 @@ metadata:
     used_env_vars: []
   platforms:
   - win-64
-  sources: []
+  sources:
+  - tfenv.toml
   custom_metadata:
     tfenv: '{"format": 1}'
     tfenv-sizes: '{"ca-certificates-2026.10.18-h4c7d964_0.conda": 129522, "libsqlite-3.51.2-hf5d6505_0.conda": 1291616,

@@ -7,7 +7,8 @@ metadata:
     used_env_vars: []
   platforms:
   - linux-64
-  sources: []
+  sources:
+  - tfenv.toml
   custom_metadata:
     tfenv: '{"format": 1, "tensorflow": "2.9.3", "distribution": "tensorflow", "python": "3.10", "platform": "linux-64",
       "backend": "conda", "stack": "conda-11.2-cudnn8.1", "cuda": "11.2", "cudnn": "8.1", "ptxas": "11.8", "legacy_keras":

@@ -7,7 +7,8 @@ metadata:
     used_env_vars: []
   platforms:
   - linux-64
-  sources: []
+  sources:
+  - tfenv.toml
   custom_metadata:
     tfenv: '{"format": 1, "tensorflow": "1.14.0", "distribution": "tensorflow-gpu", "python": "3.7", "platform": "linux-64",
       "backend": "conda", "stack": "conda-10.0-cudnn7.6", "cuda": "10.0", "cudnn": "7.6", "legacy_keras": false, "requested":

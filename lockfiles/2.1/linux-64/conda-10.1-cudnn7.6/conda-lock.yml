@@ -7,7 +7,8 @@ metadata:
     used_env_vars: []
   platforms:
   - linux-64
-  sources: []
+  sources:
+  - tfenv.toml
   custom_metadata:
     tfenv: '{"format": 1, "tensorflow": "2.1.4", "distribution": "tensorflow", "python": "3.7", "platform": "linux-64",
       "backend": "conda", "stack": "conda-10.1-cudnn7.6", "cuda": "10.1", "cudnn": "7.6", "legacy_keras": false, "requested":

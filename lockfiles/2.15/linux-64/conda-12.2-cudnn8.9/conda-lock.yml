@@ -7,7 +7,8 @@ metadata:
     used_env_vars: []
   platforms:
   - linux-64
-  sources: []
+  sources:
+  - tfenv.toml
   custom_metadata:
     tfenv: '{"format": 1, "tensorflow": "2.15.1", "distribution": "tensorflow", "python": "3.11", "platform": "linux-64",
       "backend": "conda", "stack": "conda-12.2-cudnn8.9", "cuda": "12.2", "cudnn": "8.9", "ptxas": "12.2", "legacy_keras":

@@ -7,7 +7,8 @@ metadata:
     used_env_vars: []
   platforms:
   - linux-64
-  sources: []
+  sources:
+  - tfenv.toml
   custom_metadata:
     tfenv: '{"format": 1, "tensorflow": "2.17.1", "distribution": "tensorflow", "python": "3.12", "platform": "linux-64",
       "backend": "conda", "stack": "conda-12.4-cudnn8.9", "cuda": "12.4", "cudnn": "8.9", "ptxas": "12.4", "legacy_keras":

@@ -7,7 +7,8 @@ metadata:
     used_env_vars: []
   platforms:
   - linux-64
-  sources: []
+  sources:
+  - tfenv.toml
   custom_metadata:
     tfenv: '{"format": 1, "tensorflow": "2.22.0", "distribution": "tensorflow", "python": "3.12", "platform": "linux-64",
       "backend": "conda", "stack": "conda-12.6-cudnn9.10", "cuda": "12.6", "cudnn": "9.10", "ptxas": "12.6", "legacy_keras":

@@ -7,7 +7,8 @@ metadata:
     used_env_vars: []
   platforms:
   - linux-64
-  sources: []
+  sources:
+  - tfenv.toml
   custom_metadata:
     tfenv: '{"format": 1, "tensorflow": "2.4.4", "distribution": "tensorflow", "python": "3.8", "platform": "linux-64",
       "backend": "conda", "stack": "conda-11.0-cudnn8.0", "cuda": "11.0", "cudnn": "8.0", "ptxas": "11.8", "legacy_keras":

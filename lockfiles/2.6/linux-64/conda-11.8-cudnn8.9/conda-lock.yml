@@ -7,7 +7,8 @@ metadata:
     used_env_vars: []
   platforms:
   - linux-64
-  sources: []
+  sources:
+  - tfenv.toml
   custom_metadata:
     tfenv: '{"format": 1, "tensorflow": "2.6.5", "distribution": "tensorflow", "python": "3.9", "platform": "linux-64",
       "backend": "conda", "stack": "conda-11.8-cudnn8.9", "cuda": "11.8", "cudnn": "8.9", "ptxas": "11.8", "legacy_keras":
