@@ -64,6 +64,7 @@ def test_a_declared_gpu_replaces_the_detected_ones_behind_the_detected_driver(dr
         ("GPU-b", "b"),
         ("GPU-", ""),
         ("x", ""),
+        ("MIG-1", "a"),
     ],
 )
 def test_cuda_visible_devices_is_read_as_cuda_reads_it(setting, expected):

@@ -25,6 +25,7 @@ from tfenv.target.model import Target
 from tfenv.text import read_text
 
 _MODULES = ("_tfenv_hook.py", "_tfenv_wiring.py")
+_SERIAL_LINK = {"--xla_gpu_force_compilation_parallelism": "1"}
 PTXAS, LIBDEVICE = "bin/ptxas" + ".exe" * WINDOWS, "nvvm/libdevice/libdevice.10.bc"
 
 
@@ -49,7 +50,7 @@ def wire(layout: Layout, recipe: Recipe, *, gpu: bool, legacy_keras: bool = Fals
         "libraries": [_relative(path, layout) for path in libraries.values()],
         "variables": variables,
         "xla": _relative(xla, layout) if any(xla in link.parents for link in links) else None,
-        "xla_flags": {"--xla_gpu_force_compilation_parallelism": "1"} if serial_link else {},
+        "xla_flags": dict.fromkeys(recipe.xla_switches, "true") | (_SERIAL_LINK if serial_link else {}),
         "links": [_relative(link, layout) for link in links],
     }
     for stale in set(_own_links(layout)) - set(links):

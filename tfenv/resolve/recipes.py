@@ -49,6 +49,7 @@ class Recipe:
     links_driver: bool = False
     xla: bool = True
     serial_link: bool = True
+    xla_switches: tuple[str, ...] = ()
     fit_uses_xla: bool = True
     ptx_from: str | None = None
     ptx_cuda: str | None = None

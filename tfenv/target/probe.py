@@ -45,8 +45,10 @@ def host() -> Target:
 
 def visible_gpus(gpus: tuple[Gpu, ...], setting: str | None) -> tuple[Gpu, ...]:
     """Apply CUDA_VISIBLE_DEVICES as CUDA does: the list ends at the first entry that names no GPU."""
-    if setting is None or setting.startswith("MIG-"):  # NVML lists a partition's parent under another identifier
+    if setting is None:
         return gpus
+    if setting.startswith("MIG-"):  # One partition, whose parent NVML lists under another identifier.
+        return gpus[:1]
     chosen: list[int] = []
     for entry in (part.strip() for part in setting.split(",")):
         matches = [
