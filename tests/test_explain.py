@@ -80,7 +80,7 @@ def test_the_log_tells_the_release(log, releases):
 
 def test_the_fix_fits_the_users_release_and_gpu():
     old = explain(BY_ID["tf1-wants-cudnn6"]).causes[0]
-    assert "CUDA 8.0 and cuDNN exactly 6.0" in old.fix and "download site" in old.fix
+    assert "CUDA 8.0 and cuDNN 6.0 exactly" in old.fix and "download site" in old.fix
     assert old.command == "tfenv create --tf 1.13"
     assert explain(BY_ID["tf241-cudnn-dll-missing"]).causes[0].command == "tfenv create --tf 2.4"
     log = "Successfully opened dynamic library libcublas.so.10.0\nmajor: 8 minor: 6\nBlas GEMM launch failed"

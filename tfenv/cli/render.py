@@ -191,9 +191,7 @@ def _causes(causes: Sequence[tfenv.Cause]) -> Lines:
     for number, cause in enumerate(causes, start=1):
         yield f"{number}. {cause.cause}" + (f" ({cause.confidence})" if cause.confidence != "sure" else "")
         yield f"   evidence: {cause.evidence}"
-        # The command gets a line of its own, so that it is never wrapped.
-        fix = cause.fix.partition(" For a working environment")[0]
-        for label, text in (("meaning: ", cause.meaning), ("fix:     ", fix)):
+        for label, text in (("meaning: ", cause.meaning), ("fix:     ", cause.fix)):
             yield textwrap.fill(
                 text, 110, initial_indent=f"   {label} ", subsequent_indent=" " * 13, break_on_hyphens=False
             )

@@ -37,7 +37,9 @@ class Cause:
     confidence: str = "sure"  # sure, likely or possible
 
     def to_json(self) -> dict[str, Any]:
-        return dict(vars(self))
+        """Here the fix includes the command, so that it is whole by itself."""
+        ending = f" For a working environment, run `{self.command}`." if self.command else ""
+        return vars(self) | {"fix": self.fix + ending}
 
 
 @cache
@@ -59,9 +61,16 @@ def noise() -> dict[str, list[str]]:
     return {row["meaning"]: row["texts"] for row in recipes.table("causes")["noise"]}
 
 
-def report(name: str, evidence: str, *, command: str | None = None, confidence: str = "sure", note: str = "") -> Cause:
+def report(
+    name: str,
+    evidence: str,
+    *,
+    command: str | None = None,
+    confidence: str = "sure",
+    around: tuple[str, str] = ("", ""),
+) -> Cause:
     entry = table()[name]
-    fix = " ".join(filter(None, [note, entry.fix, command and f"For a working environment, run `{command}`."]))
+    fix = " ".join(filter(None, [around[0], entry.fix, around[1]]))
     return Cause(cause=name, evidence=evidence, meaning=entry.meaning, fix=fix, command=command, confidence=confidence)
 
 

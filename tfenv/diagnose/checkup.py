@@ -97,7 +97,7 @@ def _tensorflow(found: Survey, machine: Target) -> Iterator[Row]:
             if wanted
             else None
         )
-        yield _row("TensorFlow", "a CUDA build" if wanted else "", f"{installed.name} {installed.version}", cause)
+        yield _row("TensorFlow", "a CUDA build" if wanted else "any", f"{installed.name} {installed.version}", cause)
     if recipe.avx and machine.avx is False:
         yield _row("processor", "AVX", "no AVX", "cpu-no-avx")
 
@@ -115,7 +115,7 @@ def _packages(found: Survey) -> Iterator[Row]:
         installed, pin = found.seen.get(name), pins.get(name)
         if installed is None and not (name in _PACKAGE_CAUSES or (pin and pin.install)):
             continue
-        version, needed = installed.version if installed else "not installed", str(limit) or "any"
+        version, needed = installed.version if installed else "not installed", _tightest(limit)
         if installed and limit.contains(installed.version, prereleases=True):
             yield _row(name, needed, version)
         elif installed and name in found.own and installed.folder != found.own[name].folder:
@@ -124,6 +124,14 @@ def _packages(found: Survey) -> Iterator[Row]:
             yield Row(name, needed, f"{version}; only TensorBoard minds", None, mend=f"{name}{limit}")
         else:
             yield _row(name, needed, version, _PACKAGE_CAUSES.get(name, "python-dependency-drift"), f"{name}{limit}")
+
+
+def _tightest(limit: SpecifierSet) -> str:
+    """The limit for reading, without the bounds that others make redundant."""
+    ordered = sorted(limit, key=lambda part: numbers(part.version))
+    lower, upper = ([part for part in ordered if part.operator[0] == sign] for sign in "><")
+    others = [part for part in ordered if part.operator[0] in "=~"]
+    return ",".join(map(str, [*lower[-1:], *upper[:1], *others])) or "any"
 
 
 def _import(report: Report, *, explained: bool) -> Iterator[Row]:
@@ -142,6 +150,7 @@ def _suitability(found: Survey, machine: Target, libraries: Mapping[str, Any]) -
     """The driver and each GPU, by the resolver's own rules, against the CUDA and cuDNN that are really there."""
     recipe, build = found.recipe, found.recipe.gpu[machine.platform]
     cuda, cudnn = (libraries.get(name, {}).get("version") for name in ("cudart", "cudnn"))
+    cuda = cuda or (found.receipt.choice.cuda if found.receipt else None)
     known = [
         version for version in recipes.table("drivers")["toolkit"] if numbers(version) <= numbers(cuda or recipe.cuda)
     ]
@@ -204,7 +213,7 @@ def _libraries(found: Survey, libraries: Mapping[str, Any], witness: Report) -> 
         mend = "wiring" if copy and not copy.samefile(loaded) else "cudnn"
         needed = found.recipe.cudnn_rule("win-64" if WINDOWS else "linux-64")
         fault = (cudnn.get("cause") or "cudnn-version-mismatch") if cudnn["status"] == "failed" else None
-        yield _row("cuDNN", needed, cudnn["detail"].partition(" (needs")[0], fault, mend)
+        yield _row("cuDNN version", needed, cudnn["detail"].partition(" (needs")[0], fault, mend)
 
 
 def _tools(found: Survey, machine: Target) -> Iterator[Row]:

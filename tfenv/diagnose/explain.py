@@ -177,7 +177,7 @@ def _releases(found: _Found, names: list[str], platform: str) -> list[str]:
 def _report(clue: _Clue, releases: list[str], target: Target) -> Cause:
     name, weight, evidence = clue
     confidence = next(level for level, floor in WEIGHTS.items() if weight >= floor)
-    notes, command = [], None
+    opening, closing, command = "", "", None
     with_gpu = [recipes.recipe(release) for release in releases if target.platform in recipes.recipe(release).gpu]
     needs = {f"CUDA {recipe.cuda} and cuDNN {recipe.cudnn_rule(target.platform)}" for recipe in with_gpu}
     if name in _LIBRARY_CAUSES and releases:
@@ -186,12 +186,12 @@ def _report(clue: _Clue, releases: list[str], target: Target) -> Cause:
             if len(releases) == 1
             else f" {'or' if len(releases) == 2 else 'to'} ".join([releases[0], releases[-1]])
         )
-        notes.append(f"This is TensorFlow {span}" + (f", which needs {needs.pop()}." if len(needs) == 1 else "."))
+        opening = f"This is TensorFlow {span}" + (f", which needs {needs.pop()}." if len(needs) == 1 else ".")
     if causes.table()[name].rebuild:
         wanted = Request(tf=releases[-1] if releases else None)
         if works := advice.nearest(wanted, [target]):
             flags = [part for gpu in target.gpus for part in ("--gpu", gpu.capability)]
             command = command_line("tfenv", "create", *works.flags(), *flags)
             if works != wanted:
-                notes.append(f"The nearest release that tfenv can build for this machine is {works.tf}.")
-    return causes.report(name, evidence, command=command, confidence=confidence, note=" ".join(notes))
+                closing = f"The nearest release that tfenv can build for that machine is {works.tf}."
+    return causes.report(name, evidence, command=command, confidence=confidence, around=(opening, closing))

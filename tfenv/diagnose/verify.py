@@ -108,7 +108,7 @@ def verify(
             log.touch()
             variables = {
                 "TF_CPP_MIN_LOG_LEVEL": "0",
-                "TF_MIN_GPU_MULTIPROCESSOR_COUNT": "1",  # Otherwise a small GPU beside a big one is listed but unusable.
+                "TF_MIN_GPU_MULTIPROCESSOR_COUNT": "1",  # or a small GPU beside a big one is listed but unusable
                 "PYTHONIOENCODING": "utf-8",
                 "KERAS_HOME": folder,
                 "KERAS_BACKEND": "tensorflow",

@@ -12,7 +12,7 @@ from tfenv.errors import IncompatibleError, InputError
 from tfenv.resolve import reasons, recipes, rules
 from tfenv.resolve.plan import Choice, Plan
 from tfenv.resolve.request import Request
-from tfenv.resolve.resolver import Refusal, choose, matching_releases
+from tfenv.resolve.resolver import OLDEST_PYTHON, Refusal, choose, matching_releases
 from tfenv.resolve.rules import Finding, Severity
 from tfenv.target.model import Target
 from tfenv.text import command_line, numbers
@@ -98,12 +98,13 @@ def survey(request: Request, targets: Sequence[Target]) -> list[Suitability]:
         gpu = None if request.cpu else recipe.gpu.get(platform)
         build = gpu or recipe.cpu.get(platform) or recipe.gpu["linux-64"]
         patch = choice.tensorflow if choice else list(build.patches)[-1]
+        pythons = build.patches[patch]
         findings = outcome.warnings if isinstance(outcome, Plan) else outcome.findings
         rows.append(
             Suitability(
                 release=release,
                 tensorflow=patch,
-                pythons=build.patches[patch],
+                pythons=tuple(item for item in pythons if numbers(item) >= OLDEST_PYTHON) or pythons,
                 cuda=choice.cuda if choice else recipe.cuda if gpu else None,
                 cudnn=choice.cudnn if choice else gpu.cudnn if gpu else None,
                 backend=choice.backend if choice else None,

@@ -62,7 +62,7 @@ class Recipe:
 
     def cudnn_rule(self, platform: str) -> str:
         built = self.gpu[platform].cudnn or ""
-        return f"exactly {built}" if self.cudnn_exact else f"{built} or a later {numbers(built)[0]}.x"
+        return f"{built} exactly" if self.cudnn_exact else f"{built} or a later {numbers(built)[0]}.x"
 
     def library_names(self, platform: str) -> dict[str, str]:
         """The file that TensorFlow opens for each library."""

@@ -158,7 +158,7 @@ def _judge(
 ) -> list[Finding]:
     findings = [finding for target in targets for finding in rules.judge(recipe, build, stack, target)]
     if stack and stack.needs_channel and not request.channels:
-        needs = f"CUDA {recipe.cuda} and cuDNN {build.cudnn} ({recipe.cudnn_rule(targets[0].platform)})"
+        needs = f"CUDA {recipe.cuda} and cuDNN {recipe.cudnn_rule(targets[0].platform)}"
         missing = Finding(
             severity=Severity.IMPOSSIBLE,
             cause="cuda-unavailable",
