@@ -22,6 +22,7 @@ from tfenv.install.layout import META
 from tfenv.locking import files
 from tfenv.net import cache
 from tfenv.resolve.plan import Choice
+from tfenv.resolve.request import Request
 from tfenv.target.probe import detect
 
 
@@ -121,7 +122,7 @@ def wire(env: Place, *, keras: str | None = None, undo: bool = False) -> tuple[P
             return prefix, wiring.unwire(found.layout)
         if found.receipt:
             return prefix, build.wire(prefix, found.receipt)
-        return prefix, found.wire(detect(), legacy_keras=keras == "2" or None)
+        return prefix, found.wire(detect(), legacy_keras=None if keras is None else Request(keras=keras).keras == "2")
 
 
 def cache_dir() -> Path:

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-import typer
+import click
 
 from tfenv import progress
 from tfenv.cli import render
@@ -43,16 +43,16 @@ def invoke(arguments: Sequence[str]) -> int:
     try:
         with Terminal() as terminal, progress.listening(terminal):
             return _dispatch(list(arguments))
-    except typer.Exit as done:
+    except click.exceptions.Exit as done:
         return done.exit_code
     except BrokenPipeError:
         return 141
     except TfenvError as known:
         error = known
-    except (KeyboardInterrupt, typer.Abort):
+    except KeyboardInterrupt:
         error, code = TfenvError("interrupted", "interrupted", hints=["nothing was lost; run it again to go on"]), 130
-    except typer.TyperException as usage:
-        verb = own[0] if own and own[0] in {command.name for command in app.registered_commands} else None
+    except click.ClickException as usage:
+        verb = own[0] if own and own[0] in app.commands else None
         error = InputError(
             "bad-usage", usage.format_message(), hints=[f"see `tfenv {verb + ' ' if verb else ''}--help`"]
         )
@@ -74,6 +74,5 @@ def _dispatch(arguments: list[str]) -> int:
             "this tfenv builds TensorFlow environments; Terraform's version manager is another program",
         ]
         raise InputError("bad-usage", f"there is no command `{arguments[0]}`", hints=hints)
-    command = typer.main.get_command(app)
-    with command.make_context("tfenv", arguments or ["--help"]) as context:
-        return int(command.invoke(context) or 0)
+    with app.make_context("tfenv", arguments or ["--help"]) as context:
+        return int(app.invoke(context) or 0)

@@ -1,95 +1,109 @@
-"""The groups of options that several commands share."""
+"""The options that several commands share."""
+
+from __future__ import annotations
 
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Any
 
-from typer import Argument, Option
+from click import FloatRange, argument, option
 
 import tfenv
 
-Json = Annotated[bool, Option("--json", help="Print exactly one JSON object, also on failure.")]
-Env = Annotated[str, Argument(metavar="ENV", help="An environment's name or path.", show_default=False)]
-LockPath = Annotated[str | None, Option("--lock", metavar="PATH", help="Use this lock, folder of locks, or bundle.")]
-Platform = Annotated[str | None, Option(metavar="NAME", help="linux-64, win-64, linux-aarch64, osx-64 or osx-arm64.")]
-RequireGpu = Annotated[bool, Option("--require-gpu", help="Fail unless a GPU gives a correct result.")]
-Timeout = Annotated[
-    float | None, Option("--verify-timeout", metavar="SECONDS", min=0.001, max=1e6, help="Time limit for the checks.")
-]
-Keras = Annotated[str | None, Option(metavar="2", help="Keras 2, for older code on TensorFlow 2.16 and later.")]
-Python = Annotated[str | None, Option(metavar="VERSION", help="Python, such as 3.8.")]
-Backend = Annotated[str, Option(metavar="auto|conda|pip", help="Where CUDA comes from.", show_default=False)]
-Cpu = Annotated[bool, Option("--cpu", help="No GPU: the smallest environment.")]
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
 
 
+def flag(*names: str, help: str) -> Decorator:
+    return option(*names, is_flag=True, help=help)
+
+
+json = flag("--json", help="Print exactly one JSON object, also on failure.")
+env = argument("env")
+lock = option("--lock", metavar="PATH", help="Use this lock, folder of locks, or bundle.")
+platform = option("--platform", metavar="NAME", help="linux-64, win-64, linux-aarch64, osx-64 or osx-arm64.")
+require_gpu = flag("--require-gpu", help="Fail unless a GPU gives a correct result.")
+timeout = option(
+    "--verify-timeout",
+    "timeout",
+    type=FloatRange(0, 1e6, min_open=True),
+    metavar="SECONDS",
+    help="Time limit for the checks.",
+)
+keras = option("--keras", metavar="2", help="Keras 2, for older code on TensorFlow 2.16 and later.")
+python = option("--python", metavar="VERSION", help="Python, such as 3.8.")
+backend = option("--backend", metavar="auto|conda|pip", default="auto", help="Where CUDA comes from.")
+cpu = flag("--cpu", help="No GPU: the smallest environment.")
+
+
+def _group(*members: Decorator) -> Callable[[Command], Decorator]:
+    """Makes a function of several options' values into a decorator that gives a command its result instead."""
+
+    def define(combine: Command) -> Decorator:
+        names = list(inspect.signature(combine).parameters)
+
+        def decorate(command: Command) -> Command:
+            @functools.wraps(command)
+            def call(**values: Any) -> Any:
+                combined = combine(**{name: values.pop(name) for name in names})
+                return command(**values, **{combine.__name__: combined})
+
+            decorated: Command = call
+            for member in reversed(members):
+                decorated = member(decorated)
+            return decorated
+
+        return decorate
+
+    return define
+
+
+@_group(
+    option("--tf", metavar="VERSION", help="2.9, 2.9.1, or latest (the default: the newest that suits)."),
+    python,
+    backend,
+    option("--with", "packages", metavar="REQUIREMENT", multiple=True, help="Another package. Repeatable."),
+    option("-r", "--requirements", "files", metavar="FILE", multiple=True, help="A requirements file. Repeatable."),
+    keras,
+    cpu,
+    option("--channel", "channels", metavar="CHANNEL", multiple=True, help="A conda channel beside conda-forge."),
+    flag("--allow-unsupported", help="Make a GPU or driver refusal a warning."),
+)
 def request(
-    tf: Annotated[
-        str | None, Option(metavar="VERSION", help="2.9, 2.9.1, or latest (default: newest that suits).")
-    ] = None,
-    python: Python = None,
-    backend: Backend = "auto",
-    packages: Annotated[
-        list[str] | None, Option("--with", metavar="REQUIREMENT", help="Another package. Repeatable.")
-    ] = None,
-    files: Annotated[
-        list[str] | None, Option("-r", "--requirements", metavar="FILE", help="A requirements file.")
-    ] = None,
-    keras: Keras = None,
-    cpu: Cpu = False,
-    channels: Annotated[
-        list[str] | None, Option("--channel", metavar="CHANNEL", help="A conda channel beside conda-forge.")
-    ] = None,
-    allow_unsupported: Annotated[
-        bool, Option("--allow-unsupported", help="Make a GPU or driver refusal a warning.")
-    ] = False,
-) -> "tfenv.Request":
+    tf: str | None,
+    python: str | None,
+    backend: str,
+    packages: tuple[str, ...],
+    files: tuple[str, ...],
+    keras: str | None,
+    cpu: bool,
+    channels: tuple[str, ...],
+    allow_unsupported: bool,
+) -> tfenv.Request:
+    listed = (line for file in files for line in tfenv.read_requirements(file))
     return tfenv.Request(
         tf=tf,
         python=python,
         backend=backend,
-        packages=(*(packages or ()), *(line for file in files or () for line in tfenv.read_requirements(file))),
+        packages=(*packages, *listed),
         keras=keras,
         cpu=cpu,
-        channels=tuple(channels or ()),
+        channels=channels,
         allow_unsupported=allow_unsupported,
     )
 
 
+@_group(
+    option("--driver", metavar="VERSION", help="Declare the NVIDIA driver, such as 535.104.05."),
+    option("--gpu", "gpus", metavar="CAPABILITY", multiple=True, help="Declare a GPU, such as 8.6. Repeatable."),
+    platform,
+    option("--target", "saved", metavar="FILE", multiple=True, help="Saved `detect --json` or nvidia-smi output."),
+)
 def targets(
-    driver: Annotated[
-        str | None, Option(metavar="VERSION", help="Declare the NVIDIA driver, such as 535.104.05.")
-    ] = None,
-    gpus: Annotated[
-        list[str] | None, Option("--gpu", metavar="CAPABILITY", help="Declare a GPU, such as 8.6. Repeatable.")
-    ] = None,
-    platform: Platform = None,
-    saved: Annotated[
-        list[str] | None, Option("--target", metavar="FILE", help="Saved `detect --json` or nvidia-smi output.")
-    ] = None,
-) -> "tuple[tfenv.Target, ...] | None":
+    driver: str | None, gpus: tuple[str, ...], platform: str | None, saved: tuple[str, ...]
+) -> tuple[tfenv.Target, ...]:
+    """Empty if nothing is declared."""
     if driver is None and platform is None and not (gpus or saved):
-        return None
-    return tfenv.declare(driver=driver, gpus=gpus or (), platform=platform, files=saved or ())
-
-
-def grouped(*groups: Callable[..., Any]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Give a command each group's options. It gets the group's result as the parameter of the group's name."""
-
-    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
-        members = {group: inspect.signature(group).parameters for group in groups}
-        names = {group.__name__ for group in groups}
-        own = [item for item in inspect.signature(command).parameters.values() if item.name not in names]
-        merged = [item.replace(kind=item.KEYWORD_ONLY) for group in members.values() for item in group.values()]
-        merged += [item.replace(kind=item.KEYWORD_ONLY) for item in own]
-
-        @functools.wraps(command)
-        def call(**values: Any) -> Any:
-            built = {group.__name__: group(**{key: values.pop(key) for key in keys}) for group, keys in members.items()}
-            return command(**built, **values)
-
-        call.__signature__ = inspect.Signature(merged)  # type: ignore[attr-defined]
-        call.__annotations__ = {item.name: item.annotation for item in merged}
-        return call
-
-    return decorate
+        return ()
+    return tfenv.declare(driver=driver, gpus=gpus, platform=platform, files=saved)

@@ -69,6 +69,7 @@ def report(
     confidence: str = "sure",
     around: tuple[str, str] = ("", ""),
 ) -> Cause:
+    """`around` is what to say before and after the table's fix."""
     entry = table()[name]
     fix = " ".join(filter(None, [around[0], entry.fix, around[1]]))
     return Cause(cause=name, evidence=evidence, meaning=entry.meaning, fix=fix, command=command, confidence=confidence)
