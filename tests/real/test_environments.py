@@ -47,7 +47,9 @@ def site(made):
     return Path(made["prefix"], "lib", f"python{made['python']}", "site-packages")
 
 
-@pytest.mark.parametrize("name", [pytest.param(name, marks=[pytest.mark.slow] * ("22" in name)) for name in BUILDS])
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name != "2.9-pip")) for name in BUILDS]
+)
 def test_it_finds_its_own_cuda_with_no_activation_whatever_else_is_installed(built, name, driver, tmp_path):
     made = built(name)
     assert f"{made['backend']} {made['cuda']} {made['cudnn']}" == BUILDS[name][1]
@@ -168,6 +170,7 @@ def test_doctor_names_the_machines_fault(env, driver, settings, causes):
     assert [cause["cause"] for cause in found.json["causes"]] == causes
 
 
+@pytest.mark.slow
 def test_keras_2_on_the_cpu_with_a_jupyter_kernel(tmp_path):
     jupyter = {"JUPYTER_DATA_DIR": str(tmp_path / "jupyter")}
     made = spawn("create", "--tf", "2.16.1", "--cpu", "--keras", "2", "--kernel", "--json", env=jupyter).json

@@ -1,8 +1,10 @@
 """Environments that other tools install: from tfenv's locks, and the broken ones that people arrive with."""
 
+import io
 import os
 import shutil
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -16,6 +18,7 @@ import tfenv
 from tfenv import paths
 from tfenv.install import activation, conda, fetch, interpreter
 from tfenv.install.layout import Layout
+from tfenv.locking import solve
 
 pytestmark = pytest.mark.real
 
@@ -109,6 +112,22 @@ def test_doctor_names_the_fault_and_fix_mends_it(requirements, cause, driver):
     assert (fixed["causes"], fixed["verification"]["causes"][0]["cause"]) == ([], "gpu-unusable")
     assert standin.gpus_listed(python, driver) == 1
     assert spawn("verify", "theirs", "--json").json["status"] == "gpu-untested"
+
+
+def test_doctor_names_a_user_site_tensorflow_and_fix_shuts_it_out(tmp_path):
+    with fetch.opened() as store:  # Only outside a venv does the user site come first.
+        packages = solve.interpreter_packages(store.client, store.cache, "linux-64", "3.10")
+        fetch.fetch(store, packages)
+        conda.install(store, packages, tmp_path / "theirs")
+    for base, name, version in (("theirs", "tensorflow-cpu", "2.10.1"), ("user", "tensorflow", "2.9.3")):
+        for _, data in (toys.tensorflow(name, version), toys.wheel("numpy", "1.26.0")):
+            zipfile.ZipFile(io.BytesIO(data)).extractall(tmp_path / base / "lib/python3.10/site-packages")
+    user = {"PYTHONUSERBASE": str(tmp_path / "user")}
+    imported = ["theirs/bin/python", "-c", "import tensorflow; print(tensorflow.__version__)"]
+    assert output(*imported, env=user) == "2.9.3"
+    assert spawn("doctor", "theirs", "--json", env=user, code=6).json["causes"][0]["cause"] == "user-site-shadowing"
+    spawn("doctor", "theirs", "--fix", "--yes", env=user, code=6)  # A toy cannot pass the verification.
+    assert output(*imported, env=user) == "2.10.1"
 
 
 @pytest.fixture

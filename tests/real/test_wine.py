@@ -84,7 +84,6 @@ def test_the_quick_tests_pass_on_windows_python(wine):
     said = wine.run(
         "python", "-m", "pytest", "-q", "-n", "2", "--tb=short", r"--basetemp=C:\t", cwd=wine.drive / "checkout"
     ).out
-    print(said.splitlines()[-1])
     assert " passed" in said
 
 

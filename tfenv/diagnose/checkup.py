@@ -83,7 +83,7 @@ def _driver(machine: Target) -> Iterator[Row]:
 
 
 def _tensorflow(found: Survey, machine: Target) -> Iterator[Row]:
-    recipe, own, seen = found.recipe, tensorflow_in(found.own), tensorflow_in(found.seen)
+    recipe, own, seen = found.recipe, tensorflow_in(found.own), found.imported
     build = recipe.gpu.get(machine.platform) or recipe.cpu.get(machine.platform) or recipe.gpu["linux-64"]
     pythons = sorted({python for listed in build.patches.values() for python in listed}, key=numbers)
     yield Row("Python", f"{pythons[0]} to {pythons[-1]}", found.layout.python, found.layout.python in pythons or None)

@@ -31,7 +31,12 @@ class Survey:
     @property
     def tensorflow(self) -> Installed | None:
         """The environment's own TensorFlow if it has one, else one that its Python finds elsewhere."""
-        return tensorflow_in(self.own) or tensorflow_in(self.seen)
+        return tensorflow_in(self.own) or self.imported
+
+    @property
+    def imported(self) -> Installed | None:
+        """The TensorFlow that its Python finds first, whatever the name of the distribution."""
+        return next(filter(None, (tensorflow_in(distributions([folder])) for folder in self.search_path)), None)
 
     @property
     def recipe(self) -> Recipe:
