@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -29,21 +30,29 @@ def build(
     """Call it inside `transaction.turn`. The previous environment stays in place until every file is at hand."""
     choice = lock.choice
     layout = Layout.planned(prefix, choice.python, conda=choice.backend == "conda")
-    base = interpreter.find(store, choice.python) if choice.backend == "pip" else None
-    python_packages = interpreter.packages(store, choice) if choice.backend == "pip" and base is None else []
-    needed = [*lock.packages, *python_packages]
-    fresh = [package for package in needed if not integrity.is_unpacked(store, package)]
-    preflight.check_space(store, needed, fresh, prefix)
+    fresh = [package for package in lock.packages if not integrity.is_unpacked(store, package)]
+    preflight.check_space(store, lock.packages, fresh, prefix)
     if choice.cuda:
         progress.say(LICENCE_NOTICE)
+    base: Path | None = None
+    python_packages: list[Package] = []
 
-    def unpack_early(package: Package) -> None:
-        if package in fresh and not package.is_source:
-            with suppress(InstallError):  # The real install meets the same trouble, and knows what to do about it.
-                conda.unpack(store, package) if package.manager == "conda" else wheels.unpack(store, package, choice)
+    def find_python() -> None:
+        nonlocal base, python_packages
+        base = interpreter.find(store, choice.python)
+        python_packages = [] if base else interpreter.packages(store, choice)
 
-    fetch(store, needed, unpack_early)
+    def unpack_early(batch: Sequence[Package]) -> None:
+        new = [package for package in batch if package in fresh and not package.is_source]
+        with suppress(InstallError):  # The real install meets the same trouble, and knows what to do about it.
+            if new_wheels := [package for package in new if package.manager == "pip"]:
+                wheels.unpack(store, new_wheels, choice)
+            elif len(new) == 1:  # Several could include one that cannot be linked without its Python.
+                conda.unpack(store, new[0])
+
+    fetch(store, lock.packages, unpack_early, find_python if choice.backend == "pip" else None)
     if python_packages:
+        fetch(store, python_packages)
         base = interpreter.install(store, choice.python, python_packages)
 
     def link() -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_EXCEPTION, CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -62,8 +62,13 @@ def bundle_name(package: Package) -> str:
     return f"conda-forge/{package.subdir}/{package.filename}" if package.manager == "conda" else package.filename
 
 
-def fetch(store: Store, packages: Sequence[Package], then: Callable[[Package], None] | None = None) -> None:
-    """`then` is called for each large file once it is in the cache, while the others are still coming."""
+def fetch(
+    store: Store,
+    packages: Sequence[Package],
+    then: Callable[[Sequence[Package]], None] | None = None,
+    meanwhile: Callable[[], None] | None = None,
+) -> None:
+    """While other files are still coming, `then` gets each large one by itself, and the small ones together."""
     missing = [package for package in packages if not store.has(package)]
     remote = [package for package in missing if not store.bundled(package)]
     if remote and store.client.offline:
@@ -77,18 +82,26 @@ def fetch(store: Store, packages: Sequence[Package], then: Callable[[Package], N
         progress.say(f"{'Downloading' if remote else 'Copying'} {len(missing)} files ({total})")
     # bz2 unpacks slowest and on one core, so it must start first.
     ordered = sorted(packages, key=lambda package: (not package.filename.endswith(".bz2"), -(package.size or 0)))
-    large, small, after = (ThreadPoolExecutor(_CONNECTIONS) for _ in range(3))
-    followers: list[Future[None]] = []
+    little = [package for package in ordered if (package.size or 0) < LARGE]
+    large, small, after = (ThreadPoolExecutor(_CONNECTIONS + spare) for spare in (0, 1, 0))
+    followers = [after.submit(meanwhile)] if meanwhile else []
 
     def get(package: Package) -> None:
         if package in missing:
             _fetch_one(store, package)
-        if then and (package.size or 0) >= LARGE:
-            followers.append(after.submit(then, package))
+
+    def get_batch(batch: list[Package]) -> None:
+        if batch is little:
+            _finish(store, [small.submit(get, package) for package in batch])
+        else:
+            get(batch[0])
+        if then and sum(package.size or 0 for package in batch) >= LARGE:
+            followers.append(after.submit(then, batch))
 
     try:
-        _finish([(large if (package.size or 0) >= LARGE else small).submit(get, package) for package in ordered])
-        _finish(followers)
+        batches = [little, *([package] for package in ordered if package not in little)]
+        _finish(store, [(small if batch is little else large).submit(get_batch, batch) for batch in batches])
+        _finish(store, followers)
     except BaseException:
         store.client.cancelled.set()
         for pool in (large, small, after):
@@ -100,12 +113,14 @@ def fetch(store: Store, packages: Sequence[Package], then: Callable[[Package], N
             pool.shutdown(wait=pool is after)  # A stalled download must not hold up Ctrl-C.
 
 
-def _finish(futures: list[Future[None]]) -> None:
+def _finish(store: Store, futures: list[Future[None]]) -> None:
     pending = set(futures)
     while pending:
         done, pending = wait(pending, 0.5, FIRST_EXCEPTION)  # Windows delivers Ctrl-C only between waits.
         for future in done:
             future.result()
+        if store.client.cancelled.is_set():
+            raise CancelledError
 
 
 def _fetch_one(store: Store, package: Package) -> None:

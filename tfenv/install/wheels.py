@@ -38,11 +38,11 @@ def install(store: Store, files: Sequence[Path], *destination: str | Path) -> No
         raise engine_error("the Python packages", result)
 
 
-def unpack(store: Store, package: Package, choice: Choice) -> None:
-    """Get a wheel into uv's cache early, by linking it into a folder that is thrown away."""
-    folder = store.cache.scratch / package.sha256[:8]
+def unpack(store: Store, packages: Sequence[Package], choice: Choice) -> None:
+    """Get wheels into uv's cache early, by linking them into a folder that is thrown away."""
+    folder = store.cache.scratch / packages[0].sha256[:8]
     where = ("--python-version", choice.python, "--python-platform", uv_platform(choice.platform, "2.28"))
-    install(store, [store.path(package)], "--python", sys.executable, *where, "--target", folder.name)
+    install(store, list(map(store.path, packages)), "--python", sys.executable, *where, "--target", folder.name)
     paths.delete(folder)
 
 
