@@ -248,13 +248,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--work", help="where to build (default: the temporary folder)")
     with tempfile.TemporaryDirectory(dir=parser.parse_args().work) as folder:
-        bench, rows = Bench(Path(folder).resolve()), []
+        bench, rows = Bench(Path(folder).resolve()), list[Row]()
         speed = mirror_speed(bench.work)
-        for part in (creating, locking, newest):
-            for row in part(bench):
-                print(row, flush=True)
-                rows.append(row)
-    paths.write(PAGE, page(rows, bench.notes, speed))
+        for part in (newest, locking, creating):  # The longest last, so that a fault shows early.
+            rows = [*part(bench), *rows]
+            print(*rows, *bench.notes, sep="\n", flush=True)
+    paths.write(PAGE, page(rows, bench.notes[1:] + bench.notes[:1], speed))
 
 
 if __name__ == "__main__":
