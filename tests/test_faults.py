@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -212,6 +213,19 @@ def test_runs_on_one_prefix_take_turns_and_others_share_the_cache(server, toy_lo
     assert [child.returncode for child in (*same, other)] == [0, 0, 0]
     assert sorted('"changed": true' in text for text in said) == [False, True, True]
     assert len(server.ranges(BIG[backend])) == 1 and not has_pandas() and not has_pandas("envs/other")
+
+
+def test_files_unpacked_during_the_download_install_the_same(cli, toy_lock, backend, home, monkeypatch):
+    monkeypatch.setattr("tfenv.install.fetch.LARGE", 500_000)
+    cli(*command(toy_lock(backend, "pandas")))
+    assert has_pandas() and cli("doctor", "envs/work", "--json").json["causes"] == []
+    copies = list(home.rglob("repacked/*.conda"))
+    assert len(copies) == (backend == "conda" and find_spec("indexed_bzip2") is not None)
+    for copy in copies:
+        copy.write_bytes(bytes(copy.stat().st_size))
+        shutil.rmtree(next(home.glob("cache/*/conda")))
+        cli(*command(toy_lock(backend), "envs/other"))
+        assert Path("envs/other/share/pip/blob").read_bytes() == toys.PAYLOAD
 
 
 @pytest.mark.parametrize("harm", ["edited", "missing", "archive"])

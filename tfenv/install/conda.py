@@ -11,6 +11,7 @@ from tfenv.install.failure import engine_error
 from tfenv.install.fetch import Store
 from tfenv.locking.model import Package
 from tfenv.net import engines
+from tfenv.net.download import sha256_of
 
 
 def install(store: Store, packages: Sequence[Package], prefix: Path) -> None:
@@ -23,6 +24,8 @@ def install(store: Store, packages: Sequence[Package], prefix: Path) -> None:
             vars(package)
             | {"build": build, "build_number": int(number[1]) if number else 0, "url": store.path(package).as_uri()}
         )
+        if copy := _repacked(store, package):
+            records[-1] |= {"url": copy.as_uri(), "sha256": copy.stem.rpartition("-")[2], "size": copy.stat().st_size}
     job = {"action": "install", "packages": records, "prefix": str(prefix), "cache": str(store.cache.conda)}
     result = engines.rattler(store.cache, job)
     if result.code:
@@ -32,12 +35,25 @@ def install(store: Store, packages: Sequence[Package], prefix: Path) -> None:
 def unpack(store: Store, package: Package) -> None:
     """Get a package into py-rattler's cache early, by linking it into a folder that is thrown away."""
     folder = store.cache.scratch / package.sha256[:8]
+    if package.filename.endswith(".bz2") and not _repacked(store, package):
+        draft = folder.with_suffix(".conda")
+        job = {"action": "repack", "source": str(store.path(package)), "destination": str(draft)}
+        if not engines.rattler(store.cache, job).code:  # Otherwise the original serves, only slower.
+            kept = store.path(package).with_name("repacked") / f"copy-0-{sha256_of(draft)}.conda"
+            kept.parent.mkdir(exist_ok=True)
+            draft.replace(kept)
     install(store, [package], folder)
     paths.delete(folder)
 
 
 def forget(store: Store, package: Package) -> None:
     """Delete the unpacked copy, so that the next install unpacks the download again."""
+    paths.delete(store.path(package).with_name("repacked"))
     for item in store.cache.conda.glob(f"{package.stem}*"):
         if item.is_dir():
             paths.delete(item)
+
+
+def _repacked(store: Store, package: Package) -> Path | None:
+    """The quicker copy of a bz2 package, if there is one. Its name ends in its own hash, which py-rattler checks."""
+    return next(store.path(package).parent.glob("repacked/*.conda"), None)

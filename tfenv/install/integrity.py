@@ -118,7 +118,7 @@ def distrust(store: Store, packages: Sequence[Package]) -> None:
 def _may_be_cache(error: InstallError) -> bool:
     return any(
         sign in (error.found or "").lower()
-        for sign in ("no such file", "not found", "cannot find", "failed to link", "failed to read")
+        for sign in ("no such file", "not found", "cannot find", "failed to link", "failed to read", "failed to fetch")
     )
 
 

@@ -17,7 +17,7 @@ from tfenv.text import size
 CONDA_PREFIX_LIMIT = 255  # the room that conda packages leave for the prefix inside their binaries
 WINDOWS_PATH_LIMIT = 259
 LONGEST_IMPORTED_PATH = 165  # below the prefix, of any module's bytecode in TensorFlow 2.10 and its Keras
-_GROWTH = {"conda": 2.6, "pip": 2.1}  # unpacked size over download size
+_GROWTH = {"conda": 3.0, "pip": 2.1}  # unpacked size over download size, with room for a repacked copy
 
 
 def check_path(prefix: Path, *, conda: bool) -> None:

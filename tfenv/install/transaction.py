@@ -9,7 +9,7 @@ from __future__ import annotations
 import errno
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tfenv import paths, progress
@@ -76,7 +76,7 @@ def replacing(prefix: Path) -> Iterator[None]:
 def start(prefix: Path) -> None:
     """Make the prefix an empty, marked folder; also to begin a build again."""
     if _marker(prefix).exists():
-        _discard(prefix)
+        _empty(prefix)
     _marker(prefix).parent.mkdir(parents=True, exist_ok=True)
     _marker(prefix).touch()
 
@@ -168,6 +168,12 @@ def _move_all(items: list[Path], folder: Path) -> None:
 
 
 def _discard(folder: Path) -> None:
+    _empty(folder)
+    with suppress(OSError):  # A mount point, or a folder made for the user in one that is not theirs, has to stay.
+        folder.rmdir()
+
+
+def _empty(folder: Path) -> None:
     """The receipt goes first and the marker last, so that what a kill leaves is still known to be rubbish."""
     meta = folder / META
     if meta.is_dir():
@@ -177,5 +183,3 @@ def _discard(folder: Path) -> None:
             if item not in (meta, _marker(folder)):
                 paths.delete(item)
         paths.delete(meta)
-    if not os.path.ismount(folder):
-        folder.rmdir()
