@@ -12,6 +12,7 @@ from tfenv.install.fetch import Store
 from tfenv.locking.model import Package
 from tfenv.net import engines
 from tfenv.net.download import sha256_of
+from tfenv.target.model import host_platform
 
 
 def install(store: Store, packages: Sequence[Package], prefix: Path) -> None:
@@ -26,7 +27,14 @@ def install(store: Store, packages: Sequence[Package], prefix: Path) -> None:
         )
         if copy := _repacked(store, package):
             records[-1] |= {"url": copy.as_uri(), "sha256": copy.stem.rpartition("-")[2], "size": copy.stat().st_size}
-    job = {"action": "install", "packages": records, "prefix": str(prefix), "cache": str(store.cache.conda)}
+    platform = next((package.subdir for package in packages if package.subdir != "noarch"), host_platform())
+    job = {
+        "action": "install",
+        "platform": platform,
+        "packages": records,
+        "prefix": str(prefix),
+        "cache": str(store.cache.conda),
+    }
     result = engines.rattler(store.cache, job)
     if result.code:
         raise engine_error("the conda packages", result)

@@ -86,7 +86,12 @@ async def install(job: dict[str, Any]) -> list[dict[str, Any]]:
         for item in job["packages"]
     ]
     await rattler.install(
-        records, job["prefix"], cache_dir=job["cache"], execute_link_scripts=False, show_progress=False
+        records,
+        job["prefix"],
+        cache_dir=job["cache"],
+        platform=rattler.Subdir(job["platform"]),
+        execute_link_scripts=False,
+        show_progress=False,
     )
     return []
 
