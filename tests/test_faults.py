@@ -21,18 +21,18 @@ from tfenv.install import preflight, transaction
 BIG = {"pip": f"tensorflow_cpu-{toys.RELEASE}.0-py3-none-any.whl", "conda": "pip-1.0-0.tar.bz2"}
 
 
-def command(lock, prefix="envs/work"):
+def command(lock, prefix="envs/main"):
     return ["create", "--lock", str(lock), "--prefix", str(prefix), "--no-verify", "--json"]
 
 
-def has_pandas(prefix="envs/work"):
+def has_pandas(prefix="envs/main"):
     """Also proves that the environment works."""
     script = "import importlib.util, numpy, tensorflow; print(bool(importlib.util.find_spec('pandas')))"
     return output(Path(prefix, "bin/python" if os.name != "nt" else "Scripts/python.exe"), "-c", script) == "True"
 
 
 def litter(home):
-    beside = [path.name for path in Path("envs").iterdir() if path.name != "work"]
+    beside = [path.name for path in Path("envs").iterdir() if path.name != "main"]
     inside = [path for pattern in ("runs/*", "partial", "unfinished", "*.tmp") for path in home.parent.rglob(pattern)]
     return beside + inside
 
@@ -114,7 +114,7 @@ for line in sys.stdin:
 def test_kills_at_random_moments_of_a_replacement_lose_nothing(cli, toy_lock, backend, home):
     locks = {False: toy_lock(backend), True: toy_lock(backend, "pandas")}
     cli(*command(locks[True]))
-    Path("envs/work/notes.txt").write_text("mine")
+    Path("envs/main/notes.txt").write_text("mine")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
     with subprocess.Popen([sys.executable, "-c", KILLER], **pipes) as killer:
 
@@ -131,9 +131,9 @@ def test_kills_at_random_moments_of_a_replacement_lose_nothing(cli, toy_lock, ba
             assert len(cli("envs", "--json").json["environments"]) == 1
             state, before = has_pandas(), state
             outcomes.add(state == before)
-            assert Path("envs/work/notes.txt").read_text() == "mine" and [
+            assert Path("envs/main/notes.txt").read_text() == "mine" and [
                 path.name for path in Path("envs").iterdir()
-            ] == ["work"]
+            ] == ["main"]
         killer.stdin.close()
     assert outcomes == {True, False}  # Some kills came before the commit and some after.
     cli(*command(locks[True]))
@@ -142,9 +142,9 @@ def test_kills_at_random_moments_of_a_replacement_lose_nothing(cli, toy_lock, ba
 
 def test_a_half_built_environment_is_never_reported_and_is_cleared(cli, toy_lock, home):
     cli(*command(toy_lock()))
-    Path("envs/work/tfenv-meta/receipt.json").replace("envs/work/tfenv-meta/unfinished")
+    Path("envs/main/tfenv-meta/receipt.json").replace("envs/main/tfenv-meta/unfinished")
     assert cli("envs", "--json").json["environments"] == []
-    assert not Path("envs/work").exists()
+    assert not Path("envs/main").exists()
     cli(*command(toy_lock()))
 
 
@@ -204,7 +204,7 @@ def test_the_windows_path_limit_is_checked_unless_long_paths_are_on():
 
 def test_runs_on_one_prefix_take_turns_and_others_share_the_cache(server, toy_lock, backend):
     lock = toy_lock(backend)
-    with transaction.turn(paths.absolute("envs/work")):
+    with transaction.turn(paths.absolute("envs/main")):
         same = [start(*command(lock)) for _ in range(2)]
         for child in same:
             assert any("Waiting for another tfenv run" in line for line in child.stderr)
@@ -218,7 +218,7 @@ def test_runs_on_one_prefix_take_turns_and_others_share_the_cache(server, toy_lo
 def test_files_unpacked_during_the_download_install_the_same(cli, toy_lock, backend, home, monkeypatch):
     monkeypatch.setattr("tfenv.install.fetch.LARGE", 500_000)
     cli(*command(toy_lock(backend, "pandas")))
-    assert has_pandas() and cli("doctor", "envs/work", "--json").json["causes"] == []
+    assert has_pandas() and cli("doctor", "envs/main", "--json").json["causes"] == []
     copies = list(home.rglob("repacked/*.conda"))
     assert len(copies) == (backend == "conda" and find_spec("indexed_bzip2") is not None)
     for copy in copies:
