@@ -21,9 +21,9 @@ import shipped
 from uv import find_uv_bin
 
 from tfenv import paths
-from tfenv.net import indexes
-from tfenv.net.client import Client
-from tfenv.net.download import download
+from tfenv.store import indexes
+from tfenv.store.client import Client
+from tfenv.store.download import download
 
 PAGE = Path(__file__).parent.parent / "docs" / "benchmark.md"
 TFENV, CONDA_LOCK = (str(Path(sys.executable).with_name(name)) for name in ("tfenv", "conda-lock"))

@@ -21,11 +21,11 @@ from packaging.version import InvalidVersion, Version
 from pypi_simple import DistributionPackage
 
 from tfenv import paths
+from tfenv.catalog import recipes
+from tfenv.dotted import minor, numbers
 from tfenv.errors import TfenvError
-from tfenv.net.client import Client
-from tfenv.net.indexes import project_files
-from tfenv.resolve import recipes
-from tfenv.text import minor, numbers
+from tfenv.store.client import Client
+from tfenv.store.indexes import project_files
 
 PLATFORM_TAGS = {
     "linux-64": r"manylinux.*x86_64",

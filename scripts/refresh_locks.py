@@ -15,16 +15,18 @@ import sys
 import shipped
 
 from tfenv import paths
+from tfenv.catalog import recipes
+from tfenv.catalog.shipped import shipped_locks
+from tfenv.dotted import numbers
 from tfenv.errors import TfenvError
-from tfenv.locking import files, solve
-from tfenv.locking.model import Lock
-from tfenv.net import cache as caching
-from tfenv.net.cache import Cache
-from tfenv.net.client import Client
-from tfenv.resolve import recipes
-from tfenv.resolve.plan import shipped_locks
+from tfenv.locks import files
+from tfenv.locks.model import Lock
 from tfenv.resolve.resolver import OLDEST_PYTHON
-from tfenv.text import numbers, size
+from tfenv.solve import solver
+from tfenv.store import cache as caching
+from tfenv.store.cache import Cache
+from tfenv.store.client import Client
+from tfenv.wording import size
 
 FOLDER = paths.shipped("lockfiles")
 
@@ -36,7 +38,7 @@ def refresh_releases(client: Client, cache: Cache, releases: list[str], upgrade:
         key, release = plan.choice.lock_key, plan.choice.release
         existing = None if upgrade else files.in_folder(FOLDER / key)
         base = files.read(existing) if existing else first.get(release)
-        lock = solve.solve(client, cache, plan, base, reuse_conda=False)
+        lock = solver.solve(client, cache, plan, base, reuse_conda=False)
         first.setdefault(release, lock)
         files.write(lock, FOLDER / key, absolute=False)
         index[key] = {"tensorflow": lock.choice.tensorflow, "python": lock.choice.python, "bytes": lock.size}
@@ -62,7 +64,7 @@ def refresh_interpreters(client: Client, cache: Cache, upgrade: bool) -> None:
     for platform, python in sorted(wanted):
         path = files.interpreter_lock(platform, python)
         if upgrade or not path.is_file():
-            files.write_interpreter(path, solve.solve_interpreter(client, cache, platform, python), platform)
+            files.write_interpreter(path, solver.solve_interpreter(client, cache, platform, python), platform)
             print(f"python/{platform}/{python}", flush=True)
 
 

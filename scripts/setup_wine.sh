@@ -50,8 +50,9 @@ C
     # conda-forge's Windows Python, from tfenv's own lock. Without conda-meta it counts as the machine's own Python.
     python - "$python" <<'PY'
 import pathlib, shutil, sys
-from tfenv.install import conda, fetch
-from tfenv.locking import files
+from tfenv.backends import conda
+from tfenv.store import fetch
+from tfenv.locks import files
 packages = files.read_interpreter(files.interpreter_lock("win-64", "3.11"))
 with fetch.opened() as store:
     fetch.fetch(store, packages)

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from tfenv import paths
-from tfenv.locking import files
-from tfenv.locking.model import Lock
-from tfenv.resolve import recipes
+from tfenv.catalog import recipes
+from tfenv.locks import files
+from tfenv.locks.model import Lock
 from tfenv.resolve.plan import Choice, Plan
-from tfenv.resolve.request import Request
+from tfenv.spec.request import Request
 from tfenv.target.model import Target
 
 

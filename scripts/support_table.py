@@ -8,9 +8,9 @@ from pathlib import Path
 import shipped
 
 from tfenv import paths
-from tfenv.resolve import recipes
-from tfenv.resolve.plan import lock_key, shipped_locks
-from tfenv.resolve.recipes import Recipe, Stack
+from tfenv.catalog import recipes
+from tfenv.catalog.recipes import Recipe, Stack
+from tfenv.catalog.shipped import lock_key, shipped_locks
 
 RECORD = Path(__file__).with_name("checked.json")
 PAGE = Path(__file__).parent.parent / "docs" / "support.md"

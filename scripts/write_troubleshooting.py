@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from tfenv import paths
-from tfenv.diagnose import causes
+from tfenv.logs import causes
 
 PAGE = Path(__file__).parent.parent / "docs" / "troubleshooting.md"
 HEAD = """\

@@ -15,8 +15,8 @@ import toys
 from conftest import linux_only, output, spawn, start
 
 from tfenv import paths
+from tfenv.env import preflight, transaction
 from tfenv.errors import InputError
-from tfenv.install import preflight, transaction
 
 BIG = {"pip": f"tensorflow_cpu-{toys.RELEASE}.0-py3-none-any.whl", "conda": "pip-1.0-0.tar.bz2"}
 
@@ -91,7 +91,7 @@ def test_stopping_a_download_keeps_the_old_environment_and_the_bytes(cli, server
 # Forks once for each delay. The child sends itself the signal at its Nth change to a file or start of a process.
 KILLER = """
 import os, signal, sys
-import conda_lock, tfenv.api.creating, tfenv.locking.condalock
+import conda_lock, tfenv.api.creating, tfenv.locks.condalock
 from tfenv.cli import invoke
 EVENTS = {"os.rename", "os.mkdir", "os.rmdir", "os.remove", "subprocess.Popen"}
 for line in sys.stdin:
@@ -216,7 +216,7 @@ def test_runs_on_one_prefix_take_turns_and_others_share_the_cache(server, toy_lo
 
 
 def test_files_unpacked_during_the_download_install_the_same(cli, toy_lock, backend, home, monkeypatch):
-    monkeypatch.setattr("tfenv.install.fetch.LARGE", 500_000)
+    monkeypatch.setattr("tfenv.store.fetch.LARGE", 500_000)
     cli(*command(toy_lock(backend, "pandas")))
     assert has_pandas() and cli("doctor", "envs/main", "--json").json["causes"] == []
     copies = list(home.rglob("repacked/*.conda"))

@@ -6,7 +6,9 @@ import pytest
 from conftest import DATA
 
 from tfenv import Request, declare, plan
-from tfenv.locking import files, solve, team
+from tfenv.locks import files
+from tfenv.project import team
+from tfenv.solve import solver
 
 OLD = DATA / "format-1"
 PINNED = json.loads((OLD / "fingerprints.json").read_text())
@@ -22,7 +24,7 @@ def test_a_team_file_keeps_its_fingerprint(case, tmp_path):
 @pytest.mark.parametrize("case", PINNED["requests"], ids=lambda case: case["inputs"][:6])
 def test_a_request_keeps_its_fingerprint(case):
     planned = plan(Request(**case["request"]), declare(platform="linux-64", driver="535", gpus=["7.5"]))
-    assert solve.plan_fingerprint(planned) == case["inputs"]
+    assert solver.plan_fingerprint(planned) == case["inputs"]
 
 
 @pytest.mark.parametrize("name", PINNED["contents"])

@@ -9,10 +9,10 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
 from tfenv import paths
-from tfenv.locking import files
-from tfenv.resolve import recipes
-from tfenv.resolve.plan import shipped_locks
-from tfenv.text import minor, numbers
+from tfenv.catalog import recipes
+from tfenv.catalog.shipped import shipped_locks
+from tfenv.dotted import minor, numbers
+from tfenv.locks import files
 
 WHEELS = [json.loads(line) for line in (DATA / "tensorflow-wheels.jsonl").read_text().splitlines()]
 PLATFORMS = {"linux-x86_64": "linux-64", "windows-amd64": "win-64", "linux-aarch64": "linux-aarch64"}

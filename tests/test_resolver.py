@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tfenv import Gpu, IncompatibleError, InputError, Request, Target, declare, plan
-from tfenv.resolve import recipes
+from tfenv.catalog import recipes
+from tfenv.dotted import minor, numbers
 from tfenv.target.model import PLATFORMS, parse_capability, parse_driver
-from tfenv.text import minor, numbers
 
 
 def target(driver=None, *gpus, platform="linux-64", **more):

@@ -16,10 +16,12 @@ from conftest import DATA, linux_only, output, toy_request
 from uv import find_uv_bin
 
 from tfenv import InputError, read_requirements
-from tfenv.install import bundle, receipt
-from tfenv.locking import files, team
-from tfenv.locking.model import Package
-from tfenv.net import settings
+from tfenv.env import receipt
+from tfenv.exports import bundle
+from tfenv.locks import files
+from tfenv.locks.model import Package
+from tfenv.project import team
+from tfenv.store import settings
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 LAB = """\
@@ -199,7 +201,7 @@ def test_a_bundle_installs_with_no_network_and_an_empty_cache(cli, server, toy_l
     filename, _, record = next(item for item in server.conda if item[0].startswith(f"python-{toys.PYTHON}."))
     facts = {key: record[key] for key in ("name", "version", "subdir", "sha256", "md5", "size")}
     toy = Package(manager="conda", channel="conda-forge", filename=filename, **facts)
-    monkeypatch.setattr("tfenv.locking.solve.interpreter_packages", lambda *_: [toy])
+    monkeypatch.setattr("tfenv.solve.solver.interpreter_packages", lambda *_: [toy])
     lock = toy_lock(backend, "sourceonly")
     cli("bundle", "--lock", lock, "-o", "usb")
     Path("usb/onboard.sh").touch()

@@ -5,9 +5,9 @@ import json
 import pytest
 from conftest import linux_only
 
-from tfenv.install import wiring
-from tfenv.install.layout import Layout
-from tfenv.resolve import recipes
+from tfenv.backends.layout import Layout
+from tfenv.catalog import recipes
+from tfenv.env import wiring
 
 pytestmark = linux_only
 

@@ -13,7 +13,7 @@ import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from tfenv.resolve import recipes
+from tfenv.catalog import recipes
 
 PYTHON = "{}.{}".format(*sys.version_info)
 RELEASE, OTHER_RELEASE = "2.22", "2.21"

@@ -15,15 +15,12 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from tfenv.api.care import Environment, cache_clean, cache_dir, cache_prune, envs, remove, run, verify, wire
     from tfenv.api.creating import Created, create
+    from tfenv.api.environments import Environment, cache_clean, cache_dir, cache_prune, envs, remove, run, verify, wire
     from tfenv.api.planning import plan, versions
     from tfenv.api.teams import Bundled, Locked, bundle, export, lock
-    from tfenv.diagnose.causes import Cause
     from tfenv.diagnose.doctor import Diagnosis, doctor
-    from tfenv.diagnose.explain import Explanation, explain
     from tfenv.diagnose.repair import Repair, plan_repair, repair
-    from tfenv.diagnose.verify import Report
     from tfenv.errors import (
         FetchError,
         IncompatibleError,
@@ -33,32 +30,35 @@ if TYPE_CHECKING:
         TfenvError,
         VerificationError,
     )
-    from tfenv.locking.requirements import read_requirements
+    from tfenv.logs.causes import Cause
+    from tfenv.logs.explain import Explanation, explain
     from tfenv.progress import Listener, listening
-    from tfenv.resolve.advice import Suitability
+    from tfenv.project.requirements import read_requirements
     from tfenv.resolve.plan import Choice, Plan
-    from tfenv.resolve.request import Request
     from tfenv.resolve.rules import Finding
+    from tfenv.resolve.suitability import Suitability
+    from tfenv.spec.request import Request
     from tfenv.target.declared import declare
     from tfenv.target.model import Gpu, Target
     from tfenv.target.probe import detect
+    from tfenv.verification.checks import Report
 
 _HOMES = {
-    "api.care": "Environment cache_clean cache_dir cache_prune envs remove run verify wire",
+    "api.environments": "Environment cache_clean cache_dir cache_prune envs remove run verify wire",
     "api.creating": "Created create",
     "api.planning": "plan versions",
     "api.teams": "Bundled Locked bundle export lock",
-    "diagnose.causes": "Cause",
+    "logs.causes": "Cause",
     "diagnose.doctor": "Diagnosis doctor",
-    "diagnose.explain": "Explanation explain",
+    "logs.explain": "Explanation explain",
     "diagnose.repair": "Repair plan_repair repair",
-    "diagnose.verify": "Report",
+    "verification.checks": "Report",
     "errors": "FetchError IncompatibleError InputError InstallError StaleLockError TfenvError VerificationError",
-    "locking.requirements": "read_requirements",
+    "project.requirements": "read_requirements",
     "progress": "Listener listening",
-    "resolve.advice": "Suitability",
+    "resolve.suitability": "Suitability",
     "resolve.plan": "Choice Plan",
-    "resolve.request": "Request",
+    "spec.request": "Request",
     "resolve.rules": "Finding",
     "target.declared": "declare",
     "target.model": "Gpu Target",

@@ -11,8 +11,8 @@ from conftest import output, spawn
 
 import tfenv
 from real.helpers import failure, fake_cudnn, stage, without
-from tfenv.diagnose.verify import Subject, verify
-from tfenv.install import receipt
+from tfenv.env import receipt
+from tfenv.verification.checks import Subject, verify
 
 pytestmark = pytest.mark.real
 

@@ -16,9 +16,11 @@ from uv import find_uv_bin
 
 import tfenv
 from tfenv import paths
-from tfenv.install import activation, conda, fetch, interpreter
-from tfenv.install.layout import Layout
-from tfenv.locking import solve
+from tfenv.backends import conda, interpreter
+from tfenv.backends.layout import Layout
+from tfenv.env import activation
+from tfenv.solve import solver
+from tfenv.store import fetch
 
 pytestmark = pytest.mark.real
 
@@ -116,7 +118,7 @@ def test_doctor_names_the_fault_and_fix_mends_it(requirements, cause, driver):
 
 def test_doctor_names_a_user_site_tensorflow_and_fix_shuts_it_out(tmp_path):
     with fetch.opened() as store:  # Only outside a venv does the user site come first.
-        packages = solve.interpreter_packages(store.client, store.cache, "linux-64", "3.10")
+        packages = solver.interpreter_packages(store.client, store.cache, "linux-64", "3.10")
         fetch.fetch(store, packages)
         conda.install(store, packages, tmp_path / "theirs")
     for base, name, version in (("theirs", "tensorflow-cpu", "2.10.1"), ("user", "tensorflow", "2.9.3")):

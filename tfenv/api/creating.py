@@ -8,24 +8,27 @@ from pathlib import Path
 from typing import Any
 
 from tfenv import paths, progress
+from tfenv.api import refusals
 from tfenv.api.planning import Place, Source, select
-from tfenv.diagnose import verify as verification
-from tfenv.diagnose.verify import Report, Subject
+from tfenv.env import activation, build, bytecode, preflight, registry, transaction, wiring
+from tfenv.env import kernel as kernels
+from tfenv.env import receipt as receipts
+from tfenv.env.receipt import Receipt
 from tfenv.errors import IncompatibleError, InputError
-from tfenv.install import activation, build, bundle, bytecode, fetch, preflight, registry, transaction, wiring
-from tfenv.install import kernel as kernels
-from tfenv.install import receipt as receipts
-from tfenv.install.failure import system_errors
-from tfenv.install.fetch import Store
-from tfenv.install.receipt import Receipt
-from tfenv.locking import files, solve
-from tfenv.locking.model import Lock
-from tfenv.resolve import advice
+from tfenv.exports import bundle
+from tfenv.locks import files
+from tfenv.locks.model import Lock
 from tfenv.resolve.plan import Plan
-from tfenv.resolve.request import Request, parse_requirement
+from tfenv.solve import solver
+from tfenv.spec.request import Request, parse_requirement
+from tfenv.store import fetch
+from tfenv.store.failure import system_errors
+from tfenv.store.fetch import Store
 from tfenv.target.model import Target, host_platform
 from tfenv.target.probe import detect
-from tfenv.text import command_line, some
+from tfenv.verification import checks as verification
+from tfenv.verification.checks import Report, Subject
+from tfenv.wording import command_line, some
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -136,7 +139,7 @@ def _with_kernel(plan: Plan, source: Source | None) -> Plan:
         return plan
     if any(parse_requirement(line).name == kernels.PACKAGE for line in plan.request.packages):
         return plan
-    return advice.resolve(replace(plan.request, packages=(*plan.request.packages, kernels.PACKAGE)), plan.targets)
+    return refusals.resolve(replace(plan.request, packages=(*plan.request.packages, kernels.PACKAGE)), plan.targets)
 
 
 def _install(
@@ -183,4 +186,4 @@ def _lock_for(store: Store, plan: Plan, prefix: Path, previous: Receipt | None) 
             own = files.read(previous.lock_path(prefix))
         except InputError as error:
             progress.warn(f"{error.message}; solving again")
-    return solve.lock_for(store.client, store.cache, plan, own)
+    return solver.lock_for(store.client, store.cache, plan, own)

@@ -9,17 +9,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tfenv import paths
+from tfenv.api import refusals
 from tfenv.errors import InputError, StaleLockError
-from tfenv.resolve import advice
-from tfenv.resolve.advice import Suitability
 from tfenv.resolve.plan import Plan
-from tfenv.resolve.request import Request
+from tfenv.resolve.suitability import Suitability, rate_releases
+from tfenv.spec.request import Request
 from tfenv.target.model import Target
 from tfenv.target.probe import detect
 
 if TYPE_CHECKING:
-    from tfenv.locking.model import Lock
-    from tfenv.locking.team import Team
+    from tfenv.locks.model import Lock
+    from tfenv.project.team import Team
 
 Place = str | os.PathLike[str]
 
@@ -48,8 +48,8 @@ def plan(
 def versions(request: Request | None = None, targets: Sequence[Target] | None = None) -> list[Suitability]:
     """Every release, newest first, and whether it suits the targets (default: this machine)."""
     request, targets = request or Request(), targets or [detect()]
-    advice.require_usable(request, targets)
-    return advice.survey(request, targets)
+    refusals.require_usable(request, targets)
+    return rate_releases(request, targets)
 
 
 def select(
@@ -57,9 +57,9 @@ def select(
 ) -> tuple[Plan, Source | None]:
     source = supplied_lock(request, targets[0].platform, lock, project)
     if source is None:
-        return advice.resolve(request, targets), None
+        return refusals.resolve(request, targets), None
     allowed = request.allow_unsupported or source.allow_unsupported
-    checked = advice.check_lock(source.lock.choice, source.lock.glibc, targets, allow_unsupported=allowed)
+    checked = refusals.check_lock(source.lock.choice, source.lock.glibc, targets, allow_unsupported=allowed)
     return replace(
         checked, request=replace(checked.request, packages=source.lock.requested), download_bytes=source.lock.size
     ), source
@@ -76,7 +76,7 @@ def team_in(project: Place | None, request: Request) -> Team | None:
     folder = paths.absolute(project)
     if not any((folder / name).exists() for name in ("tfenv.toml", "pyproject.toml")):
         return None  # Known without importing the lock machinery, which `plan` would otherwise wait for.
-    from tfenv.locking import team
+    from tfenv.project import team
 
     return team.find(folder)
 
@@ -85,7 +85,8 @@ def supplied_lock(request: Request, platform: str, lock: Place | None, project: 
     found = None if lock is not None else team_in(project, request)
     if lock is None and found is None:
         return None
-    from tfenv.locking import files, team
+    from tfenv.locks import files
+    from tfenv.project import team
 
     if found is None:
         if not is_empty(request):

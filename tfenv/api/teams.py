@@ -11,22 +11,24 @@ from typing import Any
 from packaging.utils import canonicalize_name
 
 from tfenv import paths, progress
+from tfenv.api import refusals
 from tfenv.api.planning import Place, is_empty, supplied_lock, team_in
+from tfenv.env.build import LICENCE_NOTICE
 from tfenv.errors import IncompatibleError, InputError, StaleLockError
-from tfenv.install import bundle as bundling
-from tfenv.install import fetch
-from tfenv.install.build import LICENCE_NOTICE
-from tfenv.install.failure import system_errors
-from tfenv.locking import export as exporting
-from tfenv.locking import files, solve, team
-from tfenv.locking.model import FILE_NAMES, Lock
-from tfenv.resolve import advice
+from tfenv.exports import bundle as bundling
+from tfenv.exports import formats as exporting
+from tfenv.locks import files
+from tfenv.locks.model import FILE_NAMES, Lock
+from tfenv.project import team
 from tfenv.resolve.plan import Choice, Plan
-from tfenv.resolve.request import DISTRIBUTIONS, Request
 from tfenv.resolve.rules import Finding
+from tfenv.solve import solver
+from tfenv.spec.request import DISTRIBUTIONS, Request
+from tfenv.store import fetch
+from tfenv.store.failure import system_errors
 from tfenv.target.model import Target, host_platform, parse_platform
 from tfenv.target.probe import detect
-from tfenv.text import suggestion
+from tfenv.wording import suggestion
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,7 +111,7 @@ def lock(
             for platform, plan in plans.items():
                 base = None if upgrade else existing[platform] or _first_pins(plan, list(solved.values()))
                 solved[platform] = replace(
-                    solve.solve(store.client, store.cache, plan, base, upgrade=names), inputs=inputs[platform]
+                    solver.solve(store.client, store.cache, plan, base, upgrade=names), inputs=inputs[platform]
                 )
     return [
         _save(folder / platform, existing[platform], solved.get(platform), plans.get(platform)) for platform in groups
@@ -152,8 +154,8 @@ def bundle(
         if source:
             chosen = source.lock
         else:
-            chosen = solve.lock_for(
-                store.client, store.cache, advice.resolve(request, targets or [detect()], verb="plan")
+            chosen = solver.lock_for(
+                store.client, store.cache, refusals.resolve(request, targets or [detect()], verb="plan")
             )
         if chosen.choice.cuda:
             progress.say(LICENCE_NOTICE)
@@ -181,11 +183,11 @@ def _known_packages(names: Collection[str], locks: list[Lock]) -> set[str]:
 
 def _plan(request: Request, targets: Sequence[Target], old: Lock | None, upgrading: Collection[str]) -> Plan:
     """The TensorFlow patch and the Python are pins too: they stay while they still fit."""
-    plan = advice.resolve(request, targets, verb="lock")
+    plan = refusals.resolve(request, targets, verb="lock")
     if old and not set(upgrading) & set(DISTRIBUTIONS) and request.versions.contains(old.choice.tensorflow):
         with suppress(IncompatibleError):
             pinned = replace(request, tf=old.choice.tensorflow, python=request.python or old.choice.python)
-            plan = replace(advice.resolve(pinned, targets), request=request)
+            plan = replace(refusals.resolve(pinned, targets), request=request)
     return plan
 
 

@@ -8,7 +8,7 @@ import time
 from typing import TYPE_CHECKING
 
 from tfenv.progress import Listener
-from tfenv.text import size
+from tfenv.wording import size
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from tfenv.errors import TfenvError, VerificationError
-from tfenv.text import command_line, size
+from tfenv.wording import command_line, size
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -60,8 +60,7 @@ def _warnings(findings: Iterable[tfenv.Finding]) -> Lines:
 
 
 def machine(target: tfenv.Target) -> Lines:
-    from tfenv.resolve.advice import repair_advice
-    from tfenv.resolve.rules import driver_advice
+    from tfenv.resolve.rules import driver_advice, repair_advice
 
     driver = f"broken: {target.fault.message}" if target.fault else target.driver or "none found"
     rows = [("platform", target.platform + " (WSL2)" * target.wsl), ("driver", driver)]

@@ -1,1 +1,1 @@
-"""Verification, `doctor` and `explain`, which share one table of causes."""
+"""`doctor`: finds the faults of any environment, and repairs them."""

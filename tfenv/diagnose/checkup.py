@@ -13,15 +13,16 @@ from typing import Any
 from packaging.specifiers import SpecifierSet
 
 from tfenv import process
-from tfenv.diagnose.survey import Survey, tensorflow_in
-from tfenv.diagnose.verify import Report
-from tfenv.install import wiring
-from tfenv.install.layout import WINDOWS
-from tfenv.resolve import recipes, rules
-from tfenv.resolve.recipes import Stack
+from tfenv.backends.layout import WINDOWS
+from tfenv.catalog import recipes
+from tfenv.catalog.recipes import Stack
+from tfenv.diagnose.inventory import Survey, tensorflow_in
+from tfenv.dotted import minor, numbers
+from tfenv.env import wiring
+from tfenv.resolve import rules
 from tfenv.resolve.rules import Severity
 from tfenv.target.model import Target
-from tfenv.text import minor, numbers
+from tfenv.verification.checks import Report
 
 MACHINE_FAULTS = {"driver-too-old", "gpu-too-new", "gpu-too-old", "cudnn-dropped-gpu"}
 _PACKAGE_CAUSES = {"numpy": "numpy-incompatible", "protobuf": "protobuf-incompatible", "keras": "keras-mismatch"}

@@ -9,18 +9,19 @@ from pathlib import Path
 from typing import Any
 
 from tfenv import progress
-from tfenv.diagnose import causes, checkup
-from tfenv.diagnose import verify as verification
-from tfenv.diagnose.causes import Cause
+from tfenv.diagnose import checkup
 from tfenv.diagnose.checkup import Row
-from tfenv.diagnose.survey import Survey, survey
-from tfenv.install import build, wiring
-from tfenv.install.failure import system_errors
-from tfenv.resolve import advice
-from tfenv.resolve.request import Request
+from tfenv.diagnose.inventory import Survey, survey
+from tfenv.env import build, wiring
+from tfenv.logs import causes
+from tfenv.logs.causes import Cause
+from tfenv.resolve import alternatives
+from tfenv.spec.request import Request
+from tfenv.store.failure import system_errors
 from tfenv.target.model import Target
 from tfenv.target.probe import detect
-from tfenv.text import command_line, some
+from tfenv.verification import checks as verification
+from tfenv.wording import command_line, some
 
 # Unlike verification, `doctor` must see what the user's own runs see.
 _USER_SETTINGS = (
@@ -100,7 +101,7 @@ def _causes(rows: list[Row], found: Survey, machine: Target) -> tuple[Cause, ...
         if row.cause:
             by_cause.setdefault(row.cause, []).append(f"{row.item}: {row.found}")
     tensorflow = found.tensorflow
-    works = advice.nearest(Request(tf=found.recipe.release if tensorflow else None), [machine])
+    works = alternatives.nearest(Request(tf=found.recipe.release if tensorflow else None), [machine])
     command = command_line("tfenv", "create", *works.flags()) if works else None
     return tuple(
         causes.report(

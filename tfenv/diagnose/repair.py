@@ -12,21 +12,21 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
 from tfenv import progress
-from tfenv.diagnose import verify as verification
 from tfenv.diagnose.checkup import MACHINE_FAULTS
 from tfenv.diagnose.doctor import Diagnosis, doctor
-from tfenv.diagnose.survey import Survey, tensorflow_in
-from tfenv.diagnose.verify import Report
+from tfenv.diagnose.inventory import Survey, tensorflow_in
+from tfenv.env import build, integrity, transaction, wiring
 from tfenv.errors import FetchError
-from tfenv.install import build, fetch, integrity, transaction, wiring
-from tfenv.install.failure import engine_error, system_errors
-from tfenv.locking import files
-from tfenv.locking.model import Package
-from tfenv.net import engines
+from tfenv.locks import files
+from tfenv.locks.model import Package
 from tfenv.resolve.plan import Plan
-from tfenv.resolve.request import Request
 from tfenv.resolve.resolver import choose
-from tfenv.text import command_line, size, some
+from tfenv.spec.request import Request
+from tfenv.store import engines, fetch
+from tfenv.store.failure import engine_error, system_errors
+from tfenv.verification import checks as verification
+from tfenv.verification.checks import Report
+from tfenv.wording import command_line, size, some
 
 _WHEELS_FOR = {"cuda": "nvidia-", "cudnn": "nvidia-cudnn-", "tools": "nvidia-cuda-nvcc-"}
 _BEYOND_PACKAGES = {*MACHINE_FAULTS, "driver-library-mismatch", "driver-not-loaded", "container-no-gpu"}

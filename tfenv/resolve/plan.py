@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any
 
-from tfenv.paths import shipped
-from tfenv.resolve import recipes
-from tfenv.resolve.recipes import Recipe, Stack
-from tfenv.resolve.request import Request
+from tfenv.catalog import recipes
+from tfenv.catalog.recipes import Recipe, Stack
+from tfenv.catalog.shipped import lock_key
+from tfenv.dotted import minor
 from tfenv.resolve.rules import Finding
+from tfenv.spec.request import Request
 from tfenv.target.model import Target
-from tfenv.text import minor
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,15 +76,3 @@ class Plan:
             "reasons": dict(self.reasons),
             "warnings": [warning.to_json() for warning in self.warnings],
         }
-
-
-def lock_key(release: str, platform: str, stack: str) -> str:
-    """The folder of a shipped lock, below `lockfiles/`."""
-    return f"{release}/{platform}/{stack}"
-
-
-@cache
-def shipped_locks() -> dict[str, dict[str, Any]]:
-    """The TensorFlow version, Python and size of each shipped lock, readable without parsing any."""
-    index: dict[str, dict[str, Any]] = json.loads((shipped("lockfiles") / "index.json").read_text(encoding="utf-8"))
-    return index

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tfenv.resolve import recipes, rules
+from tfenv.catalog import recipes
+from tfenv.catalog.recipes import Build, Stack
+from tfenv.resolve import rules
 from tfenv.resolve.plan import Choice
-from tfenv.resolve.recipes import Build, Stack
-from tfenv.resolve.request import Request
 from tfenv.resolve.rules import Finding, Severity
+from tfenv.spec.request import Request
 from tfenv.target.model import Target
 
 Judged = Sequence[tuple[Stack | None, list[Finding]]]

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from tfenv.catalog import recipes
+from tfenv.catalog.recipes import Build, Recipe, Stack
+from tfenv.catalog.shipped import lock_key, shipped_locks
+from tfenv.dotted import numbers
 from tfenv.errors import InputError
-from tfenv.resolve import reasons, recipes, rules
-from tfenv.resolve.plan import Choice, Plan, lock_key, shipped_locks
-from tfenv.resolve.recipes import Build, Recipe, Stack
-from tfenv.resolve.request import Request
+from tfenv.resolve import reasons, rules
+from tfenv.resolve.plan import Choice, Plan
 from tfenv.resolve.rules import Finding, Severity
+from tfenv.spec.request import Request
 from tfenv.target.model import Target
-from tfenv.text import numbers
 
 OLDEST_PYTHON = (3, 6)  # the oldest that uv installs into
 

@@ -6,10 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
-from tfenv.resolve import recipes
-from tfenv.resolve.recipes import Build, Recipe, Stack
+from tfenv.catalog import recipes
+from tfenv.catalog.recipes import Build, Recipe, Stack
+from tfenv.dotted import numbers
 from tfenv.target.model import Gpu, Target
-from tfenv.text import numbers
+
+_REPAIR = {
+    "driver-library-mismatch": "reboot; if that does not help, reinstall one version of the driver",
+    "driver-not-loaded": "reboot; if that does not help, reinstall the driver, and check that Secure Boot allows it",
+}
 
 
 class Severity(IntEnum):
@@ -66,6 +71,13 @@ def driver_advice(target: Target, needed: str | None = None) -> str | None:
     if target.wsl:
         return f"install an NVIDIA driver {version} in Windows, never inside WSL2"
     return f"update the driver to {version}" if target.driver and needed else f"install an NVIDIA driver {version}"
+
+
+def repair_advice(target: Target) -> str:
+    """What to do about the target's broken driver."""
+    if target.wsl:
+        return "update the NVIDIA driver in Windows, then run `wsl --shutdown`; never install a driver inside WSL2"
+    return _REPAIR[target.fault.cause if target.fault else "driver-not-loaded"]
 
 
 def _last_driver(target: Target) -> str | None:

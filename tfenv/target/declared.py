@@ -13,7 +13,8 @@ from typing import Any
 from tfenv.errors import InputError, check_format
 from tfenv.target import probe, smi
 from tfenv.target.model import Gpu, Target, host_platform, parse_capability, parse_driver, parse_platform
-from tfenv.text import read_text, some
+from tfenv.textfile import read_text
+from tfenv.wording import some
 
 
 def declare(

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from tfenv.errors import InputError
-from tfenv.text import suggestion
+from tfenv.wording import suggestion
 
 PLATFORMS = ("linux-64", "win-64", "linux-aarch64", "osx-64", "osx-arm64")
 _ALIASES = {"linux": "linux-64", "linux-x86-64": "linux-64", "windows": "win-64", "win": "win-64", "win64": "win-64"}

@@ -1,0 +1,119 @@
+"""Turns the resolver's outcome into a plan or an error, with commands that the resolver has itself tried."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from tfenv.errors import IncompatibleError, InputError
+from tfenv.resolve import reasons, rules
+from tfenv.resolve.alternatives import nearest
+from tfenv.resolve.plan import Choice, Plan
+from tfenv.resolve.resolver import Refusal, choose
+from tfenv.resolve.rules import Finding, Severity, repair_advice
+from tfenv.spec.request import Request
+from tfenv.target.model import Target
+from tfenv.wording import command_line
+
+
+def resolve(request: Request, targets: Sequence[Target], *, verb: str = "create") -> Plan:
+    """The plan for targets of one platform. Raises IncompatibleError if there is none."""
+    require_usable(request, targets)
+    outcome = choose(request, targets)
+    if isinstance(outcome, Plan):
+        faults = [] if request.cpu else _fault_warnings(targets)
+        return replace(outcome, warnings=(*faults, *outcome.warnings))
+    hints = [finding.hint for finding in outcome.findings if finding.hint]
+    hints += _ways_out(request, targets, verb)
+    raise _error(outcome.findings, hints, _conflict(request, targets))
+
+
+def require_usable(request: Request, targets: Sequence[Target]) -> None:
+    platforms = sorted({target.platform for target in targets})
+    if len(platforms) != 1:
+        hint = "`tfenv lock` writes one lock for each"
+        raise InputError("bad-target", "one environment serves one platform", found=", ".join(platforms), hints=[hint])
+    if not request.cpu:
+        _refuse_broken_driver(targets, request.allow_unsupported)
+
+
+def check_lock(choice: Choice, glibc: str | None, targets: Sequence[Target], *, allow_unsupported: bool) -> Plan:
+    """The plan for installing what a lock records. Raises IncompatibleError if it cannot serve the targets."""
+    for target in targets:
+        if target.platform != choice.platform:
+            raise IncompatibleError("platform-unsupported", f"the lock is for {choice.platform}", found=target.platform)
+    stack = choice.recorded_stack()
+    if stack:
+        _refuse_broken_driver(targets, allow_unsupported)
+    build = replace((choice.recipe.gpu if stack else choice.recipe.cpu)[choice.platform], glibc=glibc)
+    findings = [finding for target in targets for finding in rules.judge(choice.recipe, build, stack, target)]
+    limit = Severity.IMPOSSIBLE if allow_unsupported else Severity.UNSUPPORTED
+    if blocking := [finding for finding in findings if finding.severity >= limit]:
+        hints = [finding.hint for finding in blocking if finding.hint]
+        hints.append("add this machine (`tfenv detect --json`) to the team file's targets, and run `tfenv lock`")
+        raise _error(blocking, hints, "the lock cannot serve this machine: ")
+    request = Request(tf=choice.tensorflow, cpu=stack is None, allow_unsupported=allow_unsupported)
+    return Plan(
+        choice=choice,
+        request=request,
+        targets=tuple(targets),
+        reasons=dict.fromkeys(("tensorflow", "python", "backend", "cuda", "cudnn"), "from the lock"),
+        warnings=(*reasons.assumptions(choice, request, targets), *findings),
+        locked=True,
+    )
+
+
+def _refuse_broken_driver(targets: Sequence[Target], allow_unsupported: bool = False) -> None:
+    for target in targets:
+        if target.fault and not allow_unsupported:
+            hints = [
+                repair_advice(target),
+                "to go on without it, declare the machine with --driver and --gpu, or pass --cpu",
+            ]
+            raise IncompatibleError(target.fault.cause, target.fault.message, hints=hints)
+
+
+def _fault_warnings(targets: Sequence[Target]) -> list[Finding]:
+    return [
+        Finding(severity=Severity.UNSUPPORTED, cause=fault.cause, message=fault.message, hint=repair_advice(target))
+        for target in targets
+        if (fault := target.fault)
+    ]
+
+
+def _error(findings: Sequence[Finding], hints: list[str], opening: str = "") -> IncompatibleError:
+    first, *others = findings
+    where = f"{first.machine}: " if first.machine else ""
+    found = "\n".join(filter(None, [first.found, *(f"also: {other}" for other in others)]))
+    return IncompatibleError(first.cause, opening + where + first.message, found=found, hints=dict.fromkeys(hints))
+
+
+def _conflict(request: Request, targets: Sequence[Target]) -> str:
+    """Names the machines that can each be served, but not by one environment."""
+    if len(targets) < 2 or any(isinstance(choose(request, [target]), Refusal) for target in targets):
+        return ""
+    pairs = ([one, other] for index, one in enumerate(targets) for other in targets[index + 1 :])
+    culprits = next((pair for pair in pairs if isinstance(choose(request, pair), Refusal)), targets)
+    return f"no one environment serves both {' and '.join(target.name or 'this machine' for target in culprits)}; "
+
+
+def _ways_out(request: Request, targets: Sequence[Target], verb: str) -> Iterator[str]:
+    def action(other: Request) -> str:
+        if targets[0].flags or not targets[0].name:
+            return f"run `{command_line('tfenv', verb, *other.flags(), *targets[0].flags)}`"
+        changes = {key: value for key, value in vars(other).items() if value != vars(request)[key]}
+        edits = (f"set {key} = {json.dumps(value)}" if value else f"remove {key}" for key, value in changes.items())
+        return f"{' and '.join(edits)} in the team file"
+
+    other = nearest(request, targets)
+    if other and other.tf == request.tf:
+        yield f"{'to keep this release' if request.tf else 'instead'}, {action(other)}"
+        return
+    if other:
+        yield f"for the nearest release that works, {action(other)}"
+    elif later := nearest(request, [replace(target, driver=None) for target in targets]):
+        yield f"no release works with this driver; with a newer one, the nearest is {later.tf or 'the latest'}"
+    on_cpu = nearest(replace(request, cpu=True), targets)
+    if on_cpu and not request.cpu and (on_cpu.tf == request.tf or not other):
+        yield f"to do without the GPU, {action(on_cpu)}"

@@ -1,0 +1,1 @@
+"""The two ways to make an environment, pip and conda, behind one Protocol."""

@@ -1,0 +1,1 @@
+"""Typed access to the facts in `recipes/` and the index of `lockfiles/`."""

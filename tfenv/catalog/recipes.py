@@ -1,0 +1,171 @@
+"""Loads the facts in `recipes/`: TensorFlow releases, CUDA stacks, drivers, GPU generations and library names."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from tfenv.dotted import numbers
+from tfenv.paths import shipped
+from tfenv.textfile import parse_toml
+
+
+@dataclass(frozen=True, kw_only=True)
+class Build:
+    """A release's wheels for one platform, with or without CUDA."""
+
+    distribution: str
+    patches: Mapping[str, tuple[str, ...]]  # version -> Pythons, both oldest first
+    glibc: str | None = None
+    cudnn: str | None = None
+    kernels: tuple[str, ...] = ()
+    ptx: str | None = None  # the oldest capability that its PTX can be compiled for
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pin:
+    limit: str
+    why: str
+    install: bool = False  # add the package, not only limit it
+    for_tensorboard: bool = False  # TensorFlow itself works without it
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """One minor release of TensorFlow. docs/development.md describes the keys."""
+
+    release: str
+    python: str
+    cuda: str
+    libraries: str
+    stacks: tuple[str, ...]
+    gpu: Mapping[str, Build]
+    cpu: Mapping[str, Build]
+    pins: Mapping[str, Pin]
+    cudnn_exact: bool = False
+    cudnn_doubts: Mapping[str, str] = field(default_factory=dict)
+    avx: bool = True
+    links_driver: bool = False
+    xla: bool = True
+    serial_link: bool = True
+    xla_switches: tuple[str, ...] = ()
+    fit_uses_xla: bool = True
+    ptx_from: str | None = None
+    ptx_cuda: str | None = None
+    keras2: str | None = None
+    misses_own_wheels: bool = False
+
+    def accepts_cudnn(self, version: str, platform: str) -> bool:
+        found, built = numbers(version)[:2], numbers(self.gpu[platform].cudnn or "")
+        return found == built if self.cudnn_exact else found[0] == built[0] and found >= built
+
+    def cudnn_rule(self, platform: str) -> str:
+        built = self.gpu[platform].cudnn or ""
+        return f"{built} exactly" if self.cudnn_exact else f"{built} or a later {numbers(built)[0]}.x"
+
+    def library_names(self, platform: str) -> dict[str, str]:
+        """The file that TensorFlow opens for each library."""
+        windows = platform == "win-64"
+        versions = {name: pair[windows] for name, pair in table("libraries")["sets"][self.libraries].items()}
+        versions["cudnn"] = self._cudnn_major(platform)
+        return {name: _file_name(name, version, windows) for name, version in versions.items()}
+
+    def cudnn_parts(self, platform: str) -> dict[str, str]:
+        major = self._cudnn_major(platform)
+        parts = table("libraries")["cudnn_parts"].get(major, [])
+        return {f"cudnn_{part}": _file_name(f"cudnn_{part}", major, platform == "win-64") for part in parts}
+
+    def _cudnn_major(self, platform: str) -> str:
+        return (self.gpu[platform].cudnn or "").split(".")[0]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stack:
+    """A set of NVIDIA libraries that work together, and where they come from."""
+
+    name: str
+    backend: str
+    cuda: str
+    cudnn: str
+    ptxas: str | None = None
+    platforms: tuple[str, ...] = ()
+    glibc: str | None = None
+    needs_channel: bool = False
+    conda: tuple[str, ...] = ()
+    windows_conda: tuple[str, ...] = ()
+    wheels: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Architecture:
+    name: str
+    capability: str
+    cuda: tuple[str, str]
+    cudnn: tuple[str, str]
+    ptxas: str | None = None
+    last_driver: str | None = None
+    doubt: str | None = None
+    way_out: str | None = None
+
+
+@cache
+def table(name: str) -> dict[str, Any]:
+    return parse_toml((shipped("recipes") / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def releases() -> tuple[str, ...]:
+    """Every minor release, oldest first."""
+    return tuple(sorted((path.stem for path in (shipped("recipes") / "tensorflow").glob("*.toml")), key=numbers))
+
+
+@cache
+def recipe(release: str) -> Recipe:
+    data = _frozen(table(f"tensorflow/{release}"))
+    for kind in ("gpu", "cpu"):
+        data[kind] = {platform: _build(values) for platform, values in data.get(kind, {}).items()}
+    data["pins"] = {name: Pin(**values) for name, values in data["pins"].items()}
+    return Recipe(release=release, **data)
+
+
+@cache
+def stack(name: str) -> Stack:
+    data, sets = _frozen(table("stacks")["stacks"][name]), table("stacks")["sets"]
+    for key, shared in (("wheels", "wheel_set"), ("conda", "conda_set")):
+        data[key] = (*data.get(key, ()), *sets.get(data.pop(shared, None), ()))
+    return Stack(name=name, **data)
+
+
+@cache
+def architecture(capability: str) -> Architecture:
+    """The GPU's generation; the oldest one for a GPU older than all of them."""
+    rows = table("architectures")["architecture"]
+    reached = [row for row in rows if numbers(row["capability"]) <= numbers(capability)]
+    return Architecture(**_frozen((reached or rows[:1])[-1]))
+
+
+def toolkit_driver(cuda: str, windows: bool) -> str:
+    """The driver that a toolkit came with."""
+    return str(table("drivers")["toolkit"][cuda][windows])
+
+
+def floor_driver(cuda: str, windows: bool) -> str:
+    """The oldest driver that runs a toolkit at all."""
+    own = toolkit_driver(cuda, windows)
+    floor = table("drivers")["floor"].get(cuda.split(".")[0])
+    return min(own, floor[windows], key=numbers) if floor else own
+
+
+def _build(values: Mapping[str, Any]) -> Build:
+    patches = {version: tuple(pythons.split()) for version, pythons in values["patches"].items()}
+    return Build(**_frozen({**values, "patches": patches}))
+
+
+def _file_name(library: str, version: str, windows: bool) -> str:
+    return f"{library}64_{version}.dll" if windows else f"lib{library}.so.{version}"
+
+
+def _frozen(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in values.items()}

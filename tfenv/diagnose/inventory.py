@@ -1,0 +1,117 @@
+"""Reads what any environment holds, without importing TensorFlow and without changing it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from tfenv.backends.layout import Installed, Layout, distributions, interpreter_in, interrogate
+from tfenv.catalog import recipes
+from tfenv.catalog.recipes import Recipe
+from tfenv.dotted import minor
+from tfenv.env import receipt as receipts
+from tfenv.env import registry, wiring
+from tfenv.env.receipt import Receipt
+from tfenv.errors import InputError
+from tfenv.spec.request import DISTRIBUTIONS
+from tfenv.target.model import Target, host_platform
+from tfenv.verification.checks import Subject
+
+
+@dataclass(frozen=True, kw_only=True)
+class Survey:
+    layout: Layout
+    receipt: Receipt | None
+    own: Mapping[str, Installed]  # in the environment itself
+    seen: Mapping[str, Installed]  # as its Python finds them, which may be elsewhere
+    search_path: tuple[Path, ...]
+
+    @property
+    def tensorflow(self) -> Installed | None:
+        """The environment's own TensorFlow if it has one, else one that its Python finds elsewhere."""
+        return tensorflow_in(self.own) or self.imported
+
+    @property
+    def imported(self) -> Installed | None:
+        """The TensorFlow that its Python finds first, whatever the name of the distribution."""
+        return next(filter(None, (tensorflow_in(distributions([folder])) for folder in self.search_path)), None)
+
+    @property
+    def recipe(self) -> Recipe:
+        if self.tensorflow is None:
+            hint = "`tfenv create` makes an environment with TensorFlow in it"
+            raise InputError("tensorflow-missing", f"{self.layout.prefix} has no TensorFlow", hints=[hint])
+        release = minor(self.tensorflow.version)
+        if release not in recipes.releases():
+            message = f"this tfenv does not know TensorFlow {self.tensorflow.version}"
+            raise InputError("unknown-version", message, hints=["upgrade tfenv"])
+        return recipes.recipe(release)
+
+    @property
+    def cuda_build(self) -> bool:
+        if self.receipt:
+            return bool(self.receipt.choice.cuda)
+        build = self.recipe.gpu.get(host_platform())
+        return bool(build and self.tensorflow and self.tensorflow.name in (build.distribution, "tensorflow-gpu"))
+
+    def refreshed(self) -> Survey:
+        return replace(self, own=distributions([self.layout.site_packages]), seen=distributions(self.search_path))
+
+    def subject(self) -> Subject:
+        if self.receipt:
+            return Subject.of(self.layout, self.receipt.choice)
+        gpu, tools = self.cuda_build, wiring.xla_tools(self.layout) if wiring.is_wired(self.layout) else {}
+        return Subject(
+            layout=self.layout,
+            tensorflow=self.tensorflow.version if self.tensorflow else "",
+            platform=host_platform(),
+            gpu=gpu,
+            xla_tools=gpu and self.recipe.xla and any("libdevice" in name for name in tools),
+            ptxas=any("ptxas" in name for name in tools),
+            own_only=False,
+        )
+
+    def wire(self, machine: Target, *, legacy_keras: bool | None = None) -> bool:
+        """Wire an environment that tfenv did not make. With `legacy_keras` None, an earlier choice stays."""
+        recipe = self.recipe
+        if tensorflow_in(self.own) is None:
+            raise InputError("tensorflow-missing", f"TensorFlow is installed outside {self.layout.prefix}")
+        if legacy_keras and recipe.keras2 and "tf-keras" not in self.own:
+            hint = f"install {recipe.keras2} in the environment first"
+            raise InputError("keras-mismatch", "Keras 2 needs the tf-keras package", hints=[hint])
+        legacy = wiring.uses_legacy_keras(self.layout) if legacy_keras is None else legacy_keras and bool(recipe.keras2)
+        ptxas = next(
+            (minor(item.version) for name, item in self.own.items() if name.startswith("nvidia-cuda-nvcc")), None
+        )
+        serial_link = wiring.needs_serial_link(recipe, ptxas, [machine])
+        return wiring.wire(self.layout, recipe, gpu=self.cuda_build, legacy_keras=legacy, serial_link=serial_link)
+
+
+def tensorflow_in(installed: Mapping[str, Installed]) -> Installed | None:
+    names = ("tensorflow-gpu", *DISTRIBUTIONS, "tensorflow-intel", "tensorflow-macos")
+    return next((installed[name] for name in names if name in installed), None)
+
+
+def survey(env: str | os.PathLike[str], variables: dict[str, str] | None = None) -> Survey:
+    """`env` is a name, a folder, or a Python. `variables` are added to the cleaned environment that it is asked in."""
+    prefix = registry.lookup(env)
+    receipt = receipts.read(prefix) if prefix.is_dir() else None
+    if receipt:
+        layout = receipt.layout(prefix)
+        try:
+            _, facts = interrogate(layout.interpreter, variables)
+        except InputError:  # Its Python is broken, which `doctor` reports and mends.
+            facts = {"path": [layout.site_packages]}
+    else:
+        layout, facts = interrogate(interpreter_in(env), variables)
+        receipt = receipts.read(layout.prefix)
+    search = tuple(map(Path, facts["path"]))
+    return Survey(
+        layout=layout,
+        receipt=receipt,
+        own=distributions([layout.site_packages]),
+        seen=distributions(search),
+        search_path=search,
+    )

@@ -1,0 +1,100 @@
+"""Refuses, before any download, a place where an environment cannot be built."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from tfenv import paths, progress
+from tfenv.errors import InputError, InstallError
+from tfenv.locks.model import Package
+from tfenv.store.fetch import Store
+from tfenv.wording import size
+
+CONDA_PREFIX_LIMIT = 255  # the room that conda packages leave for the prefix inside their binaries
+WINDOWS_PATH_LIMIT = 259
+LONGEST_IMPORTED_PATH = 165  # below the prefix, of any module's bytecode in TensorFlow 2.10 and its Keras
+_GROWTH = {"conda": 3.0, "pip": 2.1}  # unpacked size over download size, with room for a repacked copy
+
+
+def check_path(prefix: Path, *, conda: bool) -> None:
+    text = os.fspath(prefix)
+    if not text.isprintable() or os.pathsep in text:
+        message = f"the prefix {text!r} holds a control character or {os.pathsep!r}, so it cannot go on PATH"
+        raise InputError("bad-prefix", message, hints=["choose another --prefix"])
+    if max(len(os.fsencode(part)) for part in prefix.parts) > 230 or len(os.fsencode(text)) > 3000:
+        raise InputError(
+            "prefix-too-long", "the prefix, or a name in it, is too long", hints=["choose a shorter --prefix"]
+        )
+    if conda:
+        check_conda_path(prefix, "--prefix")
+    if sys.platform == "win32":
+        check_windows_length(text, long_paths=_long_paths_enabled())
+
+
+def check_conda_path(prefix: Path, setting: str) -> None:
+    length = len(os.fsencode(prefix))
+    if length > CONDA_PREFIX_LIMIT:
+        message = f"conda packages need a path of at most {CONDA_PREFIX_LIMIT} bytes"
+        raise InputError("prefix-too-long", message, found=f"{length}: {prefix}", hints=[f"choose a shorter {setting}"])
+
+
+def check_windows_length(prefix: str, *, long_paths: bool) -> None:
+    room = WINDOWS_PATH_LIMIT - LONGEST_IMPORTED_PATH
+    if len(prefix) > room and not long_paths:
+        raise InputError(
+            "windows-long-paths",
+            f"under Windows' 260-character path limit, TensorFlow needs a prefix of at most {room} characters",
+            found=f"{len(prefix)}: {prefix}",
+            hints=[
+                r"choose a shorter one, such as `--prefix C:\envs\tf`, or have long paths enabled (LongPathsEnabled)"
+            ],
+        )
+
+
+def check_writable(prefix: Path) -> None:
+    """The folder around the prefix too, since the previous environment waits there during a replacement."""
+    folder = prefix if prefix.is_dir() and not any(prefix.iterdir()) else _existing(prefix.parent)
+    if not (folder.is_dir() and os.access(folder, os.W_OK | os.X_OK)):
+        raise InstallError("prefix-unwritable", f"cannot write in {folder}", hints=["choose another --prefix"])
+
+
+def check_space(store: Store, packages: Sequence[Package], fresh: Sequence[Package], prefix: Path | None) -> None:
+    """`fresh` are the packages that are not yet unpacked in the cache."""
+
+    def unpacked(items: Sequence[Package]) -> float:
+        return sum((item.size or 0) * _GROWTH[item.manager] for item in items)
+
+    needs = {store.cache.root: sum(item.size or 0 for item in packages if not store.has(item)) + unpacked(fresh)}
+    if prefix and _existing(prefix).stat().st_dev != store.cache.root.stat().st_dev:
+        hint = "set TFENV_CACHE_DIR on the same one to share them"
+        progress.say(f"The cache is on another filesystem, so files are copied, not linked; {hint}")
+        needs[_existing(prefix)] = unpacked(packages)
+    for folder, needed in needs.items():
+        require_space(folder, needed)
+
+
+def require_space(folder: Path, needed: float) -> None:
+    free = shutil.disk_usage(_existing(folder)).free
+    if needed > free:
+        hint = f"free some space, or choose other disks with --prefix and TFENV_CACHE_DIR (now {paths.cache_dir()})"
+        raise InstallError("disk-full", f"{folder} needs about {size(needed)} free", found=size(free), hints=[hint])
+
+
+def _existing(path: Path) -> Path:
+    return next(folder for folder in (path, *path.parents) if os.path.lexists(folder))
+
+
+def _long_paths_enabled() -> bool:
+    if sys.platform != "win32":
+        return True
+    import winreg
+
+    try:
+        with winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, r"SYSTEM\CurrentControlSet\Control\FileSystem") as key:
+            return bool(winreg.QueryValueEx(key, "LongPathsEnabled")[0])
+    except OSError:
+        return False

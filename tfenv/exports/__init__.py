@@ -1,0 +1,1 @@
+"""A lock in other forms: other tools' formats, and bundles."""

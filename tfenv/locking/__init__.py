@@ -1,1 +1,0 @@
-"""Locks: one model, its two standard file formats, solving, and the team file."""

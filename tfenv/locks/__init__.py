@@ -1,0 +1,1 @@
+"""One model of a lock, and its two standard file formats."""

@@ -1,0 +1,123 @@
+"""Finds, reads and writes lock files of either format, the shipped ones included."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tfenv import paths
+from tfenv.catalog.shipped import shipped_locks
+from tfenv.errors import IncompatibleError, InputError
+from tfenv.locks.model import FILE_NAMES, Lock, Package
+from tfenv.resolve.plan import Choice
+from tfenv.target.model import PLATFORMS
+from tfenv.textfile import read_text
+
+LOCK_LIMIT = 4 << 20
+_REGENERATE = "restore it from version control, or write it afresh with `tfenv lock --upgrade`"
+
+
+def in_folder(folder: Path) -> Path | None:
+    return next((folder / name for name in FILE_NAMES.values() if (folder / name).is_file()), None)
+
+
+def locate(path: Path, platform: str) -> Path:
+    """The lock that a path means: the file itself, or the one in a bundle, a `lockfiles` folder or a project."""
+    if not path.is_dir():
+        return path
+    for folder in (path, path / platform, path / "lockfiles" / platform):
+        if found := in_folder(folder):
+            return found
+    others = [name for name in PLATFORMS if in_folder(path / name) or in_folder(path / "lockfiles" / name)]
+    if others:
+        raise no_lock_for(platform, path, others)
+    raise InputError("bad-lock", f"{path} holds no {' or '.join(FILE_NAMES.values())}")
+
+
+def no_lock_for(platform: str, where: Path, others: list[str]) -> IncompatibleError:
+    hint = f'add a target with platform = "{platform}" to the team file, and run `tfenv lock`'
+    message = f"{where} has nothing for {platform}"
+    return IncompatibleError("platform-unsupported", message, found=", ".join(others), hints=[hint])
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[str]:
+    text = read_text(path, "lock", limit=LOCK_LIMIT)
+    if marker := re.search(r"^(<{7}|={7}|>{7})( |$)", text, re.M):
+        line = text.count("\n", 0, marker.start()) + 1
+        hint = "take either side (`git checkout --ours` on the file), then run `tfenv lock`"
+        raise InputError(
+            "lock-conflict", f"the lock {path} has merge-conflict markers", found=f"line {line}", hints=[hint]
+        )
+    try:
+        yield text
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        detail = " ".join(str(error).split("For further")[0].split())[:300]
+        found = detail if isinstance(error, ValueError) else f"a field is missing or of the wrong kind ({detail})"
+        raise InputError("lock-damaged", f"the lock {path} is damaged", found=found, hints=[_REGENERATE]) from None
+
+
+def read(path: Path) -> Lock:
+    with _reading(path) as text:
+        if path.suffix.lower() == ".toml":
+            from tfenv.locks import pylock
+
+            lock = pylock.loads(text, path)
+        else:
+            from tfenv.locks import condalock
+
+            lock = condalock.loads(text, path)
+    if lock is None:
+        raise InputError("bad-lock", f"{path} was not written by tfenv", hints=["make one with `tfenv lock`"])
+    return lock
+
+
+def render(lock: Lock, *, absolute: bool) -> str:
+    """The lock's text. A relative lock names no host; an absolute one is what other tools can install."""
+    lock = lock if absolute else lock.relative()
+    if lock.choice.backend == "pip":
+        from tfenv.locks import pylock
+
+        return pylock.dumps(lock)
+    from tfenv.locks import condalock
+
+    return condalock.dumps(lock, absolute=absolute)
+
+
+def write(lock: Lock, folder: Path, *, absolute: bool) -> Path:
+    path = folder / FILE_NAMES[lock.choice.backend]
+    paths.write(path, render(lock, absolute=absolute))
+    return path
+
+
+def shipped(choice: Choice) -> Lock | None:
+    """The shipped lock for this stack; else the nearest one of the release, whose pins are still a good start."""
+    start = f"{choice.release}/"
+    keys = [key for key in shipped_locks() if key.startswith(start)]
+    keys.sort(key=lambda key: (key != choice.lock_key, f"/{choice.platform}/" not in key, "/pip-" not in key))
+    path = in_folder(paths.shipped("lockfiles") / keys[0]) if keys else None
+    return read(path) if path else None
+
+
+def interpreter_lock(platform: str, python: str) -> Path:
+    """Where the shipped lock of a bare Python is, if there is one."""
+    return paths.shipped("lockfiles") / "python" / platform / f"{python}-lock.yml"
+
+
+def read_interpreter(path: Path) -> list[Package]:
+    from tfenv.locks import condalock
+
+    with _reading(path) as text:
+        parsed = condalock.parse(text, path)
+        if parsed is None:
+            raise ValueError("it was not written by tfenv")
+        return parsed[1]
+
+
+def write_interpreter(path: Path, packages: list[Package], platform: str) -> None:
+    from tfenv.locks import condalock
+
+    ordered = sorted(packages, key=lambda package: package.name)
+    paths.write(path, condalock.document(ordered, platform, {"format": 1}, absolute=False))

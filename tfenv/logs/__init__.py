@@ -1,0 +1,1 @@
+"""The table of causes, and `explain`, which finds them in a log."""

@@ -1,1 +1,0 @@
-"""The network and the cache: configured mirrors, one downloader, and the folders that it fills."""

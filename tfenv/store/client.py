@@ -1,0 +1,215 @@
+"""Talks HTTP: credentials, certificates, proxies, and retries that respect the server."""
+
+from __future__ import annotations
+
+import os
+import re
+import ssl
+import threading
+import time
+from collections.abc import Callable, Mapping
+from email.utils import parsedate_to_datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import unquote, urlsplit
+from urllib.request import getproxies, url2pathname
+
+import requests
+import urllib3
+from requests.adapters import HTTPAdapter
+
+from tfenv import __version__, progress
+from tfenv.errors import FetchError, InputError, redact
+from tfenv.store import settings
+
+T = TypeVar("T")
+ATTEMPTS = 6  # in a row with no progress
+LONGEST_WAIT = 300.0
+_PASSING = {408, 425, 429, 500, 502, 503, 504}
+
+
+class NotFoundError(FetchError):
+    """The server has no such file."""
+
+
+class Interrupted(Exception):
+    """A failure that another try may cure. `advanced` says that some data did arrive."""
+
+    def __init__(self, reason: str, *, wait: float | None = None, advanced: bool = False) -> None:
+        super().__init__(reason)
+        self.wait, self.advanced = wait, advanced
+
+
+NETWORK_ERRORS = (requests.RequestException, urllib3.exceptions.HTTPError, ssl.SSLError, ConnectionError, TimeoutError)
+
+
+class _Trusting(HTTPAdapter):
+    """Trusts the system's certificates as well as requests' own list."""
+
+    def __init__(self, context: ssl.SSLContext) -> None:
+        super().__init__()
+        self._context = context
+
+    def build_connection_pool_key_attributes(self, *arguments: Any, **options: Any) -> Any:
+        host, pool = super().build_connection_pool_key_attributes(*arguments, **options)
+        return host, {**pool, "ssl_context": self._context}
+
+    def cert_verify(self, *arguments: Any, **options: Any) -> None:
+        """The context already verifies. The inherited step would parse a whole bundle again for each connection."""
+
+
+class Client:
+    """One run's access to the network. Addresses passed around hold no credentials; this adds them."""
+
+    def __init__(self, *, offline: bool = False) -> None:
+        self.offline = offline
+        self.settings = settings.load()
+        self.cancelled = threading.Event()
+        self._logins: dict[str, tuple[str, str]] = {}
+        self._tokens: dict[str, str] = {}
+        self.timeout = _timeout()
+
+    def remember(self, url: str) -> str:
+        """Keep the address's credentials for later requests to its host, and return it without them."""
+        try:
+            parts = urlsplit(url)
+        except ValueError:
+            raise InputError("bad-usage", f"{url} is not a valid address") from None
+        clean = url if parts.scheme == "file" else redact(url)
+        if parts.username:
+            self._logins[_origin(clean)] = (unquote(parts.username), unquote(parts.password or ""))
+        if token := re.match(r"/t/[^/]+", parts.path):
+            self._tokens[_origin(clean)] = token[0]
+        return clean
+
+    @cached_property
+    def default_index(self) -> str:
+        from pypi_simple import PYPI_SIMPLE_ENDPOINT
+
+        return PYPI_SIMPLE_ENDPOINT
+
+    @cached_property
+    def index(self) -> str:
+        return self.remember(self.settings.index) if self.settings.index else self.default_index
+
+    @property
+    def behind_mirror(self) -> bool:
+        return self.settings.index is not None and self.index != self.default_index
+
+    def channel_url(self, channel: str) -> str:
+        """Where this machine reaches a channel."""
+        if channel == settings.CONDA_FORGE and self.settings.conda_forge:
+            return self.remember(self.settings.conda_forge)
+        return public_channel_url(channel)
+
+    @cached_property
+    def proxies(self) -> dict[str, str]:
+        proxy = self.settings.proxy
+        return {"http": proxy, "https": proxy} if proxy and "https" not in getproxies() else {}
+
+    @cached_property
+    def _session(self) -> requests.Session:
+        context = ssl.create_default_context()
+        for bundle in (requests.certs.where(), *self.settings.certificates):  # type: ignore[attr-defined]
+            try:
+                context.load_verify_locations(bundle)
+            except OSError:
+                progress.warn(f"ignoring {bundle}, which holds no certificates")
+        session = requests.Session()
+        session.headers["User-Agent"] = f"tfenv/{__version__}"
+        session.mount("https://", _Trusting(context))
+        return session
+
+    def get(self, url: str, headers: Mapping[str, str] | None = None) -> requests.Response:
+        """One request, with its body unread. Call it inside `persist`."""
+        if self.offline:
+            raise FetchError("offline", f"{url} is needed, but --offline was given")
+        origin = _origin(url)
+        bypass = requests.utils.should_bypass_proxies(url, None)
+        response = self._session.get(
+            origin + self._tokens.get(origin, "") + url[len(origin) :],
+            headers=headers,
+            auth=self._logins.get(origin),
+            proxies={} if bypass else dict(self.proxies),
+            timeout=self.timeout,
+            stream=True,
+        )
+        status = response.status_code
+        if status < 400 or status == 416:
+            return response
+        response.close()
+        found = f"HTTP {status} {response.reason}"
+        if status in _PASSING:
+            raise Interrupted(found, wait=_retry_after(response.headers.get("Retry-After")))
+        hints = ["put the login in your netrc file, or in the mirror's address"] * (status in (401, 403, 407))
+        kind = NotFoundError if status in (404, 410) else FetchError
+        raise kind("download-failed", f"cannot fetch {url}", found=found, hints=hints)
+
+    def persist(self, url: str, attempt: Callable[[], T]) -> T:
+        """Repeat an attempt until it works, or has failed several times in a row with no progress."""
+        failures = 0
+        while not self.cancelled.is_set():
+            try:
+                return attempt()
+            except Interrupted as error:
+                trouble = error
+            except NETWORK_ERRORS as error:
+                trouble = Interrupted(describe(error))
+                if "CERTIFICATE_VERIFY_FAILED" in str(error):
+                    hint = "add your company's certificate to the system, or name its file in SSL_CERT_FILE"
+                    raise FetchError(
+                        "untrusted-certificate", f"cannot trust {url}", found=str(trouble), hints=[hint]
+                    ) from None
+            failures = 0 if trouble.advanced else failures + 1
+            if failures >= ATTEMPTS or (trouble.wait or 0) > LONGEST_WAIT:
+                hint = "check the network, proxy and mirror, then run the command again: downloads resume"
+                raise FetchError("download-failed", f"cannot fetch {url}", found=str(trouble), hints=[hint])
+            wait = trouble.wait if trouble.wait is not None else min(self.timeout, 30) / 60 * 2**failures
+            progress.say(f"Retrying {url.rstrip('/').rpartition('/')[2]} in {wait:.0f} s: {trouble}")
+            self.cancelled.wait(wait)
+        raise FetchError("download-failed", f"stopped fetching {url}")
+
+
+def public_channel_url(channel: str) -> str:
+    """The address of a channel that any machine can use."""
+    if "://" in channel:
+        return channel
+    from rattler import Channel
+
+    return Channel(channel).base_url.rstrip("/")
+
+
+def local_path(url: str) -> Path | None:
+    parts = urlsplit(url)
+    if parts.scheme != "file":
+        return None
+    return Path(url2pathname((f"//{parts.netloc}" if parts.netloc not in ("", "localhost") else "") + parts.path))
+
+
+def describe(error: BaseException) -> str:
+    """The innermost reason, which the outer layers only wrap."""
+    while inner := error.__cause__ or error.__context__:
+        error = inner
+    return redact(str(error)) or type(error).__name__
+
+
+def _origin(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc}"
+
+
+def _timeout() -> float:
+    value = os.environ.get("TFENV_HTTP_TIMEOUT") or "30"
+    if not re.fullmatch(r"\d{1,6}(\.\d+)?", value) or not float(value):
+        raise InputError("bad-usage", f"TFENV_HTTP_TIMEOUT must be a number of seconds, not {value!r}")
+    return float(value)
+
+
+def _retry_after(value: str | None) -> float | None:
+    if value and value.strip().isdecimal():
+        return float(value)
+    try:
+        return max(0.0, parsedate_to_datetime(value or "").timestamp() - time.time())
+    except ValueError:
+        return None

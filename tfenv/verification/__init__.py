@@ -1,0 +1,1 @@
+"""Proves an environment by running checks in its own Python."""
