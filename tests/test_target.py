@@ -1,6 +1,7 @@
 """Detection through the stand-in driver, nvidia-smi's output, and target files."""
 
 import json
+import re
 import sys
 
 import pytest
@@ -137,3 +138,14 @@ def test_no_cut_of_real_output_crashes_the_parser_or_invents_a_gpu(data):
 def test_a_wrong_target_file_is_bad_input(content, tmp_path, cli):
     (tmp_path / "t.json").write_text(json.dumps(content))
     assert "error: " in cli("plan", "--target", "t.json", code=2).err
+
+
+@pytest.mark.parametrize("filler", [" ", "\t", "\n", " \n", ", ", "| 0 "])
+def test_no_pattern_is_given_a_long_line_or_a_run_of_blanks(filler, monkeypatch):
+    """Patterns take quadratic time over those."""
+    seen = []
+    for name in ("_parse_report", "_parse_csv"):
+        monkeypatch.setattr(smi, name, seen.append)
+    smi.parse(f"| 0 {filler * 5000} x\nDriver Version: 535.104.05")
+    (text,) = seen
+    assert max(map(len, text.splitlines())) <= smi.LONGEST_LINE and not re.search(r"\s\s", text)

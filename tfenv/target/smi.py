@@ -12,6 +12,7 @@ MISMATCH = Fault(cause="driver-library-mismatch", message="NVIDIA's kernel modul
 NOT_LOADED = Fault(cause="driver-not-loaded", message="NVIDIA's driver is installed but is not running")
 
 QUERY = ("name", "driver_version", "memory.total", "memory.free", "uuid", "compute_cap")
+LONGEST_LINE = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,21 +25,27 @@ class Reading:
     fault: Fault | None = None
 
 
+def tidy_lines(text: str) -> list[str]:
+    """The lines that hold something, singly spaced and cut short, so that no pattern can take long over one."""
+    lines = (" ".join(line.split())[:LONGEST_LINE].rstrip() for line in text.splitlines())
+    return [line for line in lines if line]
+
+
 def parse(text: str) -> Reading:
     lowered = " ".join(text.lower().split())
     if "driver/library version mismatch" in lowered:
         return Reading(fault=MISMATCH)
     if "nvidia-smi has failed" in lowered or "failed to initialize nvml" in lowered:
         return Reading(fault=NOT_LOADED)
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    lines = tidy_lines(text)
     for index, line in enumerate(lines):
         if re.search(r"(^|, *)(driver_version|compute_cap) *(,|$)", line, re.I) and "--query" not in line:
             return _parse_csv(lines[index:])
-    return _parse_report(text)
+    return _parse_report("\n".join(lines))
 
 
 def _parse_csv(lines: list[str]) -> Reading:
-    header, *rows = csv.reader((line[:1000] for line in lines), skipinitialspace=True)
+    header, *rows = csv.reader(lines, skipinitialspace=True)
     keys = [key.split(" [")[0].strip().lower() for key in header]
     driver, gpus, unrated = None, [], []
     for row in rows:
