@@ -184,8 +184,7 @@ def test_doctor_finds_drift_and_fix_restores_the_lock(cli, toy_lock, backend):
     assert cause["cause"] == "lock-drift" and "is edited" in cause["evidence"] and "is missing" in cause["evidence"]
     assert cli("doctor", "work", "--fix", "--json", code=2).cause == "not-confirmed"
     assert edited.read_text() != before
-    # A toy cannot pass verification, so only the diagnosis afterwards is clean.
-    fixed = cli("doctor", "work", "--fix", "--yes", "--json", code=6).json
+    fixed = cli("doctor", "work", "--fix", "--yes", "--json").json
     assert (fixed["changed"], fixed["causes"], edited.read_text()) == (True, [], before)
 
 
@@ -201,7 +200,7 @@ def test_doctor_mends_a_foreign_environment_and_says_how_to_undo_it(cli, server,
         "numpy-incompatible"
     ]
     assert sorted((tmp_path / "theirs").rglob("*")) == tree
-    fixed = cli("doctor", "theirs", "--fix", "--yes", "--json", code=6).json
+    fixed = cli("doctor", "theirs", "--fix", "--yes", "--json").json
     assert fixed["steps"][0] == "replace numpy 3.0.0 with 2.1.0" and fixed["causes"] == []
     assert "numpy==3.0.0" in fixed["undo"][1]
     assert cli("wire", "theirs", "--json").json["changed"] is False

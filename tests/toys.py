@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import importlib.util
 import io
 import json
 import random
@@ -18,20 +19,7 @@ from tfenv.catalog import recipes
 PYTHON = "{}.{}".format(*sys.version_info)
 RELEASE, OTHER_RELEASE = "2.22", "2.21"
 PAYLOAD = random.Random(0).randbytes(600_000)
-
-# It gets as far as the import stage of verification, where TOY_TENSORFLOW makes it misbehave.
-TENSORFLOW = """
-import os, sys, time
-import tensorflow.core
-__version__ = {version!r}
-mode = os.environ.get("TOY_TENSORFLOW")
-if mode == "crash":
-    os.abort()
-if mode == "hang":
-    time.sleep(60)
-if mode == "numpy":
-    raise ImportError("numpy.core.multiarray failed to import")
-"""
+TOY_TENSORFLOW = Path(__file__).with_name("toy_tensorflow")
 
 
 def wheel(name, version, files=None, requires=(), script=None):
@@ -49,7 +37,10 @@ def wheel(name, version, files=None, requires=(), script=None):
             content = content.encode() if isinstance(content, str) else content
             digest = base64.urlsafe_b64encode(hashlib.sha256(content).digest()).rstrip(b"=").decode()
             record += f"{path},sha256={digest},{len(content)}\n"
-            archive.writestr(zipfile.ZipInfo(path), content)
+            entry = zipfile.ZipInfo(path)
+            if content.startswith(b"#!"):
+                entry.external_attr = 0o100755 << 16
+            archive.writestr(entry, content)
         archive.writestr(zipfile.ZipInfo(f"{info}/RECORD"), f"{record}{info}/RECORD,,\n")
     return f"{module}-{version}-py3-none-any.whl", data.getvalue()
 
@@ -136,8 +127,12 @@ def _tar(files, compression):
 
 
 def tensorflow(name, version):
+    numpy_folder = str(Path(importlib.util.find_spec("numpy").origin).parents[1])
+    build = f"VERSION = {version!r}\nPYTHON = {sys.version_info[:2]}\nNUMPY_FOLDER = {numpy_folder!a}\n"
     files = {
-        "tensorflow/__init__.py": TENSORFLOW.format(version=version),
+        "tensorflow/__init__.py": (TOY_TENSORFLOW / "start.py").read_bytes(),
+        "tensorflow/api.py": (TOY_TENSORFLOW / "api.py").read_bytes(),
+        "tensorflow/build.py": build,
         "tensorflow/core.py": "",
         "tensorflow/blob": PAYLOAD,
     }

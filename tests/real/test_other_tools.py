@@ -122,13 +122,14 @@ def test_doctor_names_a_user_site_tensorflow_and_fix_shuts_it_out(tmp_path):
         fetch.fetch(store, packages)
         conda.install(store, packages, tmp_path / "theirs")
     for base, name, version in (("theirs", "tensorflow-cpu", "2.10.1"), ("user", "tensorflow", "2.9.3")):
-        for _, data in (toys.tensorflow(name, version), toys.wheel("numpy", "1.26.0")):
-            zipfile.ZipFile(io.BytesIO(data)).extractall(tmp_path / base / "lib/python3.10/site-packages")
+        _, data = toys.tensorflow(name, version)
+        zipfile.ZipFile(io.BytesIO(data)).extractall(tmp_path / base / "lib/python3.10/site-packages")
+    uv_install(tmp_path / "theirs/bin/python", "numpy<2")
     user = {"PYTHONUSERBASE": str(tmp_path / "user")}
     imported = ["theirs/bin/python", "-c", "import tensorflow; print(tensorflow.__version__)"]
     assert output(*imported, env=user) == "2.9.3"
     assert spawn("doctor", "theirs", "--json", env=user, code=6).json["causes"][0]["cause"] == "user-site-shadowing"
-    spawn("doctor", "theirs", "--fix", "--yes", env=user, code=6)  # A toy cannot pass the verification.
+    spawn("doctor", "theirs", "--fix", "--yes", env=user)
     assert output(*imported, env=user) == "2.10.1"
 
 
