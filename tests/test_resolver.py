@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from tfenv import Gpu, IncompatibleError, InputError, Request, Target, declare, plan
 from tfenv.catalog import recipes
 from tfenv.dotted import minor, numbers
+from tfenv.resolve import rules
 from tfenv.target.model import PLATFORMS, parse_capability, parse_driver
 
 
@@ -35,6 +36,11 @@ def windows(driver, *gpus):
         ("2.22", target("580", "8.6", "6.1"), "2.22.0 pip 12.5 9.10", []),
         ("2.21", target("580", "7.0"), "2.21.0 pip 12.5 9.10", ["cudnn-version-mismatch"]),
         ("2.22", target("580", "12.0"), "2.22.0 pip 12.8 9.24", ["gpu-too-new"]),
+        (None, target("580", "12.0"), "2.21.0 pip 12.8 9.24", ["gpu-too-new"]),
+        (None, target("580", "10.0"), "2.21.0 pip 12.8 9.24", ["gpu-too-new"]),
+        (None, target("580", "10.3"), "2.21.0 pip 12.9 9.24", ["gpu-too-new"]),
+        (None, target("580", "12.1"), "2.21.0 pip 12.9 9.24", ["gpu-too-new"]),
+        (None, target("470.82", "8.6"), "2.14.1 pip 11.8 8.6", ["driver-too-old"]),
         (None, target("470.82", "7.5"), "2.14.1 pip 11.8 8.6", ["driver-too-old"]),
         (None, target("580", "5.0"), "2.16.2 pip 12.3 8.9", []),
         (None, target(None, "3.5"), "2.14.1 pip 11.8 8.6", ["no-driver", "driver-too-old"]),
@@ -70,6 +76,8 @@ def test_the_plan_suits_the_machine(tf, machine, expected, warnings):
         (Request(tf="1.15"), target("535", "8.6"), "gpu-too-new", ["--tf 2.4"]),
         (Request(tf="2.4"), target("535", "9.0"), "gpu-too-new", ["--tf 2.5"]),
         (Request(tf="2.20"), target("580", "12.0"), "gpu-too-new", ["--tf 2.21", "container"]),
+        (Request(tf="2.22"), target("580", "10.0"), "gpu-too-new", ["XLA aborts", "--tf 2.21"]),
+        (Request(tf="2.22"), target("580", "10.3"), "gpu-too-new", ["XLA aborts", "--tf 2.21"]),
         (Request(tf="2.3"), target("450", "5.0"), "gpu-too-old", ["--tf 2.4"]),
         (Request(tf="2.15"), target("470", "3.7"), "gpu-too-old", ["--tf 2.14"]),
         (Request(tf="2.13", backend="conda"), target("470", "3.7"), "cudnn-dropped-gpu", ["keep this release"]),
@@ -93,6 +101,31 @@ def test_a_refusal_names_the_cause_and_a_way_out(request_, machine, cause, said)
     text = " ".join([caught.value.message, *caught.value.hints])
     assert caught.value.cause == cause
     assert [part for part in said if part not in text] == []
+
+
+@pytest.mark.parametrize("backend", ["pip", "conda"])
+@pytest.mark.parametrize("release", ["2.20", "2.21", "2.22"])
+def test_no_plan_has_the_ptxas_that_xla_says_miscompiles(release, backend):
+    for gpu in ("6.1", "8.6"):
+        assert plan(Request(tf=release, backend=backend), [target("580", gpu)]).choice.ptxas == "12.6"
+
+
+def test_an_earlier_lock_with_that_ptxas_is_served_with_a_warning():
+    recipe = recipes.recipe("2.22")
+    (finding,) = rules.judge(recipe, recipe.gpu["linux-64"], recipes.stack("pip-12.5-cudnn9.24"), target("580", "8.6"))
+    assert (finding.cause, finding.severity) == ("ptxas-unusable", rules.Severity.CAVEAT)
+
+
+@pytest.mark.parametrize(("release", "driver"), [("2.13", "470.82"), ("2.14", "470.82"), ("2.15", "525.60.13")])
+def test_ptx_of_an_old_isa_raises_no_doubt_on_ampere(release, driver):
+    (warning,) = plan(Request(tf=release), [target(driver, "8.6")]).warnings
+    assert warning.severity == rules.Severity.CAVEAT
+
+
+def test_a_blackwell_plan_says_what_is_known():
+    known = {gpu: plan(Request(), [target("580", gpu)]).warnings[0].message for gpu in ("12.0", "10.0", "13.0")}
+    assert "one public report has it training" in known["12.0"]
+    assert "no run on one is known" in known["10.0"] and "untried" in known["13.0"]
 
 
 def test_a_driver_update_is_not_advised_for_a_gpu_that_it_would_drop():
@@ -183,6 +216,8 @@ CUDA_RANGE |= {
     "8.6": (11, 99),
     "8.9": (11, 99),
     "9.0": (11.8, 99),
+    "10.0": (12.8, 99),
+    "10.3": (12.9, 99),
     "12.0": (12.8, 99),
 }
 
@@ -228,3 +263,4 @@ def test_no_plan_breaks_a_rule_and_every_hinted_command_resolves(release, driver
         )
         assert value < 8.9 or float(choice.ptxas) >= 11.8
         assert value < 10 or numbers(choice.release) >= (2, 21)
+        assert gpu not in ("10.0", "10.3") or choice.release == "2.21"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 from tfenv.dotted import numbers
 from tfenv.paths import shipped
@@ -33,6 +33,15 @@ class Pin:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Trial:
+    """What is known of a release on GPUs that it has no machine code for."""
+
+    capabilities: tuple[str, ...]
+    verdict: Literal["fails", "compiles", "reported"]  # reported: someone has published a run that worked
+    known: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Recipe:
     """One minor release of TensorFlow. docs/development.md describes the keys."""
 
@@ -54,8 +63,18 @@ class Recipe:
     fit_uses_xla: bool = True
     ptx_from: str | None = None
     ptx_cuda: str | None = None
+    sound_ptxas: str | None = None
+    trials: tuple[Trial, ...] = ()
     keras2: str | None = None
     misses_own_wheels: bool = False
+
+    @property
+    def carries_nccl(self) -> bool:
+        """Whether NCCL is linked into the wheel, with machine code only, as it is in every build before CUDA 12."""
+        return numbers(self.cuda) < (12,)
+
+    def trial(self, capability: str) -> Trial | None:
+        return next((trial for trial in self.trials if capability in trial.capabilities), None)
 
     def accepts_cudnn(self, version: str, platform: str) -> bool:
         found, built = numbers(version)[:2], numbers(self.gpu[platform].cudnn or "")
@@ -106,7 +125,8 @@ class Architecture:
     cudnn: tuple[str, str]
     ptxas: str | None = None
     last_driver: str | None = None
-    doubt: str | None = None
+    float16: bool = True
+    needs_trial: bool = False
     way_out: str | None = None
 
 
@@ -127,6 +147,7 @@ def recipe(release: str) -> Recipe:
     for kind in ("gpu", "cpu"):
         data[kind] = {platform: _build(values) for platform, values in data.get(kind, {}).items()}
     data["pins"] = {name: Pin(**values) for name, values in data["pins"].items()}
+    data["trials"] = tuple(Trial(**_frozen(values)) for values in data.get("trials", ()))
     return Recipe(release=release, **data)
 
 
@@ -143,7 +164,8 @@ def architecture(capability: str) -> Architecture:
     """The GPU's generation; the oldest one for a GPU older than all of them."""
     rows = table("architectures")["architecture"]
     reached = [row for row in rows if numbers(row["capability"]) <= numbers(capability)]
-    return Architecture(**_frozen((reached or rows[:1])[-1]))
+    row = reached[-1] if reached else rows[0]
+    return Architecture(**_frozen(row), way_out=table("architectures")["ways_out"].get(row["name"]))
 
 
 def toolkit_driver(cuda: str, windows: bool) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from tfenv.catalog import recipes
-from tfenv.catalog.recipes import Build, Recipe, Stack
+from tfenv.catalog.recipes import Architecture, Build, Recipe, Stack
 from tfenv.dotted import numbers
 from tfenv.target.model import Gpu, Target
 
@@ -46,11 +46,34 @@ def judge(recipe: Recipe, build: Build, stack: Stack | None, target: Target) -> 
     findings = list(_system(recipe, build, stack, target))
     if stack:
         for gpu in {gpu.capability: gpu for gpu in target.gpus}.values():
-            findings += _gpu(recipe, build, stack, gpu, target)
-        findings += _driver(recipe, stack, target)
-        if doubt := recipe.cudnn_doubts.get(stack.cudnn):
-            findings.append(Finding(severity=Severity.DOUBT, cause="cudnn-version-mismatch", message=doubt))
+            if finding := _gpu(recipe, build, stack, gpu):
+                findings.append(finding)
+        findings += _driver(recipe, build, stack, target)
+        findings += _stack(recipe, stack)
     return [replace(finding, machine=target.name) for finding in findings]
+
+
+def runs_on(kernel: str, capability: str) -> bool:
+    """Whether machine code for one capability runs on a GPU of another."""
+    return numbers(kernel)[0] == numbers(capability)[0] and numbers(kernel) <= numbers(capability)
+
+
+def has_machine_code(build: Build, capability: str) -> bool:
+    return any(runs_on(kernel, capability) for kernel in build.kernels)
+
+
+def ptx_toolkit(recipe: Recipe, build: Build, capability: str) -> str | None:
+    """The toolkit whose driver can compile the PTX that the release runs from on that GPU, if it runs from any."""
+    if not has_machine_code(build, capability):
+        return recipe.cuda if build.ptx and numbers(build.ptx) <= numbers(capability) else None
+    if recipe.ptx_from and numbers(capability) >= numbers(recipe.ptx_from):
+        return recipe.ptx_cuda or recipe.cuda
+    return None
+
+
+def ptxas_serves(version: str, target: Target) -> bool:
+    """Whether that ptxas can assemble for every GPU of the target."""
+    return not any(_broken_limit("ptxas", version, recipes.architecture(gpu.capability)) for gpu in target.gpus)
 
 
 def driver_below(target: Target, needed: str) -> bool:
@@ -67,7 +90,8 @@ def driver_advice(target: Target, needed: str | None = None) -> str | None:
     last = _last_driver(target)
     if needed and last and numbers(needed)[:1] > numbers(last):
         return None
-    version = f"{needed} or newer" if needed else f"of the {last} series" if last else "of the current series"
+    series = last or "current"
+    version = f"{needed} or newer" if needed else f"of the {series} series"
     if target.wsl:
         return f"install an NVIDIA driver {version} in Windows, never inside WSL2"
     return f"update the driver to {version}" if target.driver and needed else f"install an NVIDIA driver {version}"
@@ -100,7 +124,7 @@ def _system(recipe: Recipe, build: Build, stack: Stack | None, target: Target) -
         )
 
 
-def _driver(recipe: Recipe, stack: Stack, target: Target) -> Iterator[Finding]:
+def _driver(recipe: Recipe, build: Build, stack: Stack, target: Target) -> Iterator[Finding]:
     name, windows = f"TensorFlow {recipe.release}", target.windows_driver
     floor, own = recipes.floor_driver(stack.cuda, windows), recipes.toolkit_driver(stack.cuda, windows)
     found = target.driver or f"{_last_driver(target)}, the last driver for this GPU"
@@ -109,11 +133,11 @@ def _driver(recipe: Recipe, stack: Stack, target: Target) -> Iterator[Finding]:
         hint = driver_advice(target, needed)
         return Finding(severity=severity, cause="driver-too-old", message=message, found=found, hint=hint)
 
-    from_ptx = recipe.ptx_from and any(numbers(gpu.capability) >= numbers(recipe.ptx_from) for gpu in target.gpus)
-    for_ptx = recipes.toolkit_driver(recipe.ptx_cuda or recipe.cuda, windows)
+    toolkits = filter(None, (ptx_toolkit(recipe, build, gpu.capability) for gpu in target.gpus))
+    for_ptx = max((recipes.toolkit_driver(cuda, windows) for cuda in toolkits), key=numbers, default=None)
     if driver_below(target, floor):
         yield too_old(Severity.UNSUPPORTED, f"{name} needs NVIDIA driver {floor} or newer", floor)
-    elif from_ptx and driver_below(target, for_ptx):
+    elif for_ptx and driver_below(target, for_ptx):
         message = f"on this GPU most kernels of {name} run from PTX, which probably needs driver {for_ptx} or newer"
         yield too_old(Severity.DOUBT, message, for_ptx)
     elif driver_below(target, own):
@@ -126,32 +150,58 @@ def _driver(recipe: Recipe, stack: Stack, target: Target) -> Iterator[Finding]:
         yield Finding(severity=Severity.NOTE, cause="gpu-too-old", message=message, found=target.driver)
 
 
-def _gpu(recipe: Recipe, build: Build, stack: Stack, gpu: Gpu, target: Target) -> Iterator[Finding]:
-    name, capability = f"TensorFlow {recipe.release}", numbers(gpu.capability)
-    generation = recipes.architecture(gpu.capability)
+def _gpu(recipe: Recipe, build: Build, stack: Stack, gpu: Gpu) -> Finding | None:
+    name, generation = f"TensorFlow {recipe.release}", recipes.architecture(gpu.capability)
 
     def finding(severity: Severity, cause: str, message: str) -> Finding:
         return Finding(severity=severity, cause=cause, message=message, found=str(gpu), hint=generation.way_out)
 
-    compiled = any(kernel[0] == capability[0] and kernel <= capability for kernel in map(numbers, build.kernels))
-    if not compiled and not (build.ptx and numbers(build.ptx) <= capability):
+    compiled = has_machine_code(build, gpu.capability)
+    from_ptx = build.ptx and numbers(build.ptx) <= numbers(gpu.capability)
+    if not (compiled or from_ptx):
         message = f"{name} has no kernels for capability {gpu.capability}, only for {', '.join(build.kernels)}"
-        yield finding(Severity.UNSUPPORTED, "gpu-too-old", message)
-        return
-    limits = [("CUDA", stack.cuda, generation.cuda), ("cuDNN", stack.cudnn, generation.cudnn)]
-    if stack.ptxas:
-        limits.append(("ptxas", stack.ptxas, (generation.ptxas or "", "")))
-    for part, version, (oldest, newest) in limits:
-        uses = f"{name} comes with {part} {version}, but {generation.name} GPUs need"
-        if oldest and numbers(version) < numbers(oldest):
-            yield finding(Severity.UNSUPPORTED, "gpu-too-new", f"{uses} {oldest} or newer")
-            return
-        if newest and numbers(version) > numbers(newest):
-            cause = "cudnn-dropped-gpu" if part == "cuDNN" else "gpu-too-old"
-            yield finding(Severity.UNSUPPORTED, cause, f"{uses} {newest} or older")
-            return
-    if generation.doubt:
-        yield finding(Severity.DOUBT, "gpu-too-new", generation.doubt)
-    elif not compiled:
-        message = f"{name} has no kernels for this GPU, so the first run compiles them, which can take many minutes"
-        yield finding(Severity.CAVEAT, "gpu-too-new", message)
+        return finding(Severity.UNSUPPORTED, "gpu-too-old", message)
+    trial = recipe.trial(gpu.capability)
+    if trial and trial.verdict == "fails":
+        return finding(Severity.UNSUPPORTED, "gpu-too-new", f"{name} fails on {generation.name}: {trial.known}")
+    for part, version in (("CUDA", stack.cuda), ("cuDNN", stack.cudnn), ("ptxas", stack.ptxas)):
+        if version and (broken := _broken_limit(part, version, generation)):
+            cause, needed = broken
+            message = f"{name} comes with {part} {version}, but this {generation.name} GPU needs {needed}"
+            return finding(Severity.UNSUPPORTED, cause, message)
+    if compiled:
+        return None
+    if trial:
+        severity = Severity.CAVEAT if trial.verdict == "reported" else Severity.DOUBT
+        return finding(severity, "gpu-too-new", f"{name} has no machine code for {generation.name}: {trial.known}")
+    if generation.needs_trial:
+        return finding(Severity.DOUBT, "gpu-too-new", f"{name} has no kernels for this GPU, and is untried on it")
+    message = f"{name} has no kernels for this GPU, so the first run compiles them, which can take many minutes"
+    return finding(Severity.CAVEAT, "gpu-too-new", message)
+
+
+def _broken_limit(part: str, version: str, generation: Architecture) -> tuple[str, str] | None:
+    """The cause, and what is needed, if that version of CUDA, cuDNN or ptxas does not serve the generation."""
+    limits = {
+        "CUDA": generation.cuda,
+        "cuDNN": generation.cudnn,
+        "ptxas": (generation.ptxas or generation.cuda[0], generation.cuda[1]),
+    }
+    oldest, newest = limits[part]
+    if numbers(version) < numbers(oldest):
+        return "gpu-too-new", f"{oldest} or newer"
+    if newest and numbers(version) > numbers(newest):
+        return "cudnn-dropped-gpu" if part == "cuDNN" else "gpu-too-old", f"{newest} or older"
+    return None
+
+
+def _stack(recipe: Recipe, stack: Stack) -> Iterator[Finding]:
+    if doubt := recipe.cudnn_doubts.get(stack.cudnn):
+        yield Finding(severity=Severity.DOUBT, cause="cudnn-version-mismatch", message=doubt)
+    if stack.ptxas and recipe.sound_ptxas and numbers(stack.ptxas) < numbers(recipe.sound_ptxas):
+        yield Finding(
+            severity=Severity.CAVEAT,
+            cause="ptxas-unusable",
+            message=f"the XLA of TensorFlow {recipe.release} warns that ptxas {stack.ptxas} miscompiles some clamping",
+            hint=f"a new lock has ptxas {recipe.sound_ptxas} or later: `tfenv lock --upgrade`",
+        )
