@@ -9,8 +9,8 @@ from conftest import DATA, linux_only, output, spawn
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tfenv import Gpu, InputError, declare
-from tfenv.target import probe, smi
+from tfenv import Gpu, declare
+from tfenv.target import smi, visibility
 
 TWO = "GeForce GT 710,3.5,2048;NVIDIA RTX A6000,8.6,49140"
 
@@ -70,7 +70,7 @@ def test_a_declared_gpu_replaces_the_detected_ones_behind_the_detected_driver(dr
 )
 def test_cuda_visible_devices_is_read_as_cuda_reads_it(setting, expected):
     gpus = tuple(Gpu(capability="7.5", name=name, uuid=f"GPU-{name}") for name in "ab")
-    assert "".join(gpu.name for gpu in probe.visible_gpus(gpus, setting)) == expected
+    assert "".join(gpu.name for gpu in visibility.as_cuda_sees(smi.Reading(gpus=gpus), setting).gpus) == expected
 
 
 @linux_only
@@ -111,12 +111,6 @@ def test_pasted_nvidia_smi_output_is_a_target(name, expected, encoding, tmp_path
     assert (target.platform, target.driver, target.wsl) == expected
 
 
-def test_output_with_no_capability_asks_for_it():
-    with pytest.raises(InputError, match="Quadro RTX 6000") as caught:
-        declare(files=[DATA / "smi" / "linux.txt"])
-    assert "--gpu" in caught.value.hints[0]
-
-
 @given(st.data())
 def test_no_cut_of_real_output_crashes_the_parser_or_invents_a_gpu(data):
     text = (DATA / "smi" / data.draw(st.sampled_from(["linux.txt", "query.csv"]))).read_text()
@@ -144,8 +138,39 @@ def test_a_wrong_target_file_is_bad_input(content, tmp_path, cli):
 def test_no_pattern_is_given_a_long_line_or_a_run_of_blanks(filler, monkeypatch):
     """Patterns take quadratic time over those."""
     seen = []
-    for name in ("_parse_report", "_parse_csv"):
-        monkeypatch.setattr(smi, name, seen.append)
-    smi.parse(f"| 0 {filler * 5000} x\nDriver Version: 535.104.05")
+    monkeypatch.setattr(smi, "_parse_report", lambda text: seen.append(text) or smi.Reading())
+    smi.parse(f"| 0 {filler * 30_000} x\nDriver Version: 535.104.05")
     (text,) = seen
     assert max(map(len, text.splitlines())) <= smi.LONGEST_LINE and not re.search(r"\s\s", text)
+
+
+def test_a_name_that_is_no_text_does_not_stop_detection(driver):
+    found = spawn("detect", "--json", env=under(driver, gpus="\udcf8\udc95\udca0,8.6,12288")).json
+    assert [(gpu["name"], gpu["capability"]) for gpu in found["gpus"]] == [("NVIDIA GPU", "8.6")]
+
+
+@pytest.mark.parametrize(
+    ("settings", "visible", "capabilities", "unusable"),
+    [
+        ({"lost_gpu": "0"}, "1", ["8.6"], []),
+        ({"lost_gpu": "0"}, None, ["8.6"], ["GPU 0 does not answer"]),
+        ({"forbidden_gpu": "0"}, "0", ["8.6"], []),
+        ({"forbidden_gpu": "1"}, None, ["3.5"], ["GPU 1 is closed to this user"]),
+        ({"mig": "-1;3"}, None, ["8.6"], []),
+        ({"mig": "2;2"}, "MIG-00000000-0000-0000-0000-000000000201", ["8.6"], []),
+        ({"mig": "2;2"}, "MIG-GPU-00000000-0000-0000-0000-000000000001/1/0", ["8.6"], []),
+        ({"mig": "-1;0"}, None, ["3.5"], ["NVIDIA RTX A6000 is in MIG mode, with no instance for this user"]),
+    ],
+)
+def test_lost_forbidden_and_partitioned_gpus_are_counted_as_cuda_does(
+    driver, settings, visible, capabilities, unusable
+):
+    selection = {"CUDA_VISIBLE_DEVICES": visible} if visible else {}
+    found = spawn("detect", "--json", env=under(driver, gpus=TWO, **settings) | selection).json
+    assert (found["driver_state"], found["unusable_gpus"]) == ("ok", unusable)
+    assert [gpu["capability"] for gpu in found["gpus"]] == capabilities
+
+
+def test_it_is_a_fault_when_the_only_gpu_that_is_wanted_is_lost(driver):
+    settings = under(driver, gpus=TWO, lost_gpu="1") | {"CUDA_VISIBLE_DEVICES": "1"}
+    assert "GPU 1 does not answer" in spawn("plan", env=settings, code=3).err

@@ -7,7 +7,11 @@ TensorFlow 1.13 and older need symbols that it lacks.
     STANDIN_DRIVER        460.89                       driver version
     STANDIN_CUDA          11.2                         newest CUDA that the driver supports
     STANDIN_GPUS          Quadro RTX 6000,7.5,24576    name, capability and MiB; `;` between GPUs; empty for none
-    STANDIN_USED_MIB      0                            memory in use
+    STANDIN_USED_MIB      0                            memory in use by another program; `;` between GPUs
+    STANDIN_COMPUTE_MODE  0                            2: prohibited; 3: exclusive to one process; `;` between GPUs
+    STANDIN_MIG           -1                           how many MIG instances, or -1 for MIG off; `;` between GPUs
+    STANDIN_LOST_GPU      -1                           the number of a GPU that NVML calls lost
+    STANDIN_FORBIDDEN_GPU -1                           the number of a GPU that this user may not open
     STANDIN_NVML_ERROR    0                            9: driver not loaded; 18: driver and library differ
     STANDIN_CUINIT_ERROR  0                            what cuInit returns
 """

@@ -11,7 +11,8 @@
 #endif
 
 enum { OK = 0, CU_NO_DEVICE = 100, CU_INVALID_DEVICE = 101, CU_NOT_FOUND = 500, CU_NOT_SUPPORTED = 801 };
-enum { NVML_INVALID_ARGUMENT = 2, MAX_GPUS = 16 };
+enum { NVML_INVALID_ARGUMENT = 2, NVML_NO_PERMISSION = 4, NVML_NOT_FOUND = 6, NVML_TOO_SMALL = 7, NVML_LOST = 15 };
+enum { MAX_GPUS = 16, MAX_INSTANCES = 7 };
 
 typedef struct { char name[96]; int major, minor; unsigned long long bytes; } Gpu;
 static Gpu gpus[MAX_GPUS];
@@ -40,6 +41,21 @@ static int cuda_version(void) {
     return major * 1000 + minor * 10;
 }
 
+/* The GPU's own number in a list with `;` between GPUs. The last one stands for the rest. */
+static int per_gpu(const char *name, int i, const char *fallback) {
+    const char *rest = setting(name, fallback);
+    for (; i > 0 && strchr(rest, ';'); i--) rest = strchr(rest, ';') + 1;
+    return atoi(rest);
+}
+
+/* Only a list of whole UUIDs narrows what CUDA counts. */
+static int cuda_count(void) {
+    const char *visible = setting("CUDA_VISIBLE_DEVICES", "");
+    int count = 0;
+    while ((visible = strstr(visible, "GPU-"))) count++, visible++;
+    return count ? count : per_gpu("STANDIN_MIG", 0, "-1") > 0 ? 1 : gpu_count();
+}
+
 #define CHECK(index, error) if ((index) < 0 || (index) >= gpu_count()) return error
 
 /* ---- CUDA driver API ---- */
@@ -51,7 +67,7 @@ API int cuInit(unsigned flags) {
     return error ? error : gpu_count() && !hidden ? OK : CU_NO_DEVICE;
 }
 API int cuDriverGetVersion(int *version) { *version = cuda_version(); return OK; }
-API int cuDeviceGetCount(int *count) { *count = gpu_count(); return OK; }
+API int cuDeviceGetCount(int *count) { *count = cuda_count(); return OK; }
 API int cuDeviceGet(int *device, int i) { CHECK(i, CU_INVALID_DEVICE); *device = i; return OK; }
 API int cuDeviceGetName(char *name, int size, int i) {
     CHECK(i, CU_INVALID_DEVICE);
@@ -118,9 +134,11 @@ API int nvmlSystemGetDriverVersion(char *version, unsigned size) {
 }
 API int nvmlSystemGetCudaDriverVersion(int *version) { return cuDriverGetVersion(version); }
 API int nvmlSystemGetCudaDriverVersion_v2(int *version) { return cuDriverGetVersion(version); }
-API int nvmlDeviceGetCount_v2(int *count) { return cuDeviceGetCount(count); }
+API int nvmlDeviceGetCount_v2(int *count) { *count = gpu_count(); return OK; }
 API int nvmlDeviceGetHandleByIndex_v2(int i, void **handle) {
     CHECK(i, NVML_INVALID_ARGUMENT);
+    if (i == atoi(setting("STANDIN_LOST_GPU", "-1"))) return NVML_LOST;
+    if (i == atoi(setting("STANDIN_FORBIDDEN_GPU", "-1"))) return NVML_NO_PERMISSION;
     *handle = (void *)(size_t)(i + 1);
     return OK;
 }
@@ -128,7 +146,7 @@ API int nvmlDeviceGetName(void *handle, char *name, unsigned size) {
     return cuDeviceGetName(name, size, INDEX(handle)) ? NVML_INVALID_ARGUMENT : OK;
 }
 API int nvmlDeviceGetUUID(void *handle, char *uuid, unsigned size) {
-    snprintf(uuid, size, "GPU-00000000-0000-0000-0000-%012d", INDEX(handle));
+    snprintf(uuid, size, "%s-00000000-0000-0000-0000-%012d", INDEX(handle) < MAX_GPUS ? "GPU" : "MIG", INDEX(handle));
     return OK;
 }
 API int nvmlDeviceGetCudaComputeCapability(void *handle, int *major, int *minor) {
@@ -137,7 +155,24 @@ API int nvmlDeviceGetCudaComputeCapability(void *handle, int *major, int *minor)
 API int nvmlDeviceGetMemoryInfo(void *handle, unsigned long long *total_free_used) {
     CHECK(INDEX(handle), NVML_INVALID_ARGUMENT);
     unsigned long long total = gpus[INDEX(handle)].bytes;
-    unsigned long long used = strtoull(setting("STANDIN_USED_MIB", "0"), NULL, 10) << 20;
+    unsigned long long used = (unsigned long long)per_gpu("STANDIN_USED_MIB", INDEX(handle), "0") << 20;
     total_free_used[0] = total, total_free_used[1] = total - used, total_free_used[2] = used;
     return OK;
+}
+API int nvmlDeviceGetComputeMode(void *handle, int *mode) {
+    *mode = per_gpu("STANDIN_COMPUTE_MODE", INDEX(handle), "0");
+    return OK;
+}
+API int nvmlDeviceGetComputeRunningProcesses_v3(void *handle, unsigned *count, void *processes) {
+    *count = per_gpu("STANDIN_USED_MIB", INDEX(handle), "0") > 0;
+    return *count && !processes ? NVML_TOO_SMALL : OK;
+}
+API int nvmlDeviceGetMigMode(void *handle, int *current, int *pending) {
+    *current = *pending = per_gpu("STANDIN_MIG", INDEX(handle), "-1") >= 0;
+    return OK;
+}
+API int nvmlDeviceGetMaxMigDeviceCount(void *handle, int *count) { *count = MAX_INSTANCES; return OK; }
+API int nvmlDeviceGetMigDeviceHandleByIndex(void *handle, int i, void **instance) {
+    *instance = (void *)((size_t)handle * 100 + i + 1);
+    return i < per_gpu("STANDIN_MIG", INDEX(handle), "-1") ? OK : NVML_NOT_FOUND;
 }

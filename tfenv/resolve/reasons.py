@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tfenv.catalog import recipes
+from tfenv.catalog import cards, recipes
 from tfenv.catalog.recipes import Build, Stack
 from tfenv.resolve import rules
 from tfenv.resolve.plan import Choice
@@ -38,7 +38,7 @@ def explain(choice: Choice, request: Request, build: Build, judged: Judged) -> d
     first, obstacles = judged[0]
     if first and first.name != choice.stack and obstacles:
         obstacle = max(obstacles, key=lambda finding: finding.severity)
-        key = "backend" if first.backend != choice.backend else "cuda" if first.cuda != choice.cuda else "cudnn"
+        key = next((key for key in ("backend", "cuda") if getattr(first, key) != getattr(choice, key)), "cudnn")
         why[key] = f"{first.name} suits the target less: {obstacle.message}"
     elif request.backend == "auto" and all(stack and stack.backend == "conda" for stack, _ in judged):
         why["backend"] = "--channel was given" if request.channels else f"NVIDIA has no wheels of CUDA {recipe.cuda}"
@@ -62,30 +62,39 @@ def with_alternatives(choice: Choice, findings: list[Finding], judged: Judged) -
 
 def assumptions(choice: Choice, request: Request, targets: Sequence[Target]) -> Iterator[Finding]:
     """What the plan had to assume, or cannot give."""
-
-    def note(cause: str, message: str, hint: str | None = None, machine: str | None = None) -> Finding:
-        return Finding(severity=Severity.NOTE, cause=cause, message=message, hint=hint, machine=machine)
-
     if choice.stack is None:
         if not request.cpu:
-            yield note("cpu-only-build", f"TensorFlow has no CUDA build for {choice.platform}, so this is a CPU plan")
+            message = f"TensorFlow has no CUDA build for {choice.platform}, so this is a CPU plan"
+            kind = {"osx-arm64": "apple", "linux-aarch64": "jetson"}.get(choice.platform)
+            yield _note("cpu-only-build", message, cards.what_exists(kind) if kind else None)
         return
-    declare = "declare the real machine with --driver and --gpu, or pass --cpu for a much smaller environment"
     for target in targets:
-        if target.hidden_gpus and not target.gpus:
-            message = "CUDA_VISIBLE_DEVICES hides every GPU, so this plan is for a GPU of capability 7.5"
-            yield note("cuda-visible-devices", message, "unset it, or declare the GPU with --gpu")
-        elif not target.driver and not target.gpus:
-            start = "no driver was declared" if target.flags or target.name else "no NVIDIA driver was found"
-            hint = declare
-            if target.nvidia_card or target.wsl:
-                needed = recipes.toolkit_driver(choice.cuda or "", target.windows_driver)
-                hint = f"{'an NVIDIA card is present: ' * target.nvidia_card}{rules.driver_advice(target, needed)}"
-            yield note("no-driver", f"{start}, so this plan is for a current driver and a 7.5 GPU", hint, target.name)
-        elif not target.gpus:
-            yield note("no-gpu", "no GPU is known, so this plan is for one of capability 7.5", declare, target.name)
-        elif not target.driver:
-            message = "no driver was declared, so this plan is for the newest one that supports the GPU"
-            yield note("no-driver", message, "declare it with --driver", target.name)
+        yield from (replace(note, machine=target.name) for note in _unknowns(choice, target))
     if choice.recipe.links_driver and not all(target.driver for target in targets):
-        yield note("no-driver", f"TensorFlow {choice.release} cannot even be imported where there is no NVIDIA driver")
+        yield _note("no-driver", f"TensorFlow {choice.release} cannot even be imported where there is no NVIDIA driver")
+
+
+def _unknowns(choice: Choice, target: Target) -> Iterator[Finding]:
+    declare = "declare the real machine with --driver and --gpu, or pass --cpu for a much smaller environment"
+    for sentence in target.unusable_gpus:
+        yield _note("gpu-unusable", f"{sentence}, so this plan leaves it out")
+    if target.hidden_gpus and not target.gpus:
+        message = "CUDA_VISIBLE_DEVICES hides every GPU, so this plan is for a GPU of capability 7.5"
+        yield _note("cuda-visible-devices", message, "unset it, or declare the GPU with --gpu")
+    elif not target.driver and not target.gpus:
+        start = "no driver was declared" if target.flags or target.name else "no NVIDIA driver was found"
+        hint = "; ".join([declare, *map(cards.what_exists, target.other_gpus)])
+        if target.nvidia_card or target.wsl:
+            needed = recipes.toolkit_driver(choice.cuda or "", target.windows_driver)
+            opening = "an NVIDIA card is present: " if target.nvidia_card else ""
+            hint = f"{opening}{rules.driver_advice(target, needed)}"
+        yield _note("no-driver", f"{start}, so this plan is for a current driver and a 7.5 GPU", hint)
+    elif not target.gpus:
+        yield _note("no-gpu", "no GPU is known, so this plan is for one of capability 7.5", declare)
+    elif not target.driver:
+        message = "no driver was declared, so this plan is for the newest one that supports the GPU"
+        yield _note("no-driver", message, "declare it with --driver")
+
+
+def _note(cause: str, message: str, hint: str | None = None) -> Finding:
+    return Finding(severity=Severity.NOTE, cause=cause, message=message, hint=hint)

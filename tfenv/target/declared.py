@@ -12,7 +12,7 @@ from typing import Any
 
 from tfenv.errors import InputError, check_format
 from tfenv.target import probe, smi
-from tfenv.target.model import Gpu, Target, host_platform, parse_capability, parse_driver, parse_platform
+from tfenv.target.model import Gpu, Target, host_platform, naming_hints, parse_driver, parse_gpu, parse_platform
 from tfenv.textfile import read_text
 from tfenv.wording import some
 
@@ -31,12 +31,13 @@ def declare(
     driver = parse_driver(driver) if driver is not None else None
     platform = parse_platform(platform) if platform is not None else None
     cards = parse_gpus(gpus)
-    flags = [
-        *(part for file in files for part in ("--target", os.fspath(file))),
-        *(("--platform", platform) if platform else ()),
-        *(("--driver", driver) if driver else ()),
-        *(part for card in cards for part in ("--gpu", card.capability)),
-    ]
+    flags = [part for file in files for part in ("--target", os.fspath(file))]
+    if platform:
+        flags += ["--platform", platform]
+    if driver:
+        flags += ["--driver", driver]
+    for card in cards:
+        flags += ["--gpu", card.capability]
     if files:
         targets = [
             read_target(Path(file), driver=driver, gpus=cards, platform=platform, otherwise=host_platform())
@@ -46,14 +47,16 @@ def declare(
         targets = [Target(platform=platform or "", driver=driver, gpus=cards)]
     elif driver or cards:
         here = probe.host() if driver else probe.detect()  # GPUs alone are taken to be behind this machine's driver.
-        targets = [replace(here, driver=driver or here.driver, gpus=cards, hidden_gpus=(), fault=None)]
+        targets = [
+            replace(here, driver=driver or here.driver, gpus=cards, hidden_gpus=(), unusable_gpus=(), fault=None)
+        ]
     else:
         targets = [probe.detect()]
     return tuple(replace(target, flags=tuple(flags)) for target in targets)
 
 
 def parse_gpus(values: Iterable[str]) -> tuple[Gpu, ...]:
-    return tuple(Gpu(capability=parse_capability(part)) for value in values for part in value.split(","))
+    return tuple(parse_gpu(part) for value in values for part in value.split(","))
 
 
 def read_target(
@@ -64,25 +67,31 @@ def read_target(
     if text.lstrip().startswith(("{", "[")) and not re.match(r"\s*\[\w+@", text):  # not a shell prompt
         target = _from_json(text, path, platform or otherwise)
     else:
-        reading = smi.parse(text)
-        if reading.fault:
-            raise InputError("bad-target", f"{path} shows a driver that does not work", found=reading.fault.message)
-        if not (reading.driver or reading.gpus):
-            message = f"{path} is neither the output of `tfenv detect --json` nor that of nvidia-smi"
-            raise InputError("bad-target", message)
-        if not gpus and (reading.unrated or not reading.gpus):
-            raise InputError(
-                "gpu-capability-unknown",
-                f"{path} does not show the compute capability of {some(dict.fromkeys(reading.unrated)) or 'its GPU'}",
-                hints=['add it with --gpu, such as `--gpu 8.6` (in a team file: gpus = ["8.6"])'],
-            )
-        target = Target(
-            platform=platform or reading.platform or otherwise,
-            driver=reading.driver and parse_driver(reading.driver),
-            gpus=reading.gpus + gpus if reading.unrated else reading.gpus,
-            wsl=reading.wsl,
-        )
+        target = _from_smi(text, path, gpus, platform, otherwise)
     return replace(target, name=path.stem, driver=target.driver or driver, gpus=target.gpus or gpus)
+
+
+def _from_smi(text: str, path: Path, given: tuple[Gpu, ...], platform: str | None, otherwise: str) -> Target:
+    reading = smi.parse(text)
+    if reading.fault:
+        raise InputError("bad-target", f"{path} shows a driver that does not work", found=reading.fault.message)
+    if not (reading.driver or reading.gpus or reading.unrated):
+        raise InputError("bad-target", f"{path} is neither the output of `tfenv detect --json` nor that of nvidia-smi")
+    if not given and (reading.unrated or not reading.gpus):
+        names = list(dict.fromkeys(reading.unrated))
+        advice = 'add its name or capability with --gpu (in a team file: gpus = ["NAME"])'
+        message = f"{path} does not show the compute capability of {some(names) or 'its GPU'}"
+        raise InputError("gpu-capability-unknown", message, hints=[advice, *naming_hints(names[0] if names else "")])
+    gpus = reading.gpus
+    if reading.unrated or not reading.shows_capabilities:
+        shown = {gpu.capability for gpu in gpus}
+        gpus += tuple(gpu for gpu in given if gpu.capability not in shown)
+    return Target(
+        platform=platform or reading.platform or otherwise,
+        driver=reading.driver and parse_driver(reading.driver),
+        gpus=gpus,
+        wsl=reading.wsl,
+    )
 
 
 def _from_json(text: str, path: Path, platform: str) -> Target:
@@ -109,15 +118,18 @@ def _from_json(text: str, path: Path, platform: str) -> Target:
     glibc = data.get("glibc")
     if glibc is not None and not re.fullmatch(r"\d{1,3}(\.\d{1,4})*", str(glibc)):
         raise bad(f'"glibc" is {glibc!r}')
-    cards = [gpu if isinstance(gpu, dict) else {"capability": gpu} for gpu in data["gpus"]]
     return Target(
         platform=parse_platform(str(data.get("platform") or platform)),
         driver=parse_driver(str(data["driver"])) if data["driver"] else None,
-        gpus=tuple(
-            Gpu(capability=parse_capability(str(card.get("capability"))), name=str(card.get("name") or "") or None)
-            for card in cards
-        ),
+        gpus=tuple(map(_gpu_from_json, data["gpus"])),
         glibc=glibc,
         avx=data["avx"] if isinstance(data.get("avx"), bool) else None,
         wsl=data.get("wsl") is True,
     )
+
+
+def _gpu_from_json(value: object) -> Gpu:
+    if not isinstance(value, dict):
+        return parse_gpu(str(value))
+    name = str(value.get("name") or "") or None
+    return replace(parse_gpu(str(value.get("capability") or name)), name=name)

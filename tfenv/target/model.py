@@ -8,8 +8,9 @@ import sys
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from tfenv.catalog import cards
 from tfenv.errors import InputError
-from tfenv.wording import suggestion
+from tfenv.wording import some, suggestion
 
 PLATFORMS = ("linux-64", "win-64", "linux-aarch64", "osx-64", "osx-arm64")
 _ALIASES = {"linux": "linux-64", "linux-x86-64": "linux-64", "windows": "win-64", "win": "win-64", "win64": "win-64"}
@@ -24,6 +25,17 @@ class Gpu:
     memory_mib: int | None = None
     free_mib: int | None = None
     uuid: str | None = None
+    held: str | None = None  # why its compute mode lets no new program in
+    instances: tuple[str, ...] | None = None  # the UUIDs of its MIG instances, where MIG is on
+
+    @property
+    def room_mib(self) -> int:
+        """About what a CUDA context, cuDNN and cuBLAS take before any model."""
+        return max(700, (self.memory_mib or 0) // 20)
+
+    @property
+    def full(self) -> bool:
+        return self.free_mib is not None and self.free_mib < self.room_mib
 
     def __str__(self) -> str:
         return f"{self.name} ({self.capability})" if self.name else f"a GPU of capability {self.capability}"
@@ -52,13 +64,17 @@ class Target:
     wsl: bool = False
     fault: Fault | None = None
     hidden_gpus: tuple[Gpu, ...] = ()  # left out by CUDA_VISIBLE_DEVICES
+    unusable_gpus: tuple[str, ...] = ()  # a sentence on each that is lost, forbidden or otherwise out of CUDA's reach
     nvidia_card: bool = False  # seen on the bus, with or without a driver
+    other_gpus: tuple[str, ...] = ()  # kinds that TensorFlow's CUDA wheels do not serve, such as amd
     name: str | None = None
     flags: tuple[str, ...] = ()  # the options that declared it, for hinted commands
 
     @property
     def driver_state(self) -> DriverState:
-        return "broken" if self.fault else "ok" if self.driver else "missing"
+        if self.fault:
+            return "broken"
+        return "ok" if self.driver else "missing"
 
     @property
     def windows_driver(self) -> bool:
@@ -74,6 +90,7 @@ class Target:
             "driver_fault": self.fault and {"cause": self.fault.cause, "message": self.fault.message},
             "gpus": [gpu.to_json() for gpu in self.gpus],
             "hidden_gpus": [gpu.to_json() for gpu in self.hidden_gpus],
+            "unusable_gpus": list(self.unusable_gpus),
             "nvidia_card": self.nvidia_card,
             "glibc": self.glibc,
             "avx": self.avx,
@@ -112,8 +129,35 @@ def parse_driver(text: str) -> str:
 
 
 def parse_capability(text: str) -> str:
-    """Accepts 8.6, 86, sm_86 and compute_86."""
+    """Accepts 8.6, 86, sm_86 and compute_86, and a card's name."""
+    return parse_gpu(text).capability
+
+
+def parse_gpu(text: str) -> Gpu:
+    """A GPU from its compute capability or its name."""
     if match := re.fullmatch(r"(?:(?:sm|compute|cc)[_ -]?)?([1-9]|1\d)\.?(\d)[af]?", text.strip().lower(), re.ASCII):
-        return f"{match[1]}.{match[2]}"
-    hint = "give a number such as 8.6, 86 or sm_86: `nvidia-smi --query-gpu=name,compute_cap --format=csv` prints it"
-    raise InputError("bad-gpu", f"{text!r} is not a compute capability", hints=[hint])
+        return Gpu(capability=f"{match[1]}.{match[2]}")
+    name = " ".join(text.split())[:100]
+    if other := cards.other_kind(name):
+        raise InputError("bad-gpu", f"TensorFlow's CUDA builds do not serve {name!r}", hints=[cards.what_exists(other)])
+    if gpu := named_gpu(name):
+        return gpu
+    if cards.matching(name):
+        raise InputError("bad-gpu", f"{name!r} could be GPUs of different capabilities", hints=naming_hints(name))
+    raise InputError("bad-gpu", f"{name!r} is neither a compute capability nor a known GPU", hints=naming_hints(name))
+
+
+def named_gpu(name: str) -> Gpu | None:
+    """The GPU of that name, if the name leaves only one capability."""
+    capabilities = {card.capability for card in cards.matching(name)}
+    return Gpu(capability=capabilities.pop(), name=name) if len(capabilities) == 1 else None
+
+
+def naming_hints(name: str) -> list[str]:
+    """The cards that a name could mean, and how to find the capability."""
+    by_capability: dict[str, list[str]] = {}
+    for card in cards.matching(name):
+        by_capability.setdefault(card.capability, []).append(card.name)
+    hints = [f"capability {capability}: {some(names, 4)}" for capability, names in by_capability.items()]
+    asking = "`nvidia-smi --query-gpu=name,compute_cap --format=csv` prints the full name and the capability"
+    return [*hints, asking]

@@ -12,25 +12,30 @@ from dataclasses import replace
 from pathlib import Path
 
 from tfenv import process
-from tfenv.target import smi
-from tfenv.target.model import Fault, Gpu, Target, host_platform
+from tfenv.catalog import cards
+from tfenv.target import nvml, smi, visibility
+from tfenv.target.model import Fault, Target, host_platform
 
 WSL_LIBRARIES = Path("/usr/lib/wsl/lib")
-_NVML_NOT_LOADED, _NVML_ABSENT, _NVML_TOO_OLD, _NVML_MISMATCH = 9, 12, 13, 18
+PCI_DEVICES = Path("/sys/bus/pci/devices")
+JETSON_MARK = Path("/etc/nv_tegra_release")
+_NVIDIA = "0x10de"
 
 
 def detect() -> Target:
     """This machine as a target. A missing or broken driver is an answer, not an error."""
     wsl = is_wsl()
     reading = _ask_nvml(wsl) or _ask_smi(wsl) or smi.Reading()
-    visible = visible_gpus(reading.gpus, os.environ.get("CUDA_VISIBLE_DEVICES"))
+    view = visibility.as_cuda_sees(reading, os.environ.get("CUDA_VISIBLE_DEVICES"))
     return replace(
         host(),
         driver=reading.driver,
-        gpus=visible,
-        hidden_gpus=tuple(gpu for gpu in reading.gpus if not any(gpu is seen for seen in visible)),
-        fault=reading.fault,
+        gpus=view.gpus,
+        hidden_gpus=view.hidden,
+        unusable_gpus=view.unusable,
+        fault=reading.fault or view.fault,
         nvidia_card=bool(reading.gpus) or _card_on_bus(),
+        other_gpus=_other_gpus(),
     )
 
 
@@ -43,58 +48,11 @@ def host() -> Target:
     return Target(platform=host_platform(), glibc=_glibc(), avx=_avx(), wsl=is_wsl())
 
 
-def visible_gpus(gpus: tuple[Gpu, ...], setting: str | None) -> tuple[Gpu, ...]:
-    """Apply CUDA_VISIBLE_DEVICES as CUDA does: the list ends at the first entry that names no GPU."""
-    if setting is None:
-        return gpus
-    if setting.startswith("MIG-"):  # One partition, whose parent NVML lists under another identifier.
-        return gpus[:1]
-    chosen: list[int] = []
-    for entry in (part.strip() for part in setting.split(",")):
-        matches = [
-            index
-            for index, gpu in enumerate(gpus)
-            if entry == str(index) or (entry.startswith("GPU-") and (gpu.uuid or "").startswith(entry))
-        ]
-        if len(matches) != 1 or matches[0] in chosen:
-            break
-        chosen += matches
-    return tuple(gpus[index] for index in chosen)
-
-
 def _ask_nvml(wsl: bool) -> smi.Reading | None:
-    import pynvml
-
     if wsl:
         with contextlib.suppress(OSError):  # Once loaded by path, it answers to its bare name.
             ctypes.CDLL(str(WSL_LIBRARIES / "libnvidia-ml.so.1"))
-    try:
-        pynvml.nvmlInit()
-        try:
-            count = pynvml.nvmlDeviceGetCount()
-            gpus = tuple(_describe(pynvml.nvmlDeviceGetHandleByIndex(index)) for index in range(count))
-            return smi.Reading(driver=pynvml.nvmlSystemGetDriverVersion(), gpus=gpus)
-        finally:
-            pynvml.nvmlShutdown()
-    except pynvml.NVMLError as error:
-        if error.value in (_NVML_ABSENT, _NVML_TOO_OLD):
-            return None
-        other = Fault(cause="driver-not-loaded", message=f"NVIDIA's driver does not answer: {error}")
-        return smi.Reading(
-            fault={_NVML_MISMATCH: smi.MISMATCH, _NVML_NOT_LOADED: smi.NOT_LOADED}.get(error.value, other)
-        )
-
-
-def _describe(handle: object) -> Gpu:
-    import pynvml
-
-    major, minor = pynvml.nvmlDeviceGetCudaComputeCapability(handle)
-    gpu = Gpu(capability=f"{major}.{minor}", name=pynvml.nvmlDeviceGetName(handle))
-    with contextlib.suppress(pynvml.NVMLError):  # Partitioned and unified-memory GPUs refuse these.
-        gpu = replace(gpu, uuid=pynvml.nvmlDeviceGetUUID(handle))
-        memory = pynvml.nvmlDeviceGetMemoryInfo(handle)
-        gpu = replace(gpu, memory_mib=memory.total >> 20, free_mib=memory.free >> 20)
-    return gpu
+    return nvml.read()
 
 
 def _ask_smi(wsl: bool) -> smi.Reading | None:
@@ -117,13 +75,22 @@ def _ask_smi(wsl: bool) -> smi.Reading | None:
     return None
 
 
+def _display_vendors() -> set[str]:
+    vendors = set()
+    for device in PCI_DEVICES.glob("*"):
+        with contextlib.suppress(OSError):
+            if (device / "class").read_text().startswith("0x03"):
+                vendors.add((device / "vendor").read_text().strip())
+    return vendors
+
+
+def _other_gpus() -> tuple[str, ...]:
+    return ("jetson",) if JETSON_MARK.exists() else cards.other_kinds_of(_display_vendors())
+
+
 def _card_on_bus() -> bool:
-    with contextlib.suppress(OSError):
-        for device in Path("/sys/bus/pci/devices").iterdir():
-            if (device / "vendor").read_text().strip() == "0x10de" and (device / "class").read_text().startswith(
-                "0x03"
-            ):
-                return True
+    if _NVIDIA in _display_vendors():
+        return True
     if sys.platform == "win32":
         import winreg
 

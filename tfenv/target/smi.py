@@ -1,25 +1,37 @@
-"""Pure parsers for what nvidia-smi prints: its table, its `-q` report and its CSV."""
+"""Pure parsers for what nvidia-smi prints: its table, its `-q` report, its `-L` list and its CSV."""
 
 from __future__ import annotations
 
 import csv
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from tfenv.target.model import Fault, Gpu
+from tfenv.catalog import cards, recipes
+from tfenv.dotted import numbers
+from tfenv.target.model import Fault, Gpu, named_gpu
 
 MISMATCH = Fault(cause="driver-library-mismatch", message="NVIDIA's kernel module and its libraries differ in version")
 NOT_LOADED = Fault(cause="driver-not-loaded", message="NVIDIA's driver is installed but is not running")
 
 QUERY = ("name", "driver_version", "memory.total", "memory.free", "uuid", "compute_cap")
-LONGEST_LINE = 1000
+LONGEST_LINE = 20_000  # A chat or a ticket may have joined a whole table into one line.
+
+_NAMED = (
+    r"\| ?\d{1,3} ([^|\n]{1,80}?) ?(?:\b|(?<=\.))(?:On|Off|WDDM|TCC|MCDM)\*? ?(?=\|)",  # the table
+    r"Product Name ?: ?(.{1,100})",  # -q
+    r"\bGPU \d{1,3}: ([^\n(]{1,100}(?:\(Pascal\))?) ?\(UUID",  # -L
+)
+_WINDOWS_MODEL = r"\b(WDDM|TCC|MCDM)\*? ?\||Current ?: ?(WDDM|TCC|MCDM)"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Reading:
     driver: str | None = None
     gpus: tuple[Gpu, ...] = ()
-    unrated: tuple[str, ...] = ()  # names of GPUs whose capability is not shown
+    unrated: tuple[str, ...] = ()  # names that leave the capability open
+    shows_capabilities: bool = False  # they were printed, not looked up by name
+    lost: tuple[int, ...] = ()  # the numbers of GPUs that do not answer, and are not in `gpus`
+    forbidden: tuple[int, ...] = ()  # likewise, of those that this user may not open
     platform: str | None = None
     wsl: bool = False
     fault: Fault | None = None
@@ -32,16 +44,17 @@ def tidy_lines(text: str) -> list[str]:
 
 
 def parse(text: str) -> Reading:
-    lowered = " ".join(text.lower().split())
+    lines = tidy_lines(text)
+    lowered = " ".join(lines).lower()
     if "driver/library version mismatch" in lowered:
         return Reading(fault=MISMATCH)
     if "nvidia-smi has failed" in lowered or "failed to initialize nvml" in lowered:
         return Reading(fault=NOT_LOADED)
-    lines = tidy_lines(text)
     for index, line in enumerate(lines):
-        if re.search(r"(^|, *)(driver_version|compute_cap) *(,|$)", line, re.I) and "--query" not in line:
+        if re.search(r"(^|, ?)(driver_version|compute_cap|name|gpu_name) ?(,|$)", line, re.I) and "--query" not in line:
             return _parse_csv(lines[index:])
-    return _parse_report("\n".join(lines))
+    report = _parse_report("\n".join(lines))
+    return report if report.driver or report.gpus or report.unrated else _parse_bare_csv(lines)
 
 
 def _parse_csv(lines: list[str]) -> Reading:
@@ -52,18 +65,28 @@ def _parse_csv(lines: list[str]) -> Reading:
         values = dict(zip(keys, (value.strip() for value in row), strict=False))
         version = re.fullmatch(r"\d+(\.\d+)+", values.get("driver_version", ""))
         capability = re.fullmatch(r"\d+\.\d", values.get("compute_cap", ""))
-        if not (version or capability):
-            continue
-        driver = version[0] if version else driver
         name = values.get("name") or values.get("gpu_name")
-        if capability and len(row) == len(keys):
+        gpu = Gpu(capability=capability[0], name=name) if capability else named_gpu(name or "")
+        if version:
+            driver = version[0]
+        if gpu and len(row) == len(keys):
             total, free = (_mib(values.get(f"memory.{kind}", "")) for kind in ("total", "free"))
-            gpus.append(
-                Gpu(capability=capability[0], name=name, memory_mib=total, free_mib=free, uuid=values.get("uuid"))
-            )
-        else:
+            gpus.append(replace(gpu, memory_mib=total, free_mib=free, uuid=values.get("uuid")))
+        elif version or gpu:
             unrated.append(name or "a GPU")
-    return Reading(driver=driver, gpus=tuple(gpus), unrated=tuple(unrated))
+    return Reading(driver=driver, gpus=tuple(gpus), unrated=tuple(unrated), shows_capabilities="compute_cap" in keys)
+
+
+def _parse_bare_csv(lines: list[str]) -> Reading:
+    """What `--format=csv,noheader` prints. A card's name and a driver's number are known by their form."""
+    driver, names = None, []
+    for line in lines:
+        for cell in map(str.strip, line.split(",")):
+            if re.fullmatch(r"\d{3}(\.\d{2,3}){1,2}", cell):
+                driver = cell
+            elif re.match(r"(NVIDIA|GeForce|Tesla|Quadro) ", cell) and cards.matching(cell):
+                names.append(cell)
+    return replace(_rated(names), driver=driver) if names else Reading()
 
 
 def _mib(value: str) -> int | None:
@@ -71,17 +94,41 @@ def _mib(value: str) -> int | None:
     return int(match[0]) if match else None
 
 
-def _parse_report(text: str) -> Reading:
-    driver = re.search(r"(?:Driver|KMD)\s+Version\s*:\s*(\d+(?:\.\d+)+)", text, re.I)
-    tool = re.search(r"NVIDIA-SMI\s+(\d+(?:\.\d+)+)", text, re.I)
-    rows = re.findall(r"^[ \t]*\|[ \t]+\d+[ \t]+([^|\n]{1,80}?)[ \t]+(?:On|Off|WDDM|TCC)[ \t]*\|", text, re.M | re.I)
-    names = rows or re.findall(r"Product Name\s*:\s*(.+)", text, re.I)
-    windows = re.search(r"TCC/WDDM|\b(WDDM|TCC)\s*\||Current\s*:\s*(WDDM|TCC)", text, re.I)
-    linux = re.search(r"Persistence-M|Persistence Mode\s*:\s*(En|Dis)abled", text, re.I)
+def _rated(names: list[str]) -> Reading:
+    gpus = {name: named_gpu(name) for name in set(names)}
     return Reading(
-        driver=driver[1] if driver else None,
-        unrated=tuple(name.strip() for name in names),
-        platform="linux-64" if linux else "win-64" if windows else None,
-        # Under WSL2 the tool has a Linux number and the driver a Windows one.
-        wsl=bool(linux and tool and driver and tool[1] != driver[1]),
+        gpus=tuple(gpu for name in names if (gpu := gpus[name])),
+        unrated=tuple(name for name in names if not gpus[name]),
     )
+
+
+def _parse_report(text: str) -> Reading:
+    driver = re.search(r"(?:Driver|KMD)\sVersion\s?:\s?(\d{1,4}(?:\.\d{1,4})+)", text, re.I)
+    listings = (re.findall(pattern, text, re.I) for pattern in _NAMED)
+    names = [name.strip() for name in next(filter(None, listings), [])]
+    platform = None
+    if re.search(r"Persistence-M|Persistence Mode ?: ?(En|Dis)abled", text, re.I):
+        platform = "linux-64"
+    elif re.search(rf"TCC/WDDM|Driver-Model|{_WINDOWS_MODEL}", text, re.I):
+        platform = "win-64"
+    version = driver[1] if driver else None
+    wsl = platform == "linux-64" and _shows_windows_driver(text, version)
+    return replace(_rated(names), driver=version, platform=platform, wsl=wsl)
+
+
+def _shows_windows_driver(text: str, driver: str | None) -> bool:
+    """Whether Linux's tool is reporting on Windows' driver.
+
+    That their versions differ is not enough: in a container, as on Colab, the tool is often of another branch.
+    """
+    if re.search(_WINDOWS_MODEL, text, re.I):
+        return True
+    if not (driver and re.fullmatch(r"\d{3}\.\d\d", driver)):
+        return False
+    branch, numbering = numbers(driver)[0], recipes.table("drivers")["numbering"]
+    if branch < numbering["first_for_wsl"]:
+        return False
+    if branch % numbering["linux_step"]:
+        return True
+    tool = re.search(r"NVIDIA-SMI (\d{3})((?:\.\d+)+)", text, re.I)
+    return bool(tool and int(tool[1]) == branch and tool[1] + tool[2] != driver)

@@ -1,0 +1,90 @@
+"""Asks NVML, the driver's own library, about the driver and each GPU."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+
+from tfenv.target import smi
+from tfenv.target.model import Fault, Gpu
+
+_NO_PERMISSION, _NOT_LOADED, _ABSENT, _TOO_OLD, _MISMATCH = 4, 9, 12, 13, 18
+
+
+def read() -> smi.Reading | None:
+    """None where there is no NVML that can tell."""
+    import pynvml
+
+    try:
+        pynvml.nvmlInit()
+        try:
+            return _read_devices()
+        finally:
+            pynvml.nvmlShutdown()
+    except pynvml.NVMLError as error:
+        if error.value in (_ABSENT, _TOO_OLD):
+            return None
+        other = Fault(cause="driver-not-loaded", message=f"NVIDIA's driver does not answer: {error}")
+        return smi.Reading(fault={_MISMATCH: smi.MISMATCH, _NOT_LOADED: smi.NOT_LOADED}.get(error.value, other))
+
+
+def _read_devices() -> smi.Reading:
+    import pynvml
+
+    gpus, lost, forbidden = [], [], []
+    for index in range(pynvml.nvmlDeviceGetCount()):
+        try:
+            gpus.append(_describe(pynvml.nvmlDeviceGetHandleByIndex(index)))
+        except pynvml.NVMLError as error:
+            if error.value == _TOO_OLD:
+                raise
+            if error.value == _NO_PERMISSION:
+                forbidden.append(index)
+            else:
+                lost.append(index)
+    driver = pynvml.nvmlSystemGetDriverVersion()
+    return smi.Reading(driver=driver, gpus=tuple(gpus), lost=tuple(lost), forbidden=tuple(forbidden))
+
+
+def _describe(handle: object) -> Gpu:
+    import pynvml
+
+    major, minor = pynvml.nvmlDeviceGetCudaComputeCapability(handle)
+    gpu = Gpu(capability=f"{major}.{minor}", name="NVIDIA GPU")
+    with suppress(UnicodeDecodeError):  # Under WSL2, drivers 555.85 and 555.99 give bytes that are no text.
+        gpu = replace(gpu, name=pynvml.nvmlDeviceGetName(handle))
+    # Partitioned GPUs, unified-memory ones and old drivers each refuse some of these.
+    with suppress(pynvml.NVMLError, UnicodeDecodeError):
+        gpu = replace(gpu, uuid=pynvml.nvmlDeviceGetUUID(handle))
+    with suppress(pynvml.NVMLError):
+        memory = pynvml.nvmlDeviceGetMemoryInfo(handle)
+        gpu = replace(gpu, memory_mib=memory.total >> 20, free_mib=memory.free >> 20)
+    with suppress(pynvml.NVMLError):
+        gpu = replace(gpu, held=_held(handle))
+    with suppress(pynvml.NVMLError):
+        gpu = replace(gpu, instances=_instances(handle))
+    return gpu
+
+
+def _held(handle: object) -> str | None:
+    import pynvml
+
+    mode = pynvml.nvmlDeviceGetComputeMode(handle)
+    if mode == pynvml.NVML_COMPUTEMODE_PROHIBITED:
+        return "its compute mode prohibits all work"
+    if mode != pynvml.NVML_COMPUTEMODE_DEFAULT and pynvml.nvmlDeviceGetComputeRunningProcesses(handle):
+        return "another program holds it in exclusive mode"
+    return None
+
+
+def _instances(handle: object) -> tuple[str, ...] | None:
+    import pynvml
+
+    current, _ = pynvml.nvmlDeviceGetMigMode(handle)
+    if current != pynvml.NVML_DEVICE_MIG_ENABLE:
+        return None
+    found = []
+    for index in range(pynvml.nvmlDeviceGetMaxMigDeviceCount(handle)):
+        with suppress(pynvml.NVMLError):  # an empty slot, or somebody else's instance
+            found.append(pynvml.nvmlDeviceGetUUID(pynvml.nvmlDeviceGetMigDeviceHandleByIndex(handle, index)))
+    return tuple(found)
