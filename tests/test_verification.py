@@ -8,6 +8,11 @@ import toy_cuda
 import toys
 from conftest import spawn
 
+import tfenv
+from tfenv import Gpu, Request, Target
+from tfenv.backends.layout import Layout
+from tfenv.verification import job
+
 TWO_GPUS = "Quadro RTX 6000,7.5,24576;NVIDIA RTX A6000,8.6,49140"
 
 
@@ -84,9 +89,15 @@ def test_with_no_gpu_the_libraries_are_checked_and_no_more_is_claimed(verify):
         ("no-devices", "devices", "gpu-not-used"),
         ("wrong-conv2d", "conv2d", "wrong-result"),
         ("misplace-conv2d", "conv2d", "gpu-not-used"),
-        ("wrong-fit", "fit", "wrong-result"),
+        ("wrong-matmul", "matmul", "wrong-result"),
+        ("wrong-float16", "float16", "wrong-result"),
+        ("wrong-tf32", "tf32", "wrong-result"),
+        ("wrong-lstm", "lstm", "wrong-result"),
+        ("misplace-lstm", "lstm", "gpu-not-used"),
+        ("misplace-gradient", "fit", "gpu-not-used"),
+        ("wrong-fit@GPU:0", "fit", "wrong-result"),
+        ("wrong-xla@GPU:1", "xla", "wrong-result"),
         ("misplace-fit", "fit", "gpu-not-used"),
-        ("wrong-xla", "xla", "wrong-result"),
         ("misplace-xla", "xla", "gpu-not-used"),
         ("wrong-all-reduce", "all-reduce", "wrong-result"),
     ],
@@ -112,3 +123,94 @@ def test_a_missing_file_fails_its_stage(verify, replace_file, name, stage, cause
 def test_a_cudnn_that_is_too_old_fails(verify, replace_file):
     replace_file("libcudnn.so.9", toy_cuda.cudnn("9.1", "12.5"))
     assert failure(verify(code=6)) == ("cudnn", "cudnn-version-mismatch")
+
+
+def test_a_cudnn_for_another_cuda_fails(verify, replace_file):
+    replace_file("libcudnn.so.9", toy_cuda.cudnn("9.24", "13.0"))
+    report = verify(code=6)
+    assert failure(report) == ("cudnn", "cudnn-version-mismatch")
+    assert "built for CUDA 13" in report["error"]["found"]
+
+
+def test_each_stage_runs_on_one_gpu_of_each_model(verify):
+    done = stages(verify(gpus="Tesla T4,7.5,15360;Tesla T4,7.5,15360;NVIDIA L4,8.9,23034"))
+    assert [device for stage, device in done if stage == "conv2d"] == ["GPU:0", "GPU:1", "GPU:2"]
+    for name in ("matmul", "float16", "tf32", "lstm", "fit", "xla"):
+        assert [device for stage, device in done if stage == name] == ["GPU:0", "GPU:2"]
+
+
+@pytest.mark.parametrize(
+    ("variables", "reason"),
+    [
+        ({"STANDIN_USED_MIB": "24400;0"}, "only 176 of its 24576 MiB are free"),
+        ({"STANDIN_USED_MIB": "900;0", "STANDIN_COMPUTE_MODE": "3"}, "exclusive mode"),
+        ({"STANDIN_COMPUTE_MODE": "2;0"}, "prohibits"),
+    ],
+)
+def test_a_busy_gpu_is_named_and_left_out(verify, variables, reason):
+    report = verify(**variables)
+    (warning,) = report["warnings"]
+    assert "Quadro RTX 6000" in warning and reason in warning
+    assert (report["status"], report["summary"]) == ("gpu-verified", "Conv2D is correct on GPU:0; 1 busy, not checked")
+
+
+def test_where_every_gpu_is_busy_none_is_claimed(verify):
+    full = {"gpus": "Tesla T4,7.5,15360", "STANDIN_USED_MIB": "15300"}
+    assert verify(**full)["status"] == "gpu-untested"
+    assert verify("--require-gpu", code=6, **full)["error"]["cause"] == "gpu-memory-exhausted"
+
+
+def test_with_mig_one_instance_is_all_that_cuda_need_list(verify):
+    report = verify(gpus="NVIDIA A100,8.0,40960;NVIDIA A100,8.0,40960", STANDIN_MIG="7")
+    assert report["summary"] == "Conv2D is correct on GPU:0"
+
+
+class Listener(tfenv.Listener):
+    def __init__(self):
+        self.said = []
+
+    def say(self, message):
+        self.said.append(message)
+
+    warn = say
+
+
+def test_a_hang_across_gpus_is_shown_and_is_only_a_warning(built, driver, monkeypatch):
+    for name, value in (toy_cuda.machine(driver, TWO_GPUS) | {"TOY_TENSORFLOW": "hang-all-reduce"}).items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr("tfenv.verification.job.ALL_REDUCE_SECONDS", 2)
+    monkeypatch.setattr("tfenv.verification.stagelog.PATIENCE", 0.02)
+    with tfenv.listening(listener := Listener()):
+        report = tfenv.verify(built["prefix"])
+    assert report.status == "gpu-verified" and not report.check("all-reduce")
+    assert "at the all-reduce stage" in listener.said[-2] and "NCCL_P2P_DISABLE=1" in listener.said[-1]
+
+
+def prepared(release, *capabilities):
+    machine = Target(platform="linux-64", gpus=tuple(Gpu(capability=capability) for capability in capabilities))
+    choice = tfenv.plan(Request(tf=release), [machine]).choice
+    subject = job.Subject.of(Layout.planned(Path("env"), choice.python, conda=False), choice)
+    return job.prepare(subject, machine, "compute", 1)
+
+
+def test_a_built_in_nccl_with_no_code_for_the_gpus_is_avoided_and_named():
+    assert prepared("2.13", "8.0", "8.0").orders["nccl"] and prepared("2.18", "9.0", "9.0").orders["nccl"]
+    hopper = prepared("2.13", "9.0", "9.0")
+    assert not hopper.orders["nccl"] and "ReductionToOneDevice" in hopper.warnings[0]
+
+
+def test_kepler_is_not_asked_for_half_precision():
+    assert "float16" not in prepared("2.9", "3.7").orders["stages"]
+    assert "float16" in prepared("2.9", "6.1").orders["stages"]
+
+
+def test_with_the_metal_plug_in_a_dense_layer_is_compared_with_the_cpu_and_xla_is_left_out(cli, toy_lock, monkeypatch):
+    made = cli("create", "--lock", toy_lock(), "-p", "env", "--no-verify", "--json").json
+    (next(Path(made["prefix"]).glob("[lL]ib/**/site-packages")) / "tensorflow_metal-1.2.0.dist-info").mkdir()
+    assert cli("verify", "env", "--json").json["status"] == "gpu-untested"
+    monkeypatch.setenv("TOY_METAL", "1")
+    report = cli("verify", "env", "--json").json
+    assert report["status"] == "gpu-verified"
+    assert [stage for stage, device in stages(report) if device] == ["conv2d", "matmul", "dense-relu"]
+    monkeypatch.setenv("TOY_TENSORFLOW", "wrong-dense-relu@GPU:0")
+    assert failure(cli("verify", "env", "--json", code=6).json) == ("dense-relu", "wrong-result")

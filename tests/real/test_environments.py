@@ -48,7 +48,7 @@ def site(made):
 
 
 @pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name != "2.9-pip")) for name in BUILDS]
+    "name", [name if name == "2.9-pip" else pytest.param(name, marks=pytest.mark.slow) for name in BUILDS]
 )
 def test_it_finds_its_own_cuda_with_no_activation_whatever_else_is_installed(built, name, driver, tmp_path):
     made = built(name)
@@ -141,13 +141,23 @@ def test_the_code_for_a_gpu_runs_on_a_second_logical_device(env):
     held = receipt.read(Path(env["prefix"]))
     report = verify(Subject.of(held.layout(Path(env["prefix"])), held.choice), tfenv.detect(), logical_cpus=2)
     done = [(check["stage"], check["device"]) for check in report.checks if check["status"] == "passed"]
-    assert done[-5:] == [
-        ("conv2d", "CPU:0"),
-        ("conv2d", "CPU:1"),
-        ("fit", "CPU:1"),
-        ("xla", "CPU:1"),
-        ("all-reduce", None),
-    ]
+    on_second = [(name, "CPU:1") for name in ("conv2d", "matmul", "float16", "tf32", "lstm", "fit", "xla")]
+    assert done[-9:] == [("conv2d", "CPU:0"), *on_second, ("all-reduce", None)]
+
+
+@pytest.mark.slow
+def test_on_tensorflow_1_a_convolution_that_was_folded_on_the_host_proves_nothing():
+    made = spawn("create", "--tf", "1.15", "--cpu", "--json").json
+    assert made["verification"]["status"] == "cpu-verified"
+    # With a constant for each placeholder, and nothing fed, the graph is as a careless check would build it.
+    patch = (
+        "import numpy as np, tensorflow as tf; v1 = tf.compat.v1; run = v1.Session.run; "
+        "v1.placeholder = lambda kind, shape: tf.constant(np.ones(shape, kind)); "
+        "v1.Session.run = lambda self, fetches, feeds, **more: run(self, fetches, **more)"
+    )
+    (site(made) / "zz_fold.pth").write_text(f"import sys; 'tensorflow' in sys.modules or exec({patch!r}, {{}})\n")
+    failed = spawn("verify", made["prefix"], "--json", code=6)
+    assert failure(failed) == ("conv2d", "gpu-not-used") and "has no Conv2D" in failed.err
 
 
 def test_upgrading_numpy_leaves_tensorflow_working(env):

@@ -58,6 +58,24 @@ def _version(handle: ctypes.CDLL, library: str) -> Optional[str]:
     return ".".join(parts) or None
 
 
+def cuda_of_cudnn(handle: ctypes.CDLL) -> Optional[int]:
+    """The major version of the CUDA that this cuDNN was built for."""
+    ask = getattr(handle, "cudnnGetCudartVersion", None)
+    return int(ask()) // 1000 if ask else None
+
+
+def gpu_model(ordinal: int) -> Optional[bytes]:
+    """CUDA's name for a device, by CUDA's own numbering, which is not NVML's."""
+    try:
+        driver = ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
+        return None
+    device, name = ctypes.c_int(), ctypes.create_string_buffer(256)
+    if driver.cuInit(0) or driver.cuDeviceGet(ctypes.byref(device), ordinal):
+        return None
+    return None if driver.cuDeviceGetName(name, len(name), device) else name.value
+
+
 def version_check(handle: ctypes.CDLL, part: str) -> int:
     """Ask a part of cuDNN whether it matches the others: cudnn_ops_infer has cudnnOpsInferVersionCheck."""
     check = getattr(handle, "cudnn" + part[len("cudnn_") :].title().replace("_", "") + "VersionCheck", None)

@@ -12,6 +12,7 @@ import re
 import shutil
 import subprocess
 import sys
+import threading
 import traceback
 from typing import Any, Callable, Dict, List, Optional
 
@@ -29,6 +30,20 @@ def inside(path: str) -> bool:
     forms = (os.path.abspath, os.path.realpath)
     prefixes = tuple(os.path.normcase(os.path.join(form(sys.prefix), "")) for form in forms)
     return any(os.path.normcase(form(path)).startswith(prefixes) for form in forms)
+
+
+def xla_folder() -> str:
+    flag = re.search(r'--xla_gpu_cuda_data_dir=(?:"((?:\\.|[^"\\])*)"|(\S+))', os.environ.get("XLA_FLAGS", ""))
+    if not flag:
+        return ""
+    quoted, bare = flag.groups()
+    return bare or re.sub(r"\\(.)", r"\1", quoted)
+
+
+def leave(code: int) -> None:
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(code)  # TensorFlow takes a while to shut down, and nothing is left to check.
 
 
 class Checks:
@@ -92,6 +107,11 @@ class Checks:
             return failed(
                 "cudnn-version-mismatch", "cuDNN is {}, but this TensorFlow needs {}".format(version, rule["text"])
             )
+        dispatcher = native.loaded(self.found["cudnn"]["name"])
+        cuda = native.cuda_of_cudnn(dispatcher)
+        if cuda and cuda != rule["cuda"]:
+            message = "cuDNN {} was built for CUDA {}, but this TensorFlow uses CUDA {}"
+            return failed("cudnn-version-mismatch", message.format(version, cuda, rule["cuda"]))
         folder = os.path.dirname(os.path.realpath(self.found["cudnn"]["path"]))
         for part, name in rule["parts"].items():
             handle, beside = native.loaded(name), os.path.join(folder, name)
@@ -109,8 +129,7 @@ class Checks:
         return {"detail": "{}{} (needs {})".format(version, parts, rule["text"])}
 
     def xla_tools(self) -> Outcome:
-        flag = re.search(r'--xla_gpu_cuda_data_dir=(?:"((?:\\.|[^"\\])*)"|(\S+))', os.environ.get("XLA_FLAGS", ""))
-        folder = re.sub(r"\\(.)", r"\1", flag.group(1) or "") or flag.group(2) if flag else ""
+        folder = xla_folder()
         libdevice = os.path.join(folder, "nvvm", "libdevice", "libdevice.10.bc")
         if not (folder and os.path.isfile(libdevice) and inside(libdevice)):
             return failed("libdevice-missing", "XLA is not pointed at a libdevice in the environment")
@@ -131,8 +150,8 @@ class Checks:
         import tfenv_compute
 
         tfenv_compute.prepare(self.job["logical_cpus"])
-        self.gpus = tfenv_compute.gpus() if self.job["libraries"] else []
-        detail = "TensorFlow lists {} GPU{}".format(len(self.gpus) or "no", "s" * (len(self.gpus) > 1))
+        self.gpus = tfenv_compute.gpus() if self.job["libraries"] or self.job["any_gpu"] else []
+        detail = "TensorFlow lists {} {}".format(len(self.gpus) or "no", "GPUs" if len(self.gpus) > 1 else "GPU")
         if len(self.gpus) < self.job["gpus"]:
             return failed(None, "{}, but the driver shows {}".format(detail, self.job["gpus"]), gpus=len(self.gpus))
         return {"detail": detail, "gpus": len(self.gpus)}
@@ -148,24 +167,46 @@ class Checks:
                 wired = self.stage("cudnn", self.cudnn) and wired
             if self.job["xla_tools"] and depth == "compute":
                 wired = self.stage("xla-tools", self.xla_tools) and wired
+        if depth == "libraries":
+            return wired
         if depth == "devices":
             return self.stage("devices", self.devices) and wired
-        return wired and (depth == "libraries" or (self.stage("devices", self.devices) and self.compute()))
+        return wired and self.stage("devices", self.devices) and self.compute()
 
     def compute(self) -> bool:
         import tfenv_compute as compute
 
         devices = self.gpus or ["CPU:{}".format(index) for index in range(self.job["logical_cpus"])]
-        work = [("conv2d", compute.conv2d, device) for device in devices]
-        if hasattr(self.tf, "keras"):
-            work.append(("fit", compute.fit, devices[-1]))
-        if self.job["xla"]:
-            work.append(("xla", compute.xla, devices[-1]))
-        if not all(self.stage(name, functools.partial(check, device), device) for name, check, device in work):
-            return False
-        if len(devices) > 1 and compute.eager():
-            return self.stage("all-reduce", lambda: compute.all_reduce(devices, bool(self.gpus) and os.name != "nt"))
-        return True
+        work = [("conv2d", device) for device in devices]
+        for device in self.one_of_each_model(devices):
+            work += [(name, device) for name in self.job["stages"] if compute.available(name)]
+        for name, device in work:
+            if not self.stage(name, functools.partial(compute.STAGES[name], device), device):
+                return False
+        return self.all_reduce(devices) if len(devices) > 1 and compute.eager() else True
+
+    def one_of_each_model(self, devices: List[str]) -> List[str]:
+        if not self.gpus:
+            return devices[-1:]
+        chosen: Dict[Any, str] = {}
+        for ordinal, device in enumerate(devices):
+            chosen.setdefault(native.gpu_model(ordinal) or ordinal, device)
+        return sorted(chosen.values(), key=devices.index)
+
+    def all_reduce(self, devices: List[str]) -> bool:
+        """It is the last stage, because a hang in it can only be left by ending the process."""
+        import tfenv_compute as compute
+
+        def give_up() -> None:
+            self.record({"finished": True, "hung": "all-reduce"})
+            leave(0)
+
+        limit = threading.Timer(self.job["all_reduce_seconds"], give_up)
+        limit.start()
+        try:
+            return self.stage("all-reduce", lambda: compute.all_reduce(devices, self.job["nccl"] and bool(self.gpus)))
+        finally:
+            limit.cancel()
 
 
 def main() -> None:
@@ -173,9 +214,7 @@ def main() -> None:
     checks = Checks(json.load(sys.stdin), sys.argv[1])
     passed = checks.run()
     checks.record({"finished": True})
-    sys.stdout.flush()
-    sys.stderr.flush()
-    os._exit(0 if passed else 1)  # TensorFlow takes a while to shut down, and nothing is left to check.
+    leave(0 if passed else 1)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,66 @@
+"""The inputs of verification's computations, and their right results, by NumPy in float64."""
+
+from typing import Any, List, Sequence
+
+import numpy as np
+
+
+class Failure(Exception):
+    def __init__(self, cause: str, message: str) -> None:
+        super().__init__(message)
+        self.cause = cause
+
+
+def arrays(shapes: Sequence[Sequence[int]], dtype: str = "float32") -> List[Any]:
+    random = np.random.RandomState(0)
+    return [random.uniform(-1, 1, shape).astype(dtype) for shape in shapes]
+
+
+def convolution_inputs(batch: int = 2, dtype: str = "float32") -> List[Any]:
+    """Images, a kernel, and a gradient for the output."""
+    return arrays([(batch, 12, 12, 8), (3, 3, 8, 16), (batch, 10, 10, 16)], dtype)
+
+
+def convolution(images: Any, kernel: Any, upstream: Any) -> List[Any]:
+    """The convolution and both its gradients."""
+    images, kernel, upstream = (array.astype("float64") for array in (images, kernel, upstream))
+    output, by_images, by_kernel = np.zeros_like(upstream), np.zeros_like(images), np.zeros_like(kernel)
+    height, width = upstream.shape[1:3]
+    for row, column in np.ndindex(*kernel.shape[:2]):
+        window = np.s_[:, row : row + height, column : column + width]
+        output += images[window].dot(kernel[row, column])
+        by_images[window] += upstream.dot(kernel[row, column].T)
+        by_kernel[row, column] = np.einsum("nhwc,nhwk->ck", images[window], upstream)
+    return [output, by_images, by_kernel]
+
+
+def product(left: Any, right: Any) -> Any:
+    return left.astype("float64").dot(right.astype("float64"))
+
+
+def lstm(sequences: Any, kernel: Any, recurrent: Any, bias: Any) -> Any:
+    """The last output of Keras's LSTM layer with these weights."""
+    output = cell = np.zeros((len(sequences), len(recurrent)))
+    for step in range(sequences.shape[1]):
+        gates = product(sequences[:, step], kernel) + product(output, recurrent) + bias
+        admit, keep, candidate, emit = np.split(gates, 4, axis=1)
+        cell = _sigmoid(keep) * cell + _sigmoid(admit) * np.tanh(candidate)
+        output = _sigmoid(emit) * np.tanh(cell)
+    return output
+
+
+def _sigmoid(values: Any) -> Any:
+    return 1 / (1 + np.exp(-values))
+
+
+def compare(
+    names: Sequence[str], results: Sequence[Any], references: Sequence[Any], tolerance: float, source: str = "NumPy"
+) -> str:
+    """`tolerance` is relative to the largest value."""
+    worst = 0.0
+    for index, name in enumerate(names):
+        error = float(np.abs(results[index] - references[index]).max() / np.abs(references[index]).max())
+        if not error <= tolerance:  # NaN fails too.
+            raise Failure("wrong-result", "the {} differs from {}'s by {:.2g}".format(name, source, error))
+        worst = max(worst, error)
+    return "within {:.0e} of {}".format(worst, source)

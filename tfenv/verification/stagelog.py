@@ -1,0 +1,51 @@
+"""Reads the log in which the payload notes each stage's start and end, and shows a stage that takes a while."""
+
+from __future__ import annotations
+
+import contextvars
+import json
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from tfenv import progress
+
+PATIENCE = 3.0
+
+
+def read(path: Path) -> list[dict[str, Any]]:
+    """A line that the payload is still writing, or died in, is left out."""
+    whole_lines = path.read_text().split("\n")[:-1]
+    return [json.loads(line) for line in whole_lines]
+
+
+def title(entry: Mapping[str, Any]) -> str:
+    where = f" on {entry['device']}" if entry["device"] else ""
+    return f"the {entry['stage']} stage{where}"
+
+
+@contextmanager
+def watching(path: Path) -> Iterator[None]:
+    done = threading.Event()
+    watcher = threading.Thread(target=contextvars.copy_context().run, args=(_watch, path, done), daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        done.set()
+        watcher.join()
+
+
+def _watch(path: Path, done: threading.Event) -> None:
+    before, shown = None, None
+    while not done.wait(PATIENCE):
+        entries = read(path)
+        now = entries[-1] if entries and entries[-1].get("status") == "started" else None
+        if now and now == before and now != shown:
+            on_gpu = (now["device"] or "").startswith("GPU")
+            reason = "; a first run may compile kernels for many minutes" if on_gpu else ""
+            progress.say(f"  at {title(now)}{reason}")
+            shown = now
+        before = now
