@@ -18,6 +18,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import kernels
 import requests
 import shipped
 import standin
@@ -25,15 +26,18 @@ import support_table
 
 import tfenv
 from tfenv import paths
+from tfenv.catalog import recipes
 
 SPARE_BYTES = 30e9
 
 
-def check(key: str, work: Path, driver: Path) -> str:
-    """Returns what the lock passed. Raises if it failed anything."""
+def check(key: str, work: Path, driver: Path) -> tuple[str, dict[str, str]]:
+    """What the lock passed, and how it serves each capability. Raises if it failed anything."""
     made = tfenv.create(lock=paths.shipped("lockfiles") / key, prefix=work / "env")
+    choice = made.plan.choice
+    served = kernels.check(made.prefix, choice.recipe, recipes.stack(choice.stack or ""))
     if made.verification.status == "skipped":
-        return support_table.BUILT
+        return support_table.BUILT, served
     if standin.gpus_listed(made.interpreter, driver) != 1:
         raise RuntimeError("TensorFlow does not list the stand-in GPU")
     smoke = subprocess.run(
@@ -42,7 +46,7 @@ def check(key: str, work: Path, driver: Path) -> str:
     if smoke.returncode:
         raise RuntimeError(smoke.stderr[-3000:])
     tensorboard_serves(made.interpreter.with_name("tensorboard"), work)
-    return support_table.CHECKED
+    return support_table.CHECKED, served
 
 
 def tensorboard_serves(program: Path, work: Path) -> None:
@@ -98,15 +102,15 @@ def main() -> None:
             if shutil.disk_usage(work).free < SPARE_BYTES:
                 tfenv.cache_clean()
             try:
-                outcome = check(key, work, standin.build(work / "driver"))
+                outcome, served = check(key, work, standin.build(work / "driver"))
             except (tfenv.TfenvError, RuntimeError, requests.RequestException) as error:
-                outcome = None
+                outcome, served = None, {}
                 failed.append(key)
                 print(f"{error}\n{getattr(error, 'found', '')}", file=sys.stderr)
             finally:
                 with suppress(tfenv.InputError):
                     tfenv.remove(work / "env")
-        support_table.record(key, outcome)
+        support_table.record(key, outcome, served)
         print(f"{key}: {outcome or 'FAILED'} ({time.monotonic() - started:.0f} s)", flush=True)
     support_table.write()
     sys.exit(f"failed: {' '.join(failed)}" if failed else 0)

@@ -3,92 +3,160 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
+from typing import Any
 
+import kernels
 import shipped
 
 from tfenv import paths
 from tfenv.catalog import recipes
-from tfenv.catalog.recipes import Recipe, Stack
-from tfenv.catalog.shipped import lock_key, shipped_locks
+from tfenv.catalog.shipped import shipped_locks
+from tfenv.resolve.plan import Plan
+from tfenv.resolve.resolver import choose
+from tfenv.resolve.rules import Severity
+from tfenv.spec.request import Request
+from tfenv.target.model import Gpu, Target
 
 RECORD = Path(__file__).with_name("checked.json")
 PAGE = Path(__file__).parent.parent / "docs" / "support.md"
 CHECKED, BUILT, WINE = "built and checked", "built, cannot be checked", "built and checked under Wine"
+UNBUILT = "only locked"
+WORDS = {kernels.BUILT_IN: "code", kernels.ASSEMBLED: "PTX", kernels.UNTRIED: "PTX*"}
 
-HEAD = f"""\
+HEAD = """\
 # Supported releases
 
 <!-- Written by scripts/check_releases.py. -->
 
-**Nothing here has run on a real GPU, or on real Windows.** `tfenv create` proves each environment on yours.
+**Nothing here has run on a real GPU, on real Windows or on a Mac.** `tfenv create` proves each environment on yours.
+
+## Releases and GPU generations
+
+Each cell is for the lock that Linux gets with that GPU and its newest driver. It says what was found by reading the
+built environment's TensorFlow. Its cuDNN and cuBLAS were read too, and hold code for the same GPUs.
+
+| in the table | meaning |
+|---|---|
+| code | Every kernel is there as machine code. |
+| PTX | Some or all kernels are there only as PTX, which the driver compiles at the first run. A sample of it assembled with the environment's ptxas. |
+| PTX* | The same, but CUDA 10 has no ptxas to try it with. |
+| ? | `plan` warns that it may well fail: see [how tfenv chooses](choices.md#rules). |
+| unread | tfenv allows it, but that lock's kernels have not been read. |
+| empty | tfenv refuses it. |
+
+Where a generation's GPUs differ, the cell gives their compute capabilities. The NCCL inside 2.14 and older has no PTX,
+so on Hopper it cannot sum across GPUs; [verification](verification.md#shared-machines-and-several-gpus) says what to do.
+
+"""  # noqa: E501
+
+LOCKS = f"""
+## Locks
 
 | in the table | what was done with that lock, as it is now |
 |---|---|
-| {CHECKED} | Built on Linux with no GPU. It passed verification. Under `env -i` it listed the GPU of a [stand-in driver](development.md#tests), which TensorFlow does only after opening every CUDA library. A Keras model with a Conv2D and an LSTM trained, saved and loaded, and TensorBoard served its log. |
+| {CHECKED} | Built on Linux with no GPU. It passed [verification](verification.md). Under `env -i` it listed the GPU of a [stand-in driver](development.md#tests), which TensorFlow does only after opening every CUDA library. A Keras model with a Conv2D and an LSTM trained, saved and loaded, and TensorBoard served its log. |
 | {WINE} | Built by tfenv for Windows under Wine. It passed verification and listed the stand-in GPU. |
-| {BUILT} | Built, but 1.13 cannot be imported without a real driver. |
-| only locked | Solved and shipped, never built. |
-| solved on your machine | No lock is shipped. The conda backend for Windows was tested under Wine on a local channel, with packages assembled from NVIDIA's DLLs, never with conda-forge's own `cudatoolkit` and `cudnn`. |
-| needs `--channel` | conda-forge has no CUDA 8.0 or 9.0. Bring a conda channel that has them. |
+| {BUILT} | Built, and its kernels read, but 1.13 cannot be imported without a real driver. |
+| {UNBUILT} | Solved and shipped, never built. |
 
-Each cell gives CUDA / cuDNN. Where there are several, the driver and GPUs decide: see [how tfenv chooses](choices.md).
-`--cpu` environments, which are also what macOS and Linux aarch64 get, are solved on your machine.
+A stack is named by its backend, CUDA and cuDNN. Where there are several, the driver and GPUs decide.
 
-| TensorFlow | Python | Linux, pip | Linux, conda | Windows, pip | Windows, conda |
-|---|---|---|---|---|---|
+| TensorFlow | Python | system | stacks | checked |
+|---|---|---|---|---|
 """  # noqa: E501
 
+FOOT = """
+No lock is shipped for the following, which are solved on your machine:
 
+- `--cpu` environments, which are also what macOS and Linux aarch64 get.
+- The conda backend on Windows, for 1.13 to 2.10. It was tested under Wine on a local channel, with packages assembled
+  from NVIDIA's DLLs, never with conda-forge's own `cudatoolkit` and `cudnn`.
+- 1.12 and older on a GPU. They need a `--channel` that has CUDA 8.0 or 9.0, and have not been built.
+"""
+
+
+@cache
 def _content(key: str) -> str:
     return shipped.lock(key).content
 
 
-def _load() -> dict[str, list[str]]:
-    record: dict[str, list[str]] = json.loads(RECORD.read_text(encoding="utf-8"))
+def _load() -> dict[str, dict[str, Any]]:
+    record: dict[str, dict[str, Any]] = json.loads(RECORD.read_text(encoding="utf-8"))
     return record
 
 
+def _current(key: str) -> dict[str, Any]:
+    """A result counts only for the very files that it was got with."""
+    result = _load().get(key, {})
+    return result if result and result["content"] == _content(key) else {}
+
+
 def passed(key: str) -> str | None:
-    """What the lock has passed. A result counts only for the very files that it was got with."""
-    outcome, content = _load().get(key, (None, None))
-    return outcome if outcome and content == _content(key) else None
+    return _current(key).get("outcome")
 
 
-def record(key: str, outcome: str | None) -> None:
-    results = {name: value for name, value in _load().items() if name != key}
-    results |= {key: [outcome, _content(key)]} if outcome else {}
+def record(key: str, outcome: str | None, served: Mapping[str, str]) -> None:
+    """`served` says, for each capability, what kind of code was found for it."""
+    results = _load()
+    results.pop(key, None)
+    if outcome:
+        kinds = {kind: " ".join(gpu for gpu in served if served[gpu] == kind) for kind in served.values()}
+        results[key] = {"outcome": outcome, "content": _content(key), "kernels": kinds}
     rows = [f" {json.dumps(name)}: {json.dumps(results[name])}" for name in shipped_locks() if name in results]
     paths.write(RECORD, "{\n" + ",\n".join(rows) + "\n}\n")
 
 
-def _state(recipe: Recipe, platform: str, stack: Stack) -> str:
-    key = lock_key(recipe.release, platform, stack.name)
-    if key in shipped_locks():
-        return passed(key) or "only locked"
-    return "needs `--channel`" if stack.needs_channel else "solved on your machine"
+def _evidence(release: str, capability: str) -> str:
+    target = Target(platform="linux-64", gpus=(Gpu(capability=capability),))
+    plan = choose(Request(tf=release), [target])
+    if not isinstance(plan, Plan):
+        return ""
+    found = _current(plan.choice.lock_key).get("kernels", {})
+    word = next((WORDS[kind] for kind, gpus in found.items() if capability in gpus.split()), "unread")
+    doubted = any(warning.severity >= Severity.DOUBT for warning in plan.warnings)
+    return f"{word} ?" if doubted else word
 
 
-def _cell(recipe: Recipe, platform: str, backend: str) -> str:
-    if platform not in recipe.gpu:
-        return "unavailable: no GPU build; use WSL2"
-    if all(pythons[-1] == "3.5" for pythons in recipe.gpu[platform].patches.values()):
-        return "unavailable: Python 3.5 only"
-    stacks = [
-        stack for stack in map(recipes.stack, recipe.stacks) if stack.backend == backend and platform in stack.platforms
-    ]
-    cells = [f"{stack.cuda} / {stack.cudnn}: {_state(recipe, platform, stack)}" for stack in stacks]
-    return "<br>".join(cells) or f"unavailable: no CUDA {recipe.cuda} wheels"
+def _cell(release: str, capabilities: Sequence[str]) -> str:
+    grouped: dict[str, list[str]] = {}
+    for capability in capabilities:
+        grouped.setdefault(_evidence(release, capability), []).append(capability)
+    if len(grouped) == 1:
+        return next(iter(grouped))
+    return "<br>".join(f"{', '.join(gpus)}: {word}" for word, gpus in grouped.items() if word)
+
+
+def _generations(releases: Sequence[str]) -> Iterator[list[str]]:
+    generations: dict[str, list[str]] = {}
+    for capability in kernels.capabilities():
+        generations.setdefault(recipes.architecture(capability).name, []).append(capability)
+    yield ["TensorFlow", *generations]
+    yield ["---"] * (len(generations) + 1)
+    for release in releases:
+        yield [release, *(_cell(release, capabilities) for capabilities in generations.values())]
+
+
+def _locks(releases: Sequence[str]) -> Iterator[list[str]]:
+    for release in releases:
+        grouped: dict[tuple[str, ...], list[str]] = {}
+        for choice in (plan.choice for plan in shipped.plans([release])):
+            system = "Windows" if choice.platform == "win-64" else "Linux"
+            row = (choice.tensorflow, choice.python, system, passed(choice.lock_key) or UNBUILT)
+            grouped.setdefault(row, []).append(f"{choice.backend} {choice.cuda} / {choice.cudnn}")
+        for (*start, outcome), stacks in grouped.items():
+            yield [*start, ", ".join(stacks), outcome]
+
+
+def _rows(rows: Iterable[list[str]]) -> str:
+    return "".join(f"| {' | '.join(cells)} |\n" for cells in rows)
 
 
 def render() -> str:
-    rows = []
-    for recipe in map(recipes.recipe, reversed(recipes.releases())):
-        cells = [
-            _cell(recipe, platform, backend) for platform in ("linux-64", "win-64") for backend in ("pip", "conda")
-        ]
-        rows.append(f"| {list(recipe.gpu['linux-64'].patches)[-1]} | {recipe.python} | {' | '.join(cells)} |\n")
-    return HEAD + "".join(rows)
+    releases = [release for release in reversed(recipes.releases()) if any(shipped.plans([release]))]
+    return HEAD + _rows(_generations(releases)) + LOCKS + _rows(_locks(releases)) + FOOT
 
 
 def write() -> None:

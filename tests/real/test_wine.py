@@ -166,7 +166,7 @@ def test_each_shipped_lock_builds(wine, release):
     wine.tfenv("remove", made["prefix"])
     assert made["locked"]
     if os.environ.get("TFENV_RECORD_SUPPORT"):
-        support_table.record(f"{release}/win-64/{made['stack']}", support_table.WINE)
+        support_table.record(f"{release}/win-64/{made['stack']}", support_table.WINE, {})
         support_table.write()
 
 
