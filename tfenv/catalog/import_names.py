@@ -1,0 +1,76 @@
+"""Which package provides an import, and what else is known of packages by their names."""
+
+from __future__ import annotations
+
+from fnmatch import fnmatchcase
+from functools import cache
+
+from tfenv.catalog import recipes
+
+
+def providers(module: str) -> tuple[str, ...]:
+    """The packages that provide a dotted module, the usual one first. Empty where the table does not know it."""
+    parts = module.split(".")[:3]
+    while parts:
+        if found := _providers().get(".".join(parts)):
+            return found
+        parts.pop()
+    return ()
+
+
+@cache
+def known_packages() -> frozenset[str]:
+    return frozenset(name for names in _providers().values() for name in names)
+
+
+def from_conda(name: str) -> str:
+    return str(recipes.table("imports")["conda"]["renamed"].get(name, name))
+
+
+def is_conda_only(name: str) -> bool:
+    """Whether this is part of what conda itself lays under Python packages, or of what tfenv chooses."""
+    return from_conda(name) not in known_packages() and _matches(name, recipes.table("imports")["conda"]["only"])
+
+
+def programs() -> dict[str, list[str]]:
+    """Programs that conda provides, each with the Python packages that are of no use without it."""
+    return dict(recipes.table("imports")["conda"]["programs"])
+
+
+def replacement(name: str) -> str | None:
+    """What to install in place of a nightly build or a withdrawn name."""
+    found: str | None = recipes.table("imports")["replaced"].get(name)
+    return found
+
+
+def why_left_out(name: str, platform: str) -> str | None:
+    """Why a declared package is not installed on this platform, if it is not."""
+    for group in recipes.table("imports")["left-out"]:
+        if platform not in group.get("except-on", ()) and _matches(name, group["names"]):
+            return str(group["why"])
+    return None
+
+
+@cache
+def indirect() -> frozenset[str]:
+    """Packages that people hardly ever ask for by name."""
+    return frozenset(recipes.table("imports")["kinds"]["indirect"].split())
+
+
+def is_other_framework(name: str) -> bool:
+    return name in recipes.table("imports")["kinds"]["other-frameworks"].split()
+
+
+def is_former_standard_module(name: str) -> bool:
+    return name in recipes.table("imports")["kinds"]["former-standard-modules"].split()
+
+
+def _matches(name: str, patterns: str) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns.split())
+
+
+@cache
+def _providers() -> dict[str, tuple[str, ...]]:
+    table = recipes.table("imports")["imports"]
+    same = {module: (module.lower().replace("_", "-"),) for module in table["same"].split()}
+    return same | {module: tuple(names.split()) for module, names in table["other"].items()}
