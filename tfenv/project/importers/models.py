@@ -1,0 +1,117 @@
+"""Reads which version wrote a saved model, without loading it."""
+
+from __future__ import annotations
+
+import json
+import mmap
+import re
+import struct
+import zipfile
+import zlib
+from pathlib import Path
+
+from tfenv.catalog import api_names
+from tfenv.dotted import minor
+from tfenv.project.importers.declaration import Declaration, table_at
+
+SEARCH_LIMIT = 256 << 20
+_HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
+_VERSION = re.compile(r"\d{1,2}\.\d{1,2}\.\d{1,2}(-tf)?")
+
+
+def read(path: Path, found: Declaration) -> None:
+    try:
+        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            if path.stem == "saved_model":
+                _read_saved_model(data, path, found)
+            elif data[:8] == _HDF5_SIGNATURE:
+                _add_keras(_hdf5_keras_version(data), found)
+            else:
+                _add_keras(_archive_keras_version(path), found)
+    except (struct.error, IndexError, KeyError, OverflowError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error):
+        raise ValueError("it is damaged, or is not a saved model") from None
+
+
+def _checked(version: str) -> str:
+    if match := _VERSION.match(version):
+        return match[0]
+    raise ValueError("it does not record which version wrote it")
+
+
+def _add_keras(version: str, found: Declaration) -> None:
+    for requirement in api_names.loaders_of(_checked(version)):
+        found.add(requirement)
+    found.add("h5py")
+
+
+def _archive_keras_version(path: Path) -> str:
+    with zipfile.ZipFile(path) as archive, archive.open("metadata.json") as member:
+        return str(table_at(json.loads(member.read(1 << 16))).get("keras_version"))
+
+
+def _hdf5_keras_version(data: mmap.mmap) -> str:
+    """Finds the attribute by its name, which spares walking HDF5's tree of objects."""
+    name = b"keras_version\0"
+    start = data.find(name, 0, SEARCH_LIMIT)
+    if start < 0:
+        return ""
+    if data[start - 8] == 1:  # The first layout of an attribute pads each part to 8 bytes.
+        sizes = [_padded(size) for size in struct.unpack_from("<3H", data, start - 6)]
+    else:
+        sizes = list(struct.unpack_from("<3H", data, start - 7))
+    value = start + sum(sizes)
+    is_in_heap = data[start + sizes[0]] & 0x0F == 9
+    if not is_in_heap:
+        (length,) = struct.unpack_from("<I", data, start + sizes[0] + 4)
+        return data[value : value + min(length, 32)].decode("latin-1")
+    length, heap, wanted = struct.unpack_from("<IQI", data, value)
+    position = heap + 16
+    for _ in range(1 << 16):
+        index, size = struct.unpack_from("<H6xQ", data, position)
+        if index == wanted:
+            return data[position + 16 : position + 16 + min(length, 32)].decode("latin-1")
+        position += 16 + _padded(size)
+    return ""
+
+
+def _padded(size: int) -> int:
+    return (size + 7) // 8 * 8
+
+
+def _read_saved_model(data: mmap.mmap, path: Path, found: Declaration) -> None:
+    if path.suffix == ".pbtxt":
+        start = data.find(b'tensorflow_version: "', 0, SEARCH_LIMIT)
+        text = data[max(start, 0) : start + 50].partition(b'"')[2]
+    else:
+        start, end = 0, len(data)
+        for number in (2, 1, 5):  # SavedModel.meta_graphs, .meta_info_def, .tensorflow_version
+            start, end = _protobuf_field(data, start, end, number)
+        text = data[start : min(end, start + 32)]
+    release = minor(_checked(text.decode("latin-1")))
+    found.add(f"tensorflow=={release}.*")
+    if path.with_name("keras_metadata.pb").exists() and api_names.has_keras_3(release):
+        found.add("tf-keras")
+
+
+def _protobuf_field(data: mmap.mmap, position: int, end: int, number: int) -> tuple[int, int]:
+    """Where the first field of this number lies in a message. The messages read here have a handful of fields."""
+    for _ in range(1000):
+        if position >= end:
+            break
+        tag, position = _varint(data, position)
+        value, position = _varint(data, position)
+        if tag & 7 == 2:
+            if tag >> 3 == number:
+                return position, position + value
+            position += value
+    return 0, 0
+
+
+def _varint(data: mmap.mmap, position: int) -> tuple[int, int]:
+    value = 0
+    for place in range(10):
+        byte = data[position + place]
+        value |= (byte & 0x7F) << (7 * place)
+        if byte < 0x80:
+            break
+    return value, position + place + 1

@@ -1,0 +1,102 @@
+"""Reads setup.py without running it, by following the strings that can reach the arguments of `setup`."""
+
+from __future__ import annotations
+
+import ast
+import warnings
+from collections import defaultdict
+
+from tfenv.project.importers.declaration import Declaration
+
+_ADDERS = ("append", "extend")
+
+
+def parse_python(source: str | bytes) -> ast.Module:
+    """Parse quietly, raising ValueError for all that this Python cannot read."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            return ast.parse(source)
+        except (SyntaxError, RecursionError, MemoryError):
+            raise ValueError("it is not Python 3") from None
+
+
+def read(text: str, found: Declaration) -> None:
+    tree = parse_python(text)
+    values = _values_by_name(tree)
+    arguments: dict[str | None, ast.expr] = {}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call) and _last_name(node.func) in ("setup", "dict"):
+            found.is_package = found.is_package or _last_name(node.func) == "setup"
+            arguments |= {keyword.arg: keyword.value for keyword in node.keywords}
+    for key, optional in (("install_requires", False), ("extras_require", True), ("tests_require", True)):
+        strings, is_whole = _strings(arguments.get(key), values)
+        for string in strings:
+            for line in filter(None, map(str.strip, string.splitlines())):
+                found.add(line, optional=optional)
+        if not is_whole and not optional:
+            found.leave(key, "part of it is computed when setup.py runs")
+    for python in _strings(arguments.get("python_requires"), values)[0][:1]:
+        found.set_python(python)
+    found.own_name = next(iter(_strings(arguments.get("name"), values)[0]), None)
+
+
+def _last_name(node: ast.expr) -> str | None:
+    if isinstance(node, ast.Attribute):
+        return node.attr
+    return node.id if isinstance(node, ast.Name) else None
+
+
+def _values_by_name(tree: ast.Module) -> dict[str | None, list[ast.expr]]:
+    """All that is ever assigned to, added to or returned from each name, whatever the scope or the branch."""
+    values: dict[str | None, list[ast.expr]] = defaultdict(list)
+    pending: list[tuple[ast.AST, str | None]] = [(tree, None)]
+    while pending:
+        node, function = pending.pop()
+        if isinstance(node, ast.FunctionDef):
+            function = node.name
+        elif isinstance(node, ast.Return) and node.value:
+            values[function].append(node.value)
+        elif isinstance(node, ast.Assign):
+            values[_last_name(node.targets[0])].append(node.value)
+        elif isinstance(node, ast.AugAssign | ast.AnnAssign) and node.value:
+            values[_last_name(node.target)].append(node.value)
+        elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr in _ADDERS:
+            values[_last_name(node.func.value)] += node.args
+        pending += [(child, function) for child in reversed(list(ast.iter_child_nodes(node)))]
+    values.pop(None, None)
+    return values
+
+
+def _strings(start: ast.expr | None, values: dict[str | None, list[ast.expr]]) -> tuple[list[str], bool]:
+    """The strings that an expression can hold, in order, and whether every part of it could be followed."""
+    strings, is_whole = [], True
+    unused = dict(values)
+    pending = [start] if start else []
+    while pending:
+        node = pending.pop()
+        parts: list[ast.expr] = []
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            strings.append(node.value)
+        elif isinstance(node, ast.List | ast.Tuple | ast.Set):
+            parts = node.elts
+        elif isinstance(node, ast.Dict):
+            parts = node.values
+        elif isinstance(node, ast.Starred):
+            parts = [node.value]
+        elif isinstance(node, ast.IfExp):
+            parts = [node.body, node.orelse]
+        elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add) and not _joins_text(node):
+            parts = [node.left, node.right]
+        elif isinstance(node, ast.Name):
+            parts = unused.pop(node.id, [])
+        elif isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in values:
+            parts = [node.func]
+        else:
+            is_whole = False
+        pending += reversed(parts)
+    return strings, is_whole
+
+
+def _joins_text(node: ast.BinOp) -> bool:
+    return isinstance(node.left, ast.Constant) or isinstance(node.right, ast.Constant)
