@@ -1,0 +1,176 @@
+"""Chooses the packages: those that the project declares, and those that its code imports."""
+
+from __future__ import annotations
+
+import sys
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from packaging.utils import canonicalize_name
+
+from tfenv.catalog import distributions, import_names
+from tfenv.project.importers.declaration import Declaration, Need, Rank
+from tfenv.project.inference import statements
+from tfenv.project.inference.code import Code
+from tfenv.project.inference.declared import Declared
+from tfenv.project.inference.layout import Layout, is_central
+from tfenv.project.inference.usage import Import
+
+# The release decides these. A project's pin of one would only block a move to another release.
+_NEVER_LIMITED = ("keras", "tensorboard")
+
+
+@dataclass(kw_only=True)
+class Packages:
+    """Keyed by name, or by address where there is no name."""
+
+    requirements: dict[str, str] = field(default_factory=dict)
+    why: dict[str, str] = field(default_factory=dict)
+    constraints: dict[str, str] = field(default_factory=dict)
+    undeclared: list[str] = field(default_factory=list)
+    unplaced: list[str] = field(default_factory=list)
+
+
+def choose(declared: Declared, code: Code, layout: Layout, release: str, platform: str) -> Packages:
+    chooser = _Chooser(declared, code, layout, platform)
+    for file in declared.leading:
+        chooser.take_declared(file)
+    chooser.take_imports(_limits(declared, release, platform))
+    chooser.report_other_files()
+    return chooser.chosen
+
+
+def _limits(declared: Declared, release: str, platform: str) -> dict[str, Need]:
+    """The best word on each package, from the files that are about this release or about none."""
+    limits: dict[str, Need] = {}
+    leading = {file.source for file in declared.leading}
+    for file in declared.files:
+        if file.source in leading or statements.agrees(file, release, platform):
+            for need in file.needs:
+                if not import_names.why_left_out(need.name, platform):
+                    limits.setdefault(need.name, need)
+    return limits
+
+
+class _Chooser:
+    def __init__(self, declared: Declared, code: Code, layout: Layout, platform: str) -> None:
+        self.declared, self.code, self.layout, self.platform = declared, code, layout, platform
+        self.own_names = {canonicalize_name(file.own_name) for file in declared.files if file.own_name}
+        self.imported = {_as_package(found) for file in code.main for found in file.imports}
+        self.needs: dict[str, Need] = {}
+        self.chosen = Packages()
+
+    def take_declared(self, file: Declaration) -> None:
+        has_other_source = bool(self.code.main) or any(not other.is_snapshot for other in self.declared.leading)
+        for need in file.needs:
+            if need.optional or distributions.is_tensorflow(need.name) or need.name in self.own_names:
+                continue
+            if why := import_names.why_left_out(need.name, self.platform):
+                if file.rank != Rank.LOCK:
+                    self.chosen.unplaced.append(f"{file.source}: left out {need.name}: {why}")
+            elif file.is_snapshot:
+                if need.specifier and need.name not in _NEVER_LIMITED:
+                    marker = f"; {need.marker}" if need.marker else ""
+                    self.chosen.constraints.setdefault(need.name, f"{need.name}{need.specifier}{marker}")
+                if not has_other_source and need.name not in import_names.indirect() and self._is_on_index(need):
+                    self._add(need.name or need.text, _unpinned(need), f"{file.source} lists it")
+            elif self._is_on_index(need):
+                self._take(need)
+            else:
+                self.chosen.unplaced.append(f"{file.source}: left out {need.name}: it may be a package of conda only")
+
+    def _is_on_index(self, need: Need) -> bool:
+        return not need.from_conda or need.name in import_names.known_packages() or need.name in self.imported
+
+    def _take(self, need: Need) -> None:
+        key = need.name or need.text
+        earlier = self.needs.get(key)
+        if earlier and earlier.marker and need.marker and earlier.marker != need.marker:
+            key = f"{key}; {need.marker}"
+        elif earlier and (earlier.text != earlier.name or need.text == need.name):
+            pins = [clause.version for clause in earlier.specifier if clause.operator == "=="]
+            if not all(need.specifier.contains(pin) for pin in pins if "*" not in pin):
+                self.chosen.unplaced.append(f"{need.source} asks for {need.text}, but {earlier.source} ranks higher")
+            return
+        self.needs[key] = need
+        self._add(key, need.text, f"{need.source} lists it")
+
+    def take_imports(self, limits: dict[str, Need]) -> None:
+        snapshots = {file.source for file in self.declared.leading if file.is_snapshot}
+        sites: dict[str, dict[str, Import]] = defaultdict(dict)
+        unknown: dict[str, str] = {}
+        for file in self.code.main:
+            for found in file.imports:
+                is_needed = not (found.is_nested or found.is_guarded)
+                name = self._provider(found, file.path, limits)
+                if name == "" and is_needed:
+                    unknown.setdefault(found.module.partition(".")[0], f"{file.path}:{found.line}")
+                # What was installed on the author's machine is safe to install even for an optional import.
+                elif name and (is_needed or (not self.needs and name in limits and limits[name].source in snapshots)):
+                    sites[name].setdefault(file.path, found)
+        for module, site in unknown.items():
+            self.chosen.unplaced.append(f"{site} imports {module}, and no package is known to provide it")
+        for name, found_in in sites.items():
+            if name in self.chosen.requirements:
+                continue
+            path, found = next(iter(found_in.items()))
+            why = f"{path}:{found.line} imports {found.module.partition('.')[0]}"
+            need = limits.get(name)
+            if need and need.source in snapshots:
+                self._add(name, _unpinned(need), why)
+            elif excuse := self._why_optional(name, list(found_in), need):
+                self.chosen.unplaced.append(f"{why}, but {name} is left out: {excuse}")
+            else:
+                self._add(name, need.text if need else name, why)
+                self.chosen.undeclared.append(name)
+
+    def _provider(self, found: Import, importer: str, limits: dict[str, Need]) -> str | None:
+        """The package to install: empty where none is known, and None where none is needed."""
+        top = found.module.partition(".")[0]
+        if top in sys.stdlib_module_names or import_names.is_former_standard_module(top):
+            return None
+        if top in ("tensorflow", "keras") or top in self.layout.importable or self.layout.hides(top, importer):
+            return None
+        providers = import_names.providers(found.module) or (_as_package(found),)
+        for known in (self.chosen.requirements, limits):
+            if name := next((name for name in providers if name in known), None):
+                return name
+        if import_names.providers(found.module):
+            return providers[0]
+        return None if top in self.layout.anywhere else ""
+
+    def _why_optional(self, name: str, paths: list[str], need: Need | None) -> str | None:
+        share = len(paths) / max(self.code.main_count, 1)
+        if import_names.is_other_framework(name) and share < 0.5:
+            return "it is another framework, which few files use"
+        if not self.needs or any(map(is_central, paths)):
+            return None
+        if need and need.optional:
+            return f"{need.source} makes it optional"
+        return "the project does not declare it, and few files use it" if share < 0.02 else None
+
+    def report_other_files(self) -> None:
+        leading = {file.source for file in self.declared.leading}
+        for file in self.declared.files:
+            if file.source in leading or file.rank == Rank.README:
+                continue
+            names = {need.name or need.text for need in file.needs if not distributions.is_tensorflow(need.name)}
+            if left := sorted(names - self.chosen.requirements.keys() - {"keras"}):
+                shown = ", ".join(left[:8]) + (f" and {len(left) - 8} more" if len(left) > 8 else "")
+                self.chosen.unplaced.append(
+                    f"{file.source}: left out {shown}: other files rank higher, and the main code has no such import"
+                )
+
+    def _add(self, key: str, text: str, why: str) -> None:
+        self.chosen.requirements[key] = text
+        self.chosen.why[key] = why
+
+
+def _as_package(found: Import) -> str:
+    """The import's name as a package's, only ever to compare with the names that the project declares."""
+    return canonicalize_name(found.module.partition(".")[0])
+
+
+def _unpinned(need: Need) -> str:
+    """A snapshot's pins are constraints, so its requirement is only the name, or the address."""
+    return need.name if need.specifier else need.text

@@ -1,0 +1,58 @@
+"""What a project was found to need."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tfenv.dotted import minor
+from tfenv.errors import redact
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inference:
+    root: Path
+    releases: tuple[str, ...]  # best first; an exact patch is followed by its own release
+    python: str | None
+    keras: str | None  # "2" for Keras 2 code, where some of the releases have Keras 3
+    packages: tuple[str, ...]  # for the first release
+    keras_packages: Mapping[str, str]  # release -> the requirement of `keras` that goes with it
+    undeclared: tuple[str, ...]  # the names of the packages that only an import asks for
+    constraints: tuple[str, ...]
+    conda: tuple[str, ...]
+    as_of: datetime.date | None
+    installable: bool
+    imports: tuple[str, ...]
+    evidence: Mapping[str, str]  # "tensorflow", "python", "keras", "as-of", "install"
+    package_evidence: Mapping[str, str]  # by the package's name
+    unplaced: tuple[str, ...]
+    skipped: int
+
+    def packages_for(self, release: str) -> tuple[str, ...]:
+        """The packages to go with one of `releases`. They differ only in the limit on `keras`."""
+        first = self.keras_packages.get(minor(self.releases[0]))
+        packages = [package for package in self.packages if package != first]
+        if keras := self.keras_packages.get(minor(release)):
+            packages.append(keras)
+        return tuple(packages)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "root": str(self.root),
+            "releases": list(self.releases),
+            "python": self.python,
+            "keras": self.keras,
+            "packages": [redact(package) for package in self.packages],
+            "constraints": list(self.constraints),
+            "conda": list(self.conda),
+            "as_of": self.as_of.isoformat() if self.as_of else None,
+            "installable": self.installable,
+            "imports": list(self.imports),
+            "evidence": dict(self.evidence),
+            "package_evidence": dict(self.package_evidence),
+            "unplaced": list(self.unplaced),
+            "skipped": self.skipped,
+        }
