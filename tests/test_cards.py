@@ -123,6 +123,7 @@ def test_a_paste_is_a_target_or_lists_the_candidates(paste, line_end, tmp_path):
     [
         "GPU 0: Tesla T4 (UUID: GPU-1)\nGPU 1: NVIDIA TITAN X (Pascal) (UUID: GPU-2)",
         "name, driver_version\nTesla T4, 470.82.01\nGeForce GTX 1080, 470.82.01",
+        '"Name";"Driver Version"\n"Tesla T4";"470.82.01"\n"GTX 1080";"470.82.01"',
         "index, name\n0, Tesla T4\n1, GeForce GTX 1080",
         "Tesla T4, 470.82.01\nGeForce GTX 1080, 470.82.01",
     ],

@@ -50,19 +50,26 @@ def parse(text: str) -> Reading:
         return Reading(fault=MISMATCH)
     if "nvidia-smi has failed" in lowered or "failed to initialize nvml" in lowered:
         return Reading(fault=NOT_LOADED)
-    for index, line in enumerate(lines):
-        if re.search(r"(^|, ?)(driver_version|compute_cap|name|gpu_name) ?(,|$)", line, re.I) and "--query" not in line:
-            return _parse_csv(lines[index:])
+    rows = [_cells(line) for line in text.splitlines() if "--query" not in line]
+    for index, row in enumerate(rows):
+        keys = [re.sub(r"[ -]", "_", cell.split(" [")[0].lower()) for cell in row]
+        if {"driver_version", "compute_cap", "name", "gpu_name"} & set(keys):
+            return _parse_csv(keys, rows[index + 1 :])
     report = _parse_report("\n".join(lines))
-    return report if report.driver or report.gpus or report.unrated else _parse_bare_csv(lines)
+    return report if report.driver or report.gpus or report.unrated else _parse_bare_csv(rows)
 
 
-def _parse_csv(lines: list[str]) -> Reading:
-    header, *rows = csv.reader(lines, skipinitialspace=True)
-    keys = [key.split(" [")[0].strip().lower() for key in header]
+def _cells(line: str) -> list[str]:
+    """nvidia-smi writes commas and never quotes, but a spreadsheet may have saved the file again."""
+    delimiter = max(",;\t", key=line.count)
+    (cells,) = csv.reader([line[:LONGEST_LINE].replace("\0", "")], delimiter=delimiter, skipinitialspace=True)
+    return [" ".join(cell.split()) for cell in cells]
+
+
+def _parse_csv(keys: list[str], rows: list[list[str]]) -> Reading:
     driver, gpus, unrated = None, [], []
     for row in rows:
-        values = dict(zip(keys, (value.strip() for value in row), strict=False))
+        values = dict(zip(keys, row, strict=False))
         version = re.fullmatch(r"\d+(\.\d+)+", values.get("driver_version", ""))
         capability = re.fullmatch(r"\d+\.\d", values.get("compute_cap", ""))
         name = values.get("name") or values.get("gpu_name")
@@ -77,11 +84,11 @@ def _parse_csv(lines: list[str]) -> Reading:
     return Reading(driver=driver, gpus=tuple(gpus), unrated=tuple(unrated), shows_capabilities="compute_cap" in keys)
 
 
-def _parse_bare_csv(lines: list[str]) -> Reading:
+def _parse_bare_csv(rows: list[list[str]]) -> Reading:
     """What `--format=csv,noheader` prints. A card's name and a driver's number are known by their form."""
     driver, names = None, []
-    for line in lines:
-        for cell in map(str.strip, line.split(",")):
+    for row in rows:
+        for cell in row:
             if re.fullmatch(r"\d{3}(\.\d{2,3}){1,2}", cell):
                 driver = cell
             elif re.match(r"(NVIDIA|GeForce|Tesla|Quadro) ", cell) and cards.matching(cell):
