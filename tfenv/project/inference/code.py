@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import ast
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
+from tfenv.catalog import api_names
 from tfenv.errors import InputError
 from tfenv.project.importers import formats, notebook
 from tfenv.project.importers.setup_py import parse_python
@@ -16,21 +19,17 @@ from tfenv.textfile import read_text
 
 FILE_LIMIT = 1 << 20
 # Parsing is slow, so past the first limit a file is parsed only if a search finds something new in it.
-PARSE_ALL_LIMIT = 1 << 20
+PARSE_ALL_LIMIT = 512 << 10
 PARSE_LIMIT = 3 << 20
 SEARCH_LIMIT = 128 << 20
-_SIGNS = [
-    re.compile(rb"\n(?:import|from) (?:(?:tensorflow|keras)\b[^\n]{0,200}|\w+)"),
-    re.compile(rb"tf\.[\w.]{1,200}"),
-    re.compile(rb"keras\.[\w.]{1,200}"),
-]
-_PYTHON_2 = re.compile(rb"print (?<![^\s:]print )(?:[\"']|\w+[,\n])")
+_IMPORT = re.compile(rb"\n(?:import|from) (?:(?:tensorflow|keras)\b[^\n#]{0,200}|\w+)")
+_NAMES = [re.compile(rb"tf\.[\w.]{1,200}"), re.compile(rb"keras\.[\w.]{1,200}")]
+_PYTHON_2 = re.compile(rb"print (?:[\"'][^\n]{0,80}|\w+[,\n])")
 
 
 @dataclass(kw_only=True)
 class Code:
     main: list[Usage] = field(default_factory=list)  # the files that decide
-    aside: list[Usage] = field(default_factory=list)
     main_count: int = 0  # with those that held nothing new
     unparsable: list[str] = field(default_factory=list)
     unplaced: list[str] = field(default_factory=list)
@@ -56,7 +55,7 @@ def read(tree: Tree) -> Code:
     code = reader.code
     for paths in groups:
         if any(map(uses_tensorflow, code.main)):
-            code.aside += reader.read_all(paths)
+            reader.read_all(paths)  # Only to count those that cannot be parsed.
         else:
             code.main += reader.read_all(paths)
             code.main_count += len(paths)
@@ -73,7 +72,7 @@ class _Reader:
         self.root = tree.root
         self.code = Code()
         self.parsed = self.searched = self.passed_over = 0
-        self.signs: set[bytes] = set()
+        self.signs: set[bytes | tuple[str, ...]] = set()
         self.own_imports = {
             f"\n{verb} {name}".encode(errors="replace")
             for name in {part for path in tree.code for part in path.removesuffix(".py").split("/")}
@@ -103,35 +102,35 @@ class _Reader:
         if len(source) > FILE_LIMIT:
             self.code.unplaced.append(f"{path}: not read, as it is over {FILE_LIMIT >> 20} MiB")
             return []
-        return parse_python(source).body if self._is_worth_parsing(source) else []
+        return self._parse_if_new(source, lambda: parse_python(source).body)
 
     def _read_notebook(self, path: str) -> list[ast.stmt]:
         text = read_text(self.root / path, "notebook", limit=formats.NOTEBOOK_LIMIT)
         self.searched += len(text)
         cells = [notebook.as_python(cell) for cell in notebook.code_cells(text) if len(cell) < FILE_LIMIT]
-        if not self._is_worth_parsing("\n".join(cells).encode(errors="replace")):
+        return self._parse_if_new("\n".join(cells).encode(errors="replace"), lambda: _parse_cells(cells))
+
+    def _parse_if_new(self, source: bytes, parse: Callable[[], list[ast.stmt]]) -> list[ast.stmt]:
+        """New is an import, a line that looks like Python 2, or a name that a new set of releases has."""
+        signs: set[bytes | tuple[str, ...]] = {*_IMPORT.findall(b"\n" + source), *_PYTHON_2.findall(source)}
+        signs -= self.own_imports
+        for pattern in _NAMES:
+            signs.update(api_names.releases_with(name.decode()) for name in set(pattern.findall(source)))
+        if self.parsed > PARSE_ALL_LIMIT and signs <= self.signs:
             return []
-        body, lines, parsed = [], 0, 0
-        for cell in cells:
-            try:
-                module = parse_python(cell)
-            except ValueError:
-                continue  # One bad cell does not stop a notebook's others.
-            else:
-                body += ast.increment_lineno(module, lines).body
-                parsed += 1
-            finally:
-                lines += cell.count("\n") + 1
-        if cells and not parsed:
-            raise ValueError("no cell is Python 3")
+        self.parsed += len(source)
+        body = parse()
+        self.signs |= signs
         return body
 
-    def _is_worth_parsing(self, source: bytes) -> bool:
-        text = b"\n" + source
-        signs = {sign for pattern in _SIGNS for sign in pattern.findall(text)} - self.own_imports
-        if not _PYTHON_2.search(source):  # Such a file must be counted, and what it uses must stay new.
-            if self.parsed > PARSE_ALL_LIMIT and signs <= self.signs:
-                return False
-            self.signs |= signs
-        self.parsed += len(source)
-        return True
+
+def _parse_cells(cells: list[str]) -> list[ast.stmt]:
+    """One bad cell does not stop a notebook's others. Lines are counted through all of its code."""
+    modules, lines = [], 0
+    for cell in cells:
+        with suppress(ValueError):
+            modules.append(ast.increment_lineno(parse_python(cell), lines))
+        lines += cell.count("\n") + 1
+    if cells and not modules:
+        raise ValueError("no cell is Python 3")
+    return [statement for module in modules for statement in module.body]
