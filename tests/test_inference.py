@@ -188,6 +188,24 @@ def test_imports_are_mapped_through_the_table_and_never_guessed(project):
     assert found.unplaced == ("a.py:2 imports google3, and no package is known to provide it",)
 
 
+def test_a_module_brings_what_it_needs_and_limits_what_would_drop_it(project):
+    found = project.write({"a.py": CONTRIB + "from scipy.misc import imread\n"}).infer()
+    assert found.packages == ("scipy<1.3", "pillow")
+
+
+@pytest.mark.parametrize(("lines", "expected"), [("", "2.9.3"), ("keras==2.2.4\n", "1.15")])
+def test_a_few_files_move_a_pin_across_majors_only_if_another_pin_agrees(project, lines, expected):
+    files = {f"m{number}.py": KERAS for number in range(4)} | {"old.py": CONTRIB}
+    project.write(files | {"requirements.txt": "tensorflow==2.9.3\n" + lines})
+    assert project.infer().releases[0] == expected
+
+
+def test_a_saved_model_falls_back_only_on_releases_that_load_it(project):
+    project.write({"model/saved_model.pbtxt": 'meta_graphs { meta_info_def { tensorflow_version: "2.13.1" } }'})
+    found = project.infer("model")
+    assert (found.releases, found.root) == (("2.13", "2.14", "2.15"), project.root)
+
+
 def test_a_declared_provider_satisfies_an_import(project):
     found = project.write({"a.py": TF + "import cv2\n", "requirements.txt": "opencv-python-headless\n"}).infer()
     assert found.packages == ("opencv-python-headless",)

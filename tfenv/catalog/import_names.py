@@ -18,6 +18,21 @@ def providers(module: str) -> tuple[str, ...]:
     return ()
 
 
+def implied(name: str) -> list[str]:
+    """The packages that a dotted name needs when it is used."""
+    return _under("implied", name)
+
+
+def withdrawn(name: str) -> list[str]:
+    """Limits that keep a dotted name in existence."""
+    return _under("withdrawn", name)
+
+
+def _under(key: str, name: str) -> list[str]:
+    table: dict[str, str] = recipes.table("imports")[key]
+    return [word for module, words in table.items() if f"{name}.".startswith(f"{module}.") for word in words.split()]
+
+
 @cache
 def known_packages() -> frozenset[str]:
     return frozenset(name for names in _providers().values() for name in names)

@@ -29,7 +29,7 @@ NOTEBOOK_LIMIT = 32 << 20
 INCLUDE_LIMIT = 50
 
 Reader = Callable[[str, Declaration], None]
-_MODEL = re.compile(r".*\.(h5|hdf5|keras)|saved_model\.pb(txt)?")
+_MODEL = re.compile(r".*\.(h5|hdf5|keras)|(.*/)?saved_model\.pb(txt)?")
 _FORMATS: list[tuple[str, Rank, Reader]] = [
     (r"(poetry|uv)\.lock", Rank.LOCK, locks.read_toml),
     (r"pipfile\.lock", Rank.LOCK, locks.read_pipenv),

@@ -21,6 +21,8 @@ UNPLACED_LIMIT = 100
 
 def infer(path: Path, *, platform: str) -> Inference:
     """`path` is a folder, a dependency file, a Python file, a notebook or a saved model."""
+    if not statements.patches(platform):
+        raise InputError("bad-usage", f"TensorFlow has no wheels for the platform {platform}")
     found = sources.read(path, platform)
     unplaced = [line for file in found.declared.files for line in file.unplaced]
     unplaced += [*found.unplaced, *found.code.unplaced]
@@ -30,8 +32,6 @@ def infer(path: Path, *, platform: str) -> Inference:
         hint = "name the project's folder or its dependency file, or choose a release with --tf"
         message = f"{path} shows no sign of TensorFlow or Keras"
         raise InputError("bad-usage", message, found="; ".join(map(_printable, unplaced[-3:])), hints=[hint])
-    if not statements.patches(platform):
-        raise InputError("bad-usage", f"TensorFlow has no wheels for the platform {platform}")
 
     names = Names(found.code.main)
     choice = release.choose(found.declared, names, found.history, platform, _asks_for_tf_keras(found))

@@ -37,6 +37,9 @@ def python(declared: Declared, release: str, platform: str, unplaced: list[str])
             allowed &= own
             chosen &= specifier
             sources.append(file.source)
+    for file in declared.weak:
+        if file.python:
+            unplaced.append(f"{file.source} uses Python {file.python}, which does not make it a requirement")
     return str(chosen) or None, f"{chosen}: from {' and '.join(sources)}"
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
+from functools import cache
 
 from packaging.markers import Marker, UndefinedComparison, UndefinedEnvironmentName
 
@@ -64,7 +65,7 @@ def read(tree: Tree, paths: list[str], platform: str, *, named: bool) -> Declare
     for file in files:
         if any("nightly" in need.name and not need.optional for need in file.needs):
             nightlies.add(file.source)
-        needs = [_renamed(need) for need in file.needs if _applies(need, platform)]
+        needs = [_renamed(need) for need in file.needs if need.marker is None or _holds(need.marker, platform)]
         if not named and file.rank == Rank.VARIANT and _FOR_DEVELOPMENT.search(file.source.lower()):
             needs = [replace(need, optional=True) for need in needs]
         file.needs = needs
@@ -78,13 +79,12 @@ def tensorflow_needs(file: Declaration) -> list[Need]:
     return [need for need in file.needs if distributions.is_tensorflow(need.name)]
 
 
-def _applies(need: Need, platform: str) -> bool:
-    """Whether its marker holds on this platform for any Python, as the Python is not yet chosen."""
-    if need.marker is None:
-        return True
-    marker = Marker(need.marker)
+@cache
+def _holds(marker: str, platform: str) -> bool:
+    """Whether a marker holds on this platform for any Python, as the Python is not yet chosen."""
+    environments = [{key: str(value) for key, value in platforms.markers(platform, one).items()} for one in PYTHONS]
     try:
-        return any(marker.evaluate({**platforms.markers(platform, python)}) for python in PYTHONS)  # type: ignore[dict-item]
+        return any(map(Marker(marker).evaluate, environments))
     except (UndefinedComparison, UndefinedEnvironmentName, KeyError, ValueError):
         return False
 

@@ -36,6 +36,7 @@ def choose(declared: Declared, code: Code, layout: Layout, release: str, platfor
     for file in declared.leading:
         chooser.take_declared(file)
     chooser.take_imports(_limits(declared, release, platform))
+    chooser.take_implied(release)
     chooser.report_other_files()
     return chooser.chosen
 
@@ -123,6 +124,23 @@ class _Chooser:
             else:
                 self._add(name, need.text if need else name, why)
                 self.chosen.undeclared.append(name)
+
+    def take_implied(self, release: str) -> None:
+        sites: dict[str, str] = {}
+        for file in self.code.main:
+            for name, line in [*file.names.items(), *((found.module, found.line) for found in file.imports)]:
+                sites.setdefault(name, f"{file.path}:{line} uses {name}")
+        chosen = self.chosen
+        for name, why in sites.items():
+            for package in import_names.implied(name):
+                if package not in chosen.requirements:
+                    self._add(package, package, f"{why}, which needs it")
+                    chosen.undeclared.append(package)
+            for limit in import_names.withdrawn(name):
+                package = limit.partition("<")[0]
+                is_unlimited = chosen.requirements.get(package) == package and package not in chosen.constraints
+                if is_unlimited and release.startswith("1."):
+                    self._add(package, limit, f"{why}, which later versions lack")
 
     def _provider(self, found: Import, importer: str, limits: dict[str, Need]) -> str | None:
         """The package to install: empty where none is known, and None where none is needed."""

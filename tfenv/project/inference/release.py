@@ -27,6 +27,12 @@ def choose(declared: Declared, names: Names, history: History | None, platform: 
     return _Chooser(declared, names, history, platform).choose(tf_keras)
 
 
+def _loads_models_of(release: str, writer: str) -> bool:
+    if api_names.has_keras_3(writer):
+        return api_names.has_keras_3(release)
+    return numbers(release) >= numbers(writer) and not api_names.has_keras_3(release)
+
+
 class _Chooser:
     def __init__(self, declared: Declared, names: Names, history: History | None, platform: str) -> None:
         self.declared, self.names, self.history, self.platform = declared, names, history, platform
@@ -36,6 +42,7 @@ class _Chooser:
         self.unplaced: list[str] = []
         self.missing: dict[str, list[Use]] = {}
         self.broken: dict[str, int] = {}
+        self.outranked: set[str] = set()  # the releases that a losing declaration asked for
 
     def choose(self, tf_keras: str | None) -> Choice:
         allowed, deciding = self._firm()
@@ -59,6 +66,8 @@ class _Chooser:
 
         others = [release for release in self.every if self.broken[release] <= self.broken[first]]
         others = [release for release in self._nearest(others, first) if release[0] == first[0]]
+        if any(found.is_from_model for found in statements.of(self.declared.files, self.platform)):
+            others = [release for release in others if _loads_models_of(release, first)]
         releases = tuple(dict.fromkeys([exact, *others]))
         return Choice(releases=releases, why=f"{exact}: {why}", why_keras_2=why_keras_2, unplaced=self.unplaced)
 
@@ -71,6 +80,7 @@ class _Chooser:
                 self.unplaced.append(f"{statement}, which has no wheel for {self.platform} and Python 3.6 or later")
             elif not narrowed:
                 self.unplaced.append(f"{statement}, but {deciding}, which ranks higher")
+                self.outranked |= statement.releases
             elif len(narrowed) < len(allowed):
                 allowed, deciding = narrowed, statement
         return allowed, deciding
@@ -112,7 +122,9 @@ class _Chooser:
         """Bots raise pins without running the code. But one stray file in a mixed project outvotes no pin."""
         fewest = min(self.broken.values())
         excess = self.broken[release] - fewest
-        if fewest == 0 and excess > 0:
+        sound = [other for other in self.every if self.broken[other] == 0]
+        # A move across 1.x and 2.x changes more than names, so a few files justify it only if a declaration agrees.
+        if any(other[0] == release[0] or other in self.outranked for other in sound):
             return excess * 10 > self.names.file_count
         return excess * 3 > self.names.file_count
 

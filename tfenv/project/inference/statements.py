@@ -10,6 +10,7 @@ from packaging.version import InvalidVersion, Version
 
 from tfenv.catalog import api_names, distributions, recipes
 from tfenv.dotted import minor, numbers
+from tfenv.project.importers import formats
 from tfenv.project.importers.declaration import Declaration, Need
 
 _KERAS_3 = tuple(f"3.{series}.{patch}" for series in range(40) for patch in range(6))
@@ -24,8 +25,13 @@ class Statement:
     def releases(self) -> set[str]:
         return {minor(patch) for patch in self.patches}
 
+    @property
+    def is_from_model(self) -> bool:
+        return formats.is_model(self.need.source)
+
     def __str__(self) -> str:
-        return f"{self.need.source} asks for {self.need.name}{self.need.specifier}"
+        verb = "loads with" if self.is_from_model else "asks for"
+        return f"{self.need.source} {verb} {self.need.name}{self.need.specifier}"
 
 
 @cache
