@@ -5,10 +5,12 @@ import struct
 import fatbin
 import kernels
 import pytest
+import support_table
 import zstandard
 from conftest import linux_only
 
 from tfenv.catalog import recipes
+from tfenv.catalog.shipped import shipped_locks
 
 RECIPE = recipes.recipe("2.22")
 MACHINE_CODE = [60, 70, 80, 89, 90]
@@ -79,3 +81,7 @@ def test_a_cudnn_that_dropped_an_allowed_gpu_fails(library, tmp_path):
     kernels.check_library(files, ["7.5", "8.6"])
     with pytest.raises(kernels.Unfounded, match=r"no code for capability 6\.1"):
         kernels.check_library(files, ["6.1"])
+
+
+def test_every_shipped_lock_has_been_built_as_it_is_now():
+    assert [key for key in shipped_locks() if not support_table.passed(key)] == []
