@@ -22,23 +22,22 @@ from tfenv.errors import TfenvError
 from tfenv.locks import files
 from tfenv.locks.model import Lock
 from tfenv.resolve.resolver import OLDEST_PYTHON
-from tfenv.solve import solver
-from tfenv.store import cache as caching
-from tfenv.store.cache import Cache
-from tfenv.store.client import Client
+from tfenv.solve import pythons, solver
+from tfenv.store import fetch
+from tfenv.store.fetch import Store
 from tfenv.wording import size
 
 FOLDER = paths.shipped("lockfiles")
 
 
-def refresh_releases(client: Client, cache: Cache, releases: list[str], upgrade: bool) -> None:
+def refresh_releases(store: Store, releases: list[str], upgrade: bool) -> None:
     index = dict(shipped_locks())
     first: dict[str, Lock] = {}  # A release's stacks share their Python packages' versions.
     for plan in shipped.plans(releases):
         key, release = plan.choice.lock_key, plan.choice.release
         existing = None if upgrade else files.in_folder(FOLDER / key)
         base = files.read(existing) if existing else first.get(release)
-        lock = solver.solve(client, cache, plan, base, reuse_conda=False)
+        lock = solver.solve(store, plan, base, reuse_conda=False).lock
         first.setdefault(release, lock)
         files.write(lock, FOLDER / key, absolute=False)
         index[key] = {"tensorflow": lock.choice.tensorflow, "python": lock.choice.python, "bytes": lock.size}
@@ -52,19 +51,19 @@ def refresh_releases(client: Client, cache: Cache, releases: list[str], upgrade:
     paths.write(FOLDER / "index.json", "{\n" + ",\n".join(rows) + "\n}\n")
 
 
-def refresh_interpreters(client: Client, cache: Cache, upgrade: bool) -> None:
+def refresh_interpreters(store: Store, upgrade: bool) -> None:
     wanted = {
         (platform, python)
         for recipe in map(recipes.recipe, recipes.releases())
         for platform, build in [*recipe.gpu.items(), *recipe.cpu.items()]
-        for pythons in build.patches.values()
-        for python in pythons
+        for listed in build.patches.values()
+        for python in listed
         if platform in ("linux-64", "win-64") and numbers(python) >= OLDEST_PYTHON
     }
     for platform, python in sorted(wanted):
         path = files.interpreter_lock(platform, python)
         if upgrade or not path.is_file():
-            files.write_interpreter(path, solver.solve_interpreter(client, cache, platform, python), platform)
+            files.write_interpreter(path, pythons.solve(store, platform, python), platform)
             print(f"python/{platform}/{python}", flush=True)
 
 
@@ -73,11 +72,10 @@ def main() -> None:
     parser.add_argument("releases", nargs="*", metavar="RELEASE")
     parser.add_argument("--upgrade", action="store_true", help="move every pin to the newest that the recipe allows")
     options = parser.parse_args()
-    client = Client()
-    with caching.opened() as cache:
-        refresh_releases(client, cache, options.releases, options.upgrade)
+    with fetch.opened() as store:
+        refresh_releases(store, options.releases, options.upgrade)
         if not options.releases:
-            refresh_interpreters(client, cache, options.upgrade)
+            refresh_interpreters(store, options.upgrade)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ import standin
 import toys
 from hypothesis import settings
 
+from tfenv.backends.layout import distributions
 from tfenv.cli import invoke
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -92,6 +93,19 @@ def output(*command, **options):
     done = subprocess.run([str(part) for part in command], capture_output=True, text=True, input="", **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout.strip()
+
+
+def site_packages(prefix):
+    return next(Path(prefix).glob("[lL]ib/**/site-packages"))
+
+
+def installed(prefix):
+    """Each Python distribution in an environment, with its version."""
+    return {name: item.version for name, item in distributions([site_packages(prefix)]).items()}
+
+
+def python_in(prefix):
+    return Path(prefix, "bin/python" if os.name != "nt" else "Scripts/python.exe").absolute()
 
 
 @pytest.fixture(scope="session")

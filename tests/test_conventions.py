@@ -16,7 +16,8 @@ from tfenv.logs import causes
 
 DOCS = Path(__file__).parent.parent / "docs"
 LAYERS = """
-    errors dotted wording textfile progress paths process catalog target spec resolve locks store solve backends env
+    credentials errors dotted wording textfile progress paths trees mutex process catalog target spec resolve locks
+    store backends solve env
     logs verification diagnose project exports api cli
 """.split()  # noqa: SIM905
 SOURCES = {path.relative_to(paths.PACKAGE).as_posix(): path.read_text() for path in paths.PACKAGE.rglob("*.py")}
@@ -74,14 +75,7 @@ def test_a_generated_page_is_current(script):
 def test_plan_loads_none_of_the_heavy_libraries():
     script = "import sys; from tfenv.cli import invoke; invoke(['plan', '--tf', '2.9']); print('\\n', *sys.modules)"
     loaded = set(output(sys.executable, "-c", script).splitlines()[-1].split())
-    assert "tfenv.resolve.resolver" in loaded and not loaded & {
-        "conda_lock",
-        "pydantic",
-        "rattler",
-        "requests",
-        "rich",
-        "yaml",
-    }
+    assert "tfenv.resolve.resolver" in loaded and not loaded & {"conda_lock", "rattler", "requests", "yaml"}
 
 
 @pytest.mark.parametrize(

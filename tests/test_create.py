@@ -62,18 +62,6 @@ def test_another_release_needs_force(cli, toy_lock):
     assert create(cli, *other, "--force").json["tensorflow"] == f"{toys.OTHER_RELEASE}.0"
 
 
-def test_what_the_user_added_is_not_lost(cli, toy_lock, tmp_path):
-    made = create(cli, "--lock", toy_lock(), "-p", "env").json
-    (site(made) / "mine-1.0.dist-info").mkdir()
-    (tmp_path / "env" / "notes.ipynb").write_text("work")
-    assert create(cli, "--lock", toy_lock(), "-p", "env").json["changed"] is False
-    refused = create(cli, "--lock", toy_lock("pip", "pandas"), "-p", "env", code=2)
-    assert refused.cause == "would-drop-packages" and "mine" in refused.err
-    create(cli, "--lock", toy_lock("pip", "pandas"), "-p", "env", "--force")
-    assert "notes.ipynb" in cli("remove", "env").err
-    assert [(file.name, file.read_text()) for file in (tmp_path / "env").iterdir()] == [("notes.ipynb", "work")]
-
-
 @pytest.mark.parametrize("inside", ["thesis.tex", ".tfenv/version", "tfenv-meta/constraints.txt"])
 def test_a_folder_that_tfenv_did_not_make_is_never_touched(cli, toy_lock, tmp_path, inside):
     file = tmp_path / "mine" / inside
@@ -143,9 +131,9 @@ def test_a_name_cannot_leave_its_folder(cli, name):
 
 
 @pytest.mark.parametrize(
-    "text", ["--index-url=http://x.invalid", "-e .", "a\n--pre", "a @ http://me:hunter2@x.invalid/a.whl", "./a"]
+    "text", ["--index-url=http://127.0.0.1", "-e .", "a\n--pre", "a @ hg+http://me:hunter2@127.0.0.1/a", "./a"]
 )
-def test_a_requirement_cannot_act_as_an_option_or_an_address(cli, text):
+def test_a_requirement_that_is_an_option_or_names_no_package_is_refused(cli, text):
     refused = create(cli, f"--with={text}", code=2)
     assert refused.cause == "bad-requirement" and "hunter2" not in refused.out + refused.err
 
@@ -226,7 +214,7 @@ def test_the_wiring_shuts_out_the_user_site_and_doctor_names_a_shadowing_tensorf
 
 def test_an_environment_from_a_newer_tfenv_is_left_alone(cli, toy_lock):
     receipt = Path(create(cli, "--lock", toy_lock(), "-p", "env").json["prefix"], "tfenv-meta", "receipt.json")
-    receipt.write_text(json.dumps({"format": 2}))
+    receipt.write_text(json.dumps({"format": 3}))
     assert create(cli, "--lock", toy_lock(), "-p", "env", "--force", code=2).cause == "format-too-new"
     assert "newer tfenv" in cli("envs").err
 

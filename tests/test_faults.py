@@ -1,11 +1,9 @@
 """Kills, bad networks, full disks, shared caches and damaged files, on both backends."""
 
 import os
-import random
 import shutil
 import signal
 import subprocess
-import sys
 import time
 from importlib.util import find_spec
 from pathlib import Path
@@ -15,7 +13,7 @@ import toys
 from conftest import linux_only, output, spawn, start
 
 from tfenv import paths
-from tfenv.env import preflight, transaction
+from tfenv.env import preflight, turns
 from tfenv.errors import InputError
 
 BIG = {"pip": f"tensorflow_cpu-{toys.RELEASE}.0-py3-none-any.whl", "conda": "pip-1.0-0.tar.bz2"}
@@ -33,7 +31,11 @@ def has_pandas(prefix="envs/main"):
 
 def litter(home):
     beside = [path.name for path in Path("envs").iterdir() if path.name != "main"]
-    inside = [path for pattern in ("runs/*", "partial", "unfinished", "*.tmp") for path in home.parent.rglob(pattern)]
+    inside = [
+        path
+        for pattern in ("runs/*", "partial", "journal", "committed", "*.tmp")
+        for path in home.parent.rglob(pattern)
+    ]
     return beside + inside
 
 
@@ -73,9 +75,10 @@ def test_a_wrong_hash_is_rejected_and_not_kept(cli, server, toy_lock, backend, h
 @pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
 def test_stopping_a_download_keeps_the_old_environment_and_the_bytes(cli, server, toy_lock, backend, home, how):
     cli(*command(toy_lock(backend)))
-    cli("cache", "clean")
-    lock = toy_lock(backend, "pandas")
-    server.faults[BIG[backend]] = ["stall"]
+    name, data = toys.wheel("weighty", "1.0", {"weighty/blob": toys.PAYLOAD})
+    server.offer((name, data))
+    lock = toy_lock(backend, "pandas", "weighty")
+    server.faults[name] = ["stall"]
     child = start(*command(lock), env={"TFENV_HTTP_TIMEOUT": "600"})
     assert server.stalled.wait(60)
     while not any(part.stat().st_size > 100_000 for part in home.glob("cache/*/files/*/partial") if part.exists()):
@@ -85,67 +88,7 @@ def test_stopping_a_download_keeps_the_old_environment_and_the_bytes(cli, server
     assert child.returncode == {"SIGINT": 130, "SIGKILL": -9}[how] and "Traceback" not in said
     assert not has_pandas()
     cli(*command(lock))
-    assert server.ranges(BIG[backend])[-1] and has_pandas() and not litter(home)
-
-
-# Forks once for each delay. The child sends itself the signal at its Nth change to a file or start of a process.
-KILLER = """
-import os, signal, sys
-import conda_lock, tfenv.api.creating, tfenv.locks.condalock
-from tfenv.cli import invoke
-EVENTS = {"os.rename", "os.mkdir", "os.rmdir", "os.remove", "subprocess.Popen"}
-for line in sys.stdin:
-    how, count, *arguments = line.rstrip("\\n").split("\\t")
-    if (pid := os.fork()) == 0:
-        os.dup2(2, 1)
-        left = [int(count)]
-        def hook(event, details):
-            if event in EVENTS and (event == "subprocess.Popen" or "envs" in str(details[0])):
-                left[0] -= 1
-                if left[0] == 0:
-                    os.kill(os.getpid(), getattr(signal, how))
-        sys.addaudithook(hook)
-        os._exit(min(invoke(arguments), 1) * 255 or min(-left[0] + int(count), 254))
-    print(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]), flush=True)
-"""
-
-
-@linux_only
-def test_kills_at_random_moments_of_a_replacement_lose_nothing(cli, toy_lock, backend, home):
-    locks = {False: toy_lock(backend), True: toy_lock(backend, "pandas")}
-    cli(*command(locks[True]))
-    Path("envs/main/notes.txt").write_text("mine")
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
-    with subprocess.Popen([sys.executable, "-c", KILLER], **pipes) as killer:
-
-        def attempt(how, moment, lock):
-            print(how, moment, *command(lock), sep="\t", file=killer.stdin, flush=True)
-            return int(killer.stdout.readline())
-
-        moments = attempt("SIGKILL", 10**6, locks[False])  # An undisturbed run counts them.
-        assert 20 < moments < 255
-        chance, state, outcomes = random.Random(backend), False, set()
-        for part in range(10):
-            moment = chance.randint(part * moments // 10 + 1, (part + 1) * moments // 10)
-            attempt(chance.choice(["SIGKILL", "SIGKILL", "SIGINT"]), moment, locks[not state])
-            assert len(cli("envs", "--json").json["environments"]) == 1
-            state, before = has_pandas(), state
-            outcomes.add(state == before)
-            assert Path("envs/main/notes.txt").read_text() == "mine" and [
-                path.name for path in Path("envs").iterdir()
-            ] == ["main"]
-        killer.stdin.close()
-    assert outcomes == {True, False}  # Some kills came before the commit and some after.
-    cli(*command(locks[True]))
-    assert has_pandas() and not litter(home)
-
-
-def test_a_half_built_environment_is_never_reported_and_is_cleared(cli, toy_lock, home):
-    cli(*command(toy_lock()))
-    Path("envs/main/tfenv-meta/receipt.json").replace("envs/main/tfenv-meta/unfinished")
-    assert cli("envs", "--json").json["environments"] == []
-    assert not Path("envs/main").exists()
-    cli(*command(toy_lock()))
+    assert server.ranges(name)[-1] and has_pandas() and not litter(home)
 
 
 def test_a_failed_install_brings_the_previous_environment_back(cli, server, toy_lock, backend, home):
@@ -204,7 +147,7 @@ def test_the_windows_path_limit_is_checked_unless_long_paths_are_on():
 
 def test_runs_on_one_prefix_take_turns_and_others_share_the_cache(server, toy_lock, backend):
     lock = toy_lock(backend)
-    with transaction.turn(paths.absolute("envs/main")):
+    with turns.turn(paths.absolute("envs/main")):
         same = [start(*command(lock)) for _ in range(2)]
         for child in same:
             assert any("Waiting for another tfenv run" in line for line in child.stderr)

@@ -6,9 +6,8 @@ import pytest
 from conftest import DATA
 
 from tfenv import Request, declare, plan
-from tfenv.locks import files
+from tfenv.locks import files, fingerprints
 from tfenv.project import team
-from tfenv.solve import solver
 
 OLD = DATA / "format-1"
 PINNED = json.loads((OLD / "fingerprints.json").read_text())
@@ -18,13 +17,13 @@ PINNED = json.loads((OLD / "fingerprints.json").read_text())
 def test_a_team_file_keeps_its_fingerprint(case, tmp_path):
     (tmp_path / "tfenv.toml").write_text(case["text"])
     found = team.read(tmp_path / "tfenv.toml")
-    assert team.inputs(found.request, found.targets) == case["inputs"]
+    assert fingerprints.of_inputs(found.request, found.targets) == case["inputs"]
 
 
 @pytest.mark.parametrize("case", PINNED["requests"], ids=lambda case: case["inputs"][:6])
 def test_a_request_keeps_its_fingerprint(case):
     planned = plan(Request(**case["request"]), declare(platform="linux-64", driver="535", gpus=["7.5"]))
-    assert solver.plan_fingerprint(planned) == case["inputs"]
+    assert fingerprints.of_plan(planned) == case["inputs"]
 
 
 @pytest.mark.parametrize("name", PINNED["contents"])

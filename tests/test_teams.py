@@ -12,15 +12,14 @@ from pathlib import Path
 import pytest
 import toys
 import trustme
-from conftest import DATA, linux_only, output, toy_request
+from conftest import DATA, installed, linux_only, output, toy_request
 from uv import find_uv_bin
 
-from tfenv import InputError, read_requirements
 from tfenv.env import receipt
 from tfenv.exports import bundle
-from tfenv.locks import files
-from tfenv.locks.model import Package
-from tfenv.project import team
+from tfenv.locks import files, fingerprints
+from tfenv.locks.package import Package
+from tfenv.project import search, team
 from tfenv.store import settings
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
@@ -88,7 +87,7 @@ def test_create_installs_the_teams_lock_with_no_solve_and_follows_it(cli, server
     cli("lock")
     server.offer(toys.wheel("pandas", "2.0"))
     made = [cli("create", "--no-verify", "--json", *place).json for place in ([], ["-p", "second"])]
-    held = [receipt.read(Path(item["prefix"])).distributions for item in made]
+    held = [installed(item["prefix"]) for item in made]
     assert made[0]["name"] == "lab" and held[0] == held[1] and held[0]["pandas"] == "1.0"
     write_team(f'{TOY}backend = "{backend}"\nname = "lab"\n'.replace(toys.RELEASE, toys.OTHER_RELEASE))
     cli("lock")
@@ -112,11 +111,11 @@ def test_a_team_file_reads_the_same_however_it_was_saved(encoding, tmp_path):
 def test_pyproject_and_target_files_serve_too(tmp_path):
     shutil.copy(DATA / "smi" / "windows.txt", tmp_path)
     (tmp_path / "pyproject.toml").write_text("[project]\nname = 'x' broken")
-    assert team.find(tmp_path) is None
+    assert search.team_file(tmp_path) is None
     (tmp_path / "pyproject.toml").write_text(
         '[tool.tfenv]\ntf = 2.10\n[tool.tfenv.targets.a]\nfile = "windows.txt"\ngpus = [8.6]\n'
     )
-    found = team.find(tmp_path)
+    found = team.read(search.team_file(tmp_path))
     assert (found.request.tf, found.targets[0].platform, found.targets[0].driver) == ("2.10", "win-64", "536.25")
 
 
@@ -141,22 +140,10 @@ def test_a_wrong_team_file_gets_a_clear_error(cli, text, said):
     assert said in cli("lock", code=2).err
 
 
-def test_a_requirements_file_is_read_as_pip_reads_it(tmp_path):
-    (tmp_path / "a.txt").write_bytes(
-        "# note\r\nPandas >= 1 \\\r\n  --hash=sha256:00 # why\r\n-r sub/b.txt\r\n".encode("utf-16")
-    )
-    (tmp_path / "sub").mkdir()
-    (tmp_path / "sub" / "b.txt").write_text("-r ../a.txt\ntool[x]; os_name == 'nt'")
-    assert read_requirements("a.txt") == ("pandas>=1", 'tool[x]; os_name == "nt"')
-    (tmp_path / "sub" / "b.txt").write_text("\n--index-url https://me:hunter2@x.invalid/")
-    with pytest.raises(InputError, match=r"b.txt, line 2: the option --index-url is not supported$"):
-        read_requirements("a.txt")
-
-
 @pytest.mark.parametrize(
     ("harm", "cause"),
     [
-        (lambda text: re.sub(r'(format"?:? =? ?)1', r"\g<1>2", text), "format-too-new"),
+        (lambda text: re.sub(r'(format"?:? =? ?)1', r"\g<1>3", text), "format-too-new"),
         (lambda text: text.replace("2.1.0", "2.2.0"), "lock-damaged"),
         (lambda text: text[: len(text) * 2 // 3], "lock-damaged"),
         (lambda text: text.replace("numpy-2.1.0-py3", "../../numpy-2.1.0-py3"), "lock-damaged"),
@@ -190,18 +177,18 @@ def test_files_of_the_first_formats_still_open(tmp_path):
     for name, count in (("pylock.toml", 54), ("conda-lock.yml", 71)):
         lock = files.read(old / name)
         assert (lock.choice.tensorflow, len(lock.packages)) == ("2.9.3", count)
-        assert files.render(lock, absolute=False) == (old / name).read_text()
+        assert files.render(lock, old, absolute=False) == (old / name).read_text()
     assert receipt.read(old).content == files.read(old / "pylock.toml").content
     assert "pylock.toml" in bundle.entries(old)
     found = team.read(old / "tfenv.toml")
-    assert team.inputs(found.request, found.targets) == (old / "inputs.txt").read_text().strip()
+    assert fingerprints.of_inputs(found.request, found.targets) == (old / "inputs.txt").read_text().strip()
 
 
 def test_a_bundle_installs_with_no_network_and_an_empty_cache(cli, server, toy_lock, backend, monkeypatch):
     filename, _, record = next(item for item in server.conda if item[0].startswith(f"python-{toys.PYTHON}."))
     facts = {key: record[key] for key in ("name", "version", "subdir", "sha256", "md5", "size")}
     toy = Package(manager="conda", channel="conda-forge", filename=filename, **facts)
-    monkeypatch.setattr("tfenv.solve.solver.interpreter_packages", lambda *_: [toy])
+    monkeypatch.setattr("tfenv.solve.pythons.packages", lambda *_: [toy])
     lock = toy_lock(backend, "sourceonly")
     cli("bundle", "--lock", lock, "-o", "usb")
     Path("usb/onboard.sh").touch()

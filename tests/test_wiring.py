@@ -7,7 +7,7 @@ from conftest import linux_only
 
 from tfenv.backends.layout import Layout
 from tfenv.catalog import recipes
-from tfenv.env import wiring
+from tfenv.env import journal, ownfiles, turns, wiring
 
 pytestmark = linux_only
 
@@ -26,8 +26,17 @@ def layout(tmp_path):
     return made
 
 
+def write(layout, contents):
+    with turns.turn(layout.prefix), journal.changing(layout.prefix) as steps:
+        return ownfiles.apply(steps, contents)
+
+
+def wire(layout):
+    return write(layout, wiring.contents(layout, recipes.recipe("2.9"), gpu=True))
+
+
 def test_a_library_is_loaded_after_those_that_it_links_to(layout):
-    wiring.wire(layout, recipes.recipe("2.9"), gpu=True)
+    wire(layout)
     loaded = json.loads((layout.site_packages / "_tfenv_wiring.json").read_text())["libraries"]
     assert [path.rpartition("/")[2].partition(".")[0] for path in loaded] == [
         "libcublasLt",
@@ -43,11 +52,11 @@ def test_cudnn_gets_the_unversioned_names_and_undoing_leaves_no_trace(layout, tm
     (tmp_path / "wsl").symlink_to(tmp_path)
     (layout.prefix / "pip.conf").write_text("[global]\ntimeout = 5\n")
     before = sorted(layout.prefix.rglob("*"))
-    assert [wiring.wire(layout, recipes.recipe("2.9"), gpu=True) for _ in range(2)] == [True, False]
+    assert [wire(layout) for _ in range(2)] == [True, False]
     beside = layout.site_packages / "nvidia" / "cudnn" / "lib"
     assert (beside / "libcuda.so").readlink() == tmp_path / "wsl" / "libcuda.so.1"
     assert (beside / "libnvrtc.so").resolve().name == "libnvrtc.so.11.2"
-    wiring.unwire(layout)
+    write(layout, wiring.undoing(layout))
     assert sorted(layout.prefix.rglob("*")) == before
     settings = (layout.prefix / "pip.conf").read_text()
     assert "timeout = 5" in settings and "constraint" not in settings

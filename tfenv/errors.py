@@ -2,20 +2,11 @@
 
 from __future__ import annotations
 
-import re
+import copy
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
-_USER_INFO = re.compile(r"(?<=://)[^/\s]*@")
-_CONDA_TOKEN = re.compile(r"/t/[^/\s]+(?=/)")
-_QUERY = re.compile(r"(?<=://)([^\s?]*)\?[^\s'\")]*")
-
-
-def redact(text: str) -> str:
-    """Remove what can be a credential from each address in the text: user and password, conda token, query."""
-    if "://" not in text:
-        return text
-    return _QUERY.sub(r"\1", _CONDA_TOKEN.sub("", _USER_INFO.sub("", text)))
+from tfenv.credentials import redact
 
 
 class TfenvError(Exception):
@@ -29,6 +20,17 @@ class TfenvError(Exception):
         self.found = redact(found) if found else None
         self.hints = tuple(redact(hint) for hint in hints)
         super().__init__(self.message)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickles by attributes, since `args` holds only the message."""
+        return type(self).__new__, (type(self), self.message), vars(self)
+
+    def at(self, place: object) -> TfenvError:
+        """The same error, with the file or line that it is about."""
+        located = copy.copy(self)
+        located.message = redact(f"{place}: {self.message}")
+        located.args = (located.message,)
+        return located
 
     def to_json(self) -> dict[str, Any]:
         return {"error": {"cause": self.cause, "message": self.message, "found": self.found, "hints": list(self.hints)}}
@@ -81,7 +83,7 @@ class StaleLockError(TfenvError):
 
 def check_format(version: object, what: object, known: int = 1) -> None:
     """Refuse a stored file of a later format before anything else is read from it."""
-    if not isinstance(version, int):
+    if not isinstance(version, int) or isinstance(version, bool):
         raise ValueError("it has no format number")
     if version > known:
         found = f"format {version}; this tfenv reads up to {known}"

@@ -7,12 +7,11 @@ import os
 import shutil
 import stat
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
-
-from tfenv import progress
+from urllib.parse import urlsplit
 
 PACKAGE = Path(__file__).resolve().parent
 PAYLOAD = PACKAGE / "payload"
@@ -24,8 +23,49 @@ def shipped(name: str) -> Path:
     return inside if inside.is_dir() else PACKAGE.parent / name
 
 
+def expanded(path: str | os.PathLike[str]) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib raises on an unknown ~user)
+
+
 def absolute(path: str | os.PathLike[str]) -> Path:
-    return Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111 (pathlib raises on an unknown ~user)
+    return Path(os.path.realpath(expanded(path)))
+
+
+def normal(path: Path) -> Path:
+    """An absolute path with no `..` in it. Links stay as they are."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
+def stays_inside(path: str) -> bool:
+    """Whether a normalised relative path names something below the folder that it starts from."""
+    first = path.partition(os.sep)[0]
+    return first not in ("", ".", "..") and not os.path.splitdrive(path)[0]
+
+
+def from_url(url: str) -> Path | None:
+    """The path that a `file:` address names."""
+    parts = urlsplit(url)
+    if parts.scheme != "file":
+        return None
+    from urllib.request import url2pathname  # slow to import
+
+    server = "" if parts.netloc in ("", "localhost") else f"//{parts.netloc}"
+    return Path(url2pathname(server + parts.path))
+
+
+def dotted_address(path: Path, start: Path) -> str:
+    """The way from `start` to the path as an address that starts with a dot, or a `file:` one if there is no way."""
+    way = relative(normal(path), normal(start))
+    if Path(way).is_absolute():
+        return Path(way).as_uri()
+    return way if way.split("/")[0] in (".", "..") else f"./{way}"
+
+
+def relative(path: Path, start: Path) -> str:
+    """The way from `start` to the path, with forward slashes. On another Windows drive it is the whole path."""
+    if path.drive.lower() != start.drive.lower():
+        return path.as_posix()
+    return Path(os.path.relpath(path, start)).as_posix()
 
 
 def cache_dir() -> Path:
@@ -49,17 +89,65 @@ def _folder(variable: str, kind: str) -> Path:
 
 def write(path: Path, content: str | bytes) -> bool:
     """Replace a file in one step, unless it already has this content. Returns whether it changed."""
-    data = content.encode(errors="surrogateescape") if isinstance(content, str) else content
-    if path.is_file() and path.read_bytes() == data:
-        return False
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    return bool(write_all({path: content}))
+
+
+def write_all(contents: Mapping[Path, str | bytes | None]) -> list[Path]:
+    """Write every file, or none of them. None deletes a file. Returns those that changed.
+
+    A file keeps its permissions, and a link stays a link.
+    """
+    before: dict[Path, bytes | None] = {}
+    drafts: dict[Path, Path | None] = {}
     try:
-        draft.write_bytes(data)
-        draft.replace(path)
+        for path, content in contents.items():
+            data = content.encode(errors="surrogateescape") if isinstance(content, str) else content
+            real = absolute(path)
+            before[real] = real.read_bytes() if real.is_file() else None
+            if data != before[real]:
+                drafts[real] = None if data is None else _draft(real, data)
+        try:
+            for real, draft in drafts.items():
+                _put(draft, real)
+        except BaseException:
+            for real in drafts:
+                old = before[real]
+                with suppress(OSError):
+                    _put(None if old is None else _draft(real, old), real)
+            raise
     finally:
+        for draft in filter(None, drafts.values()):
+            draft.unlink(missing_ok=True)
+    return list(drafts)
+
+
+def write_output(path: Path, text: str) -> None:
+    """Write where the user said. A pipe or a device is written to, not replaced."""
+    if path.exists() and not path.is_file():
+        path.write_bytes(text.encode())
+    else:
+        write(path, text)
+
+
+def _draft(path: Path, data: bytes) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
+    try:
+        draft.touch()
+        if path.is_file():
+            shutil.copymode(path, draft)  # before the content, which may be private
+        draft.write_bytes(data)
+    except BaseException:
         draft.unlink(missing_ok=True)
-    return True
+        raise
+    return draft
+
+
+def _put(draft: Path | None, path: Path) -> None:
+    if draft:
+        draft.replace(path)
+    else:
+        path.unlink(missing_ok=True)
 
 
 def write_json(path: Path, value: Any) -> bool:
@@ -97,32 +185,3 @@ def link_or_copy(source: Path, destination: Path) -> None:
         raise
     except OSError:
         shutil.copy2(source, destination)
-
-
-@contextmanager
-def exclusive(lock_file: Path, waiting: str | None = None) -> Iterator[None]:
-    """Hold a lock between processes, and say `waiting` if another has it. The system frees it when its holder dies."""
-    import filelock
-
-    lock_file.parent.mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(lock_file)
-    try:
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
-        if waiting:
-            progress.say(waiting)
-        lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-def is_held(lock_file: Path) -> bool:
-    import filelock
-
-    try:
-        with filelock.FileLock(lock_file, blocking=False):
-            return False
-    except filelock.Timeout:
-        return True

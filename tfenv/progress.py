@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
-from tfenv.errors import redact
+from tfenv.credentials import redact
 
 
 class Listener:
@@ -21,27 +22,26 @@ class Listener:
         """A download has `done` of `total` bytes. `total` is 0 until it is known; the last call has both equal."""
 
 
-_listener = Listener()
+_listener: ContextVar[Listener] = ContextVar("listener", default=Listener())  # noqa: B039 (it has no state)
 
 
 @contextmanager
 def listening(listener: Listener) -> Iterator[None]:
-    """Send this process's progress to the listener."""
-    global _listener
-    previous, _listener = _listener, listener
+    """Send the progress of calls made in this thread, or this asyncio task, to the listener."""
+    previous = _listener.set(listener)
     try:
         yield
     finally:
-        _listener = previous
+        _listener.reset(previous)
 
 
 def say(message: str) -> None:
-    _listener.say(redact(message))
+    _listener.get().say(redact(message))
 
 
 def warn(message: str) -> None:
-    _listener.warn(redact(message))
+    _listener.get().warn(redact(message))
 
 
 def transfer(name: str, done: int, total: int) -> None:
-    _listener.transfer(name, done, total)
+    _listener.get().transfer(name, done, total)

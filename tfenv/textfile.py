@@ -15,24 +15,15 @@ else:
     import tomli as tomllib
 
 INPUT_LIMIT = 1 << 20
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
+_NOISE = str.maketrans({"\ufeff": None, "\0": None, "\xa0": " "})  # PowerShell's >> leaves zero bytes.
 
 
-def encoding_of(data: bytes) -> str | None:
-    """The encoding of the data, or None if it is not text."""
-    if b"\0" not in data:
-        try:
-            data.decode()
-        except UnicodeDecodeError:
-            pass
-        else:
-            return "utf_8"
-    from charset_normalizer import from_bytes
+def decode(data: bytes) -> tuple[str, str]:
+    """The text, and the name of its encoding."""
+    from ftfy import guess_bytes  # slow to import, and many commands read no file
 
-    # Text in these formats is mostly ASCII, so UTF-16 and UTF-32 always show zero bytes.
-    candidates = _ENCODINGS[1:-1] if b"\0" in data else ["cp1252"]
-    best = from_bytes(data, cp_isolation=candidates, threshold=1.0, preemptive_behaviour=False).best()
-    return best.encoding if best and "\0" not in str(best) else None
+    return guess_bytes(data)
 
 
 def read_text(path: Path, what: str, *, limit: int = INPUT_LIMIT) -> str:
@@ -44,10 +35,12 @@ def read_text(path: Path, what: str, *, limit: int = INPUT_LIMIT) -> str:
         raise InputError("unreadable-file", f"cannot read the {what} {path}", found=error.strerror) from None
     if len(data) > limit:
         raise InputError("input-too-large", f"the {what} {path} is over the limit of {limit >> 20} MiB")
-    encoding = encoding_of(data)
-    if encoding is None:
+    try:
+        text = decode(data)[0].translate(_NOISE)
+    except UnicodeDecodeError as error:
+        raise InputError("unreadable-file", f"the {what} {path} is not a text file", found=str(error)) from None
+    if _CONTROL.search(text) or (data and not data.strip(b"\0")):
         raise InputError("unreadable-file", f"the {what} {path} is not a text file")
-    text = data.decode(encoding).replace("\ufeff", "").replace("\xa0", " ")
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     return re.sub(r"(?m)^```\w*$", "", text)  # The fence comes along when text is copied from a chat or a wiki.
 

@@ -16,10 +16,10 @@ from uv import find_uv_bin
 
 import tfenv
 from tfenv import paths
-from tfenv.backends import conda, interpreter
+from tfenv.backends import conda_packages
 from tfenv.backends.layout import Layout
 from tfenv.env import activation
-from tfenv.solve import solver
+from tfenv.solve import pythons
 from tfenv.store import fetch
 
 pytestmark = pytest.mark.real
@@ -36,12 +36,8 @@ def uv_install(python, *arguments):
 
 
 def venv():
-    choice = shipped.lock("2.9/linux-64/pip-11.8-cudnn8.6").choice
     with fetch.opened() as store:
-        base = interpreter.find(store, choice.python)
-        if base is None:
-            fetch.fetch(store, packages := interpreter.packages(store, choice))
-            base = interpreter.install(store, choice.python, packages)
+        base = pythons.provide(store, "3.10")
     output(find_uv_bin(), "venv", "--python", base, "theirs")
     return Path("theirs/bin/python").absolute()
 
@@ -100,7 +96,7 @@ def test_doctor_names_the_fault_and_fix_mends_it(requirements, cause, driver):
         lock = shipped.lock("2.9/linux-64/conda-11.2-cudnn8.1")
         with fetch.opened() as store:
             fetch.fetch(store, lock.managed_by("conda"))
-            conda.install(store, lock.managed_by("conda"), Path("theirs").absolute())
+            conda_packages.install(store, lock.managed_by("conda"), Path("theirs").absolute())
         python = Path("theirs/bin/python").absolute()
     else:
         python = venv()
@@ -118,9 +114,9 @@ def test_doctor_names_the_fault_and_fix_mends_it(requirements, cause, driver):
 
 def test_doctor_names_a_user_site_tensorflow_and_fix_shuts_it_out(tmp_path):
     with fetch.opened() as store:  # Only outside a venv does the user site come first.
-        packages = solver.interpreter_packages(store.client, store.cache, "linux-64", "3.10")
+        packages = pythons.packages(store, "linux-64", "3.10")
         fetch.fetch(store, packages)
-        conda.install(store, packages, tmp_path / "theirs")
+        conda_packages.install(store, packages, tmp_path / "theirs")
     for base, name, version in (("theirs", "tensorflow-cpu", "2.10.1"), ("user", "tensorflow", "2.9.3")):
         _, data = toys.tensorflow(name, version)
         zipfile.ZipFile(io.BytesIO(data)).extractall(tmp_path / base / "lib/python3.10/site-packages")

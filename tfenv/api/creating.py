@@ -2,51 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from tfenv import paths, progress
-from tfenv.api import refusals
-from tfenv.api.planning import Place, Source, select
-from tfenv.env import activation, build, bytecode, preflight, registry, transaction, wiring
+from tfenv import backends, progress
+from tfenv.api import installing, naming, refusals
+from tfenv.api.installing import Created, Order
+from tfenv.api.planning import Place, Selection, select
 from tfenv.env import kernel as kernels
+from tfenv.env import preflight, turns
 from tfenv.env import receipt as receipts
-from tfenv.env.receipt import Receipt
 from tfenv.errors import IncompatibleError, InputError
 from tfenv.exports import bundle
-from tfenv.locks import files
+from tfenv.locks import fingerprints
 from tfenv.locks.model import Lock
 from tfenv.resolve.plan import Plan
-from tfenv.solve import solver
-from tfenv.spec.request import Request, parse_requirement
+from tfenv.solve import search
+from tfenv.solve.solver import Solved
+from tfenv.spec.request import Request
 from tfenv.store import fetch
 from tfenv.store.failure import system_errors
 from tfenv.store.fetch import Store
 from tfenv.target.model import Target, host_platform
 from tfenv.target.probe import detect
-from tfenv.verification import checks as verification
-from tfenv.verification.checks import Report, Subject
-from tfenv.wording import command_line, some
-
-
-@dataclass(frozen=True, kw_only=True)
-class Created:
-    plan: Plan
-    prefix: Path
-    name: str | None
-    interpreter: Path
-    activate: Path
-    lock: Path
-    changed: bool
-    kernel: str | None
-    verification: Report
-
-    def to_json(self) -> dict[str, Any]:
-        places = {key: str(getattr(self, key)) for key in ("prefix", "interpreter", "activate", "lock")}
-        rest = {"name": self.name, "changed": self.changed, "kernel": self.kernel}
-        return self.plan.to_json() | places | rest | {"verification": self.verification.to_json()}
 
 
 @system_errors()
@@ -58,6 +38,7 @@ def create(
     prefix: Place | None = None,
     lock: Place | None = None,
     project: Place | None = None,
+    groups: Collection[str] = (),
     force: bool = False,
     offline: bool = False,
     kernel: bool = False,
@@ -65,125 +46,121 @@ def create(
     require_gpu: bool = False,
     timeout: float | None = None,
 ) -> Created:
-    """Make the environment match the request, or the lock, or the team file in the folder `project`. Safe to repeat.
+    """Make the environment match the request, or the lock, or the project that the folder `project` is in.
 
-    Raises VerificationError, and keeps the environment, if it was built but fails its checks.
+    Safe to repeat. If it fails its checks, this raises VerificationError: an update is undone, a first build kept.
     """
     if name is not None and prefix is not None:
         raise InputError("bad-usage", "give --name or --prefix, not both")
     if require_gpu and not verify:
         raise InputError("bad-usage", "--require-gpu needs the check that --no-verify skips")
     machine = detect()
-    plan, source = select(request or Request(), targets or [machine], lock, project)
-    if machine.fault and not any(target.fault for target in plan.targets):
-        # A login node often has the driver's libraries and no GPU. The user has declared the machine that matters.
-        machine = replace(machine, fault=None)
-    plan = _with_kernel(plan, source) if kernel else plan
+    selection = select(request or Request(), targets or [machine], lock, project)
+    if kernel:
+        selection = _with_kernel(selection)
+    plan, team, owner = selection.plan, selection.team, naming.owner_of(selection)
+    place = naming.given_prefix(name, prefix, team)
+    check_buildable(plan, place)
+    announce(plan)
+    beside = selection.path.parent if selection.path else None
+    if beside:
+        bundle.entries(beside)
+
+    with ExitStack() as held:
+        store = held.enter_context(
+            fetch.opened(offline=offline, beside=beside, request=team.request if team else plan.request)
+        )
+        solved = None
+        if place is None:
+            place, solved = _default_place(store, selection, owner, force)
+            check_buildable(plan, place)
+        held.enter_context(turns.turn_to_build(place))
+        solved = solved or _solved(store, selection, place)
+        if solved.plan.choice != plan.choice:
+            announce(solved.plan)
+        chosen = solved.lock.with_groups([groups] if isinstance(groups, str) else groups)
+        if kernel and all(package.name != kernels.PACKAGE for package in chosen.packages):
+            hint = f"run `tfenv add {kernels.PACKAGE}` in the project, or pass the --group that has it"
+            raise InputError(
+                "bad-usage", f"--kernel needs {kernels.PACKAGE}, which the lock does not hold", hints=[hint]
+            )
+        order = Order(
+            plan=solved.plan,
+            lock=chosen,
+            prefix=place,
+            machine=judged_machine(machine, plan),
+            owner=owner,
+            team_file=team.path if team else None,
+            source=beside,
+            force=force,
+            kernel=kernel,
+            verify=verify,
+            require_gpu=require_gpu,
+            timeout=timeout,
+        )
+        return installing.install(store, order)
+
+
+def check_buildable(plan: Plan, prefix: Path | None) -> None:
     choice = plan.choice
     if choice.platform != host_platform():
         hint = "prepare it here with `tfenv lock` or `tfenv bundle`, and run `tfenv create` on that machine"
         message = f"an environment for {choice.platform} cannot be built on {host_platform()}"
         raise IncompatibleError("platform-unsupported", message, hints=[hint])
-    if prefix is None:
-        place = registry.named(name if name is not None else (source and source.name) or choice.default_name)
-    else:
-        place = paths.absolute(prefix)
-    preflight.check_path(place, conda=choice.backend == "conda")
-    progress.say(f"Plan: {choice}")
+    if prefix:
+        preflight.check_path(prefix, backends.of(choice))
+
+
+def announce(plan: Plan) -> None:
+    progress.say(f"Plan: {plan.choice}")
     for warning in plan.warnings:
         progress.warn(f"{warning}\nhint: {warning.hint}" if warning.hint else str(warning))
 
-    beside = source.path.parent if source else None
-    if beside:
-        bundle.entries(beside)
-    with transaction.turn(place), fetch.opened(offline=offline, beside=beside, channels=plan.request.channels) as store:
-        transaction.refuse_foreign(place)
-        previous = receipts.read(place)
-        receipt, installed, changed = _install(store, plan, source, place, previous, force)
-        layout = receipt.layout(place)
-        if kernel:
-            receipt = replace(receipt, kernel=kernels.register(layout, f"TensorFlow {choice.release}"))
-            changed = changed or receipt.kernel != (previous and previous.kernel)
-        report = Report(status="skipped", summary="nothing was proven, because of --no-verify")
-        if verify:
-            progress.say("Verifying")
-            report = verification.verify(Subject.of(layout, choice), machine, require_gpu=require_gpu, timeout=timeout)
-            receipt = replace(receipt, verification=report.status)
-            if installed and report.check("conv2d"):
-                bytecode.save(store, installed, layout)
-        receipts.write(place, receipt)
-    created = Created(
-        plan=plan,
-        prefix=place,
-        name=registry.name_of(place),
-        interpreter=layout.interpreter,
-        activate=activation.script_path(layout),
-        lock=receipt.lock_path(place),
-        changed=changed,
-        kernel=receipt.kernel,
-        verification=report,
+
+def judged_machine(machine: Target, plan: Plan) -> Target:
+    """A login node often has the driver's libraries and no GPU. The user has declared the machine that matters."""
+    return machine if any(target.fault for target in plan.targets) else replace(machine, fault=None)
+
+
+def _with_kernel(selection: Selection) -> Selection:
+    request = selection.plan.request
+    if selection.lock or any(wanted.name == kernels.PACKAGE for wanted in request.wanted()):
+        return selection
+    with_package = replace(request, packages=(*request.packages, kernels.PACKAGE))
+    return replace(selection, plan=refusals.resolve(with_package, selection.plan.targets))
+
+
+def _default_place(store: Store, selection: Selection, owner: Path | None, force: bool) -> tuple[Path, Solved | None]:
+    """The name follows the release, and the packages can decide that. So this may have to solve first."""
+    plan = selection.plan
+    if selection.lock or plan.locked:
+        return naming.default_prefix(plan.choice, owner, force=force), None
+    if earlier := naming.solved_before(fingerprints.of_plan(plan), owner):
+        return earlier, None
+    solved = _solved(store, selection, naming.default_prefix(plan.choice, owner, force=force, quiet=True))
+    return naming.default_prefix(solved.plan.choice, owner, force=force), solved
+
+
+def _solved(store: Store, selection: Selection, prefix: Path) -> Solved:
+    if selection.lock:
+        return Solved(selection.plan, selection.lock)
+    return search.lock_for(store, selection.plan, _earlier_lock(selection, prefix))
+
+
+def _earlier_lock(selection: Selection, prefix: Path) -> Lock | None:
+    """The lock whose versions a solve should keep."""
+    plan = selection.plan
+    own = None if plan.locked else receipts.lock_of(prefix)
+    is_same_request = own is not None and own.inputs == fingerprints.of_plan(plan)
+    if selection.pins:
+        # An environment's own copy holds only the groups that were installed, and may be behind the team's lock.
+        return own if own and is_same_request and _follows(own, selection.pins) else selection.pins
+    return own if own and (is_same_request or own.choice.release == plan.choice.release) else None
+
+
+def _follows(own: Lock, team: Lock) -> bool:
+    versions = {package.key: (package.version, package.source) for package in team.packages}
+    same = all(
+        versions.get(item.key, (item.version, item.source)) == (item.version, item.source) for item in own.packages
     )
-    if report.status == "failed":
-        again = command_line("tfenv", "verify", created.name or place)
-        raise report.error(created.to_json(), f"the environment was kept at {place}; check it again with `{again}`")
-    return created
-
-
-def _with_kernel(plan: Plan, source: Source | None) -> Plan:
-    if source:
-        if all(package.name != kernels.PACKAGE for package in source.lock.packages):
-            hint = f'add "{kernels.PACKAGE}" to the team file\'s packages, and run `tfenv lock`'
-            raise InputError(
-                "bad-usage", f"--kernel needs {kernels.PACKAGE}, which the lock does not hold", hints=[hint]
-            )
-        return plan
-    if any(parse_requirement(line).name == kernels.PACKAGE for line in plan.request.packages):
-        return plan
-    return refusals.resolve(replace(plan.request, packages=(*plan.request.packages, kernels.PACKAGE)), plan.targets)
-
-
-def _install(
-    store: Store, plan: Plan, source: Source | None, prefix: Path, previous: Receipt | None, force: bool
-) -> tuple[Receipt, Lock | None, bool]:
-    """Returns the receipt, the lock if it was installed now, and whether anything changed."""
-    choice, origin = plan.choice, str(source.path.parent) if source else None
-    serial_link = wiring.needs_serial_link(choice.recipe, choice.ptxas, plan.targets)
-    same_origin = previous is not None and origin is not None and previous.source == origin
-    if previous and previous.choice.release != choice.release and not (force or same_origin):
-        hint = "choose another --name or --prefix, or pass --force to replace it"
-        message = f"{prefix} holds TensorFlow {previous.choice.release}, not {choice.release}"
-        raise InputError("environment-exists", message, hints=[hint])
-
-    lock = source.lock if source else _lock_for(store, plan, prefix, previous)
-    if previous and previous.content == lock.content:
-        drift = build.drift(prefix, previous)
-        if not drift:
-            receipt = replace(previous, source=origin, serial_link=serial_link)
-            return receipt, None, build.wire(prefix, receipt)
-        progress.say(f"The environment has drifted from its lock: {some(drift, 3)}")
-    if previous and not force:
-        dropped = set(previous.added_by_hand(prefix)) - {package.name for package in lock.packages}
-        if dropped:
-            hint = "keep them by adding each with --with (or to the team file), or pass --force to drop them"
-            message = f"rebuilding {prefix} would drop packages that were installed by hand"
-            raise InputError("would-drop-packages", message, found=some(sorted(dropped), 20), hints=[hint])
-    preflight.check_writable(prefix)
-    registry.remember(prefix)
-    kernel = previous.kernel if previous else None
-    keeps_kernel = any(package.name == kernels.PACKAGE for package in lock.packages)
-    receipt = build.build(
-        store, lock, prefix, serial_link=serial_link, source=origin, kernel=kernel if keeps_kernel else None
-    )
-    if not keeps_kernel:
-        kernels.unregister(kernel)
-    return receipt, lock, True
-
-
-def _lock_for(store: Store, plan: Plan, prefix: Path, previous: Receipt | None) -> Lock:
-    own = None
-    if previous and not plan.locked and previous.choice.release == plan.choice.release:
-        try:
-            own = files.read(previous.lock_path(prefix))
-        except InputError as error:
-            progress.warn(f"{error.message}; solving again")
-    return solver.lock_for(store.client, store.cache, plan, own)
+    return same and own.groups == team.groups

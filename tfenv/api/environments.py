@@ -1,29 +1,35 @@
-"""Everyday care of environments and the cache: verify, run, list, remove, wire, trim."""
+"""The commands for an environment that exists: verify, run, list, remove, wire and doctor."""
 
 from __future__ import annotations
 
+import os
 import shutil
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tfenv import paths, process, progress
+from tfenv import process, progress
+from tfenv.api import naming, proving
 from tfenv.api.planning import Place
-from tfenv.backends.layout import META
+from tfenv.diagnose import doctor as diagnosing
 from tfenv.diagnose import inventory
-from tfenv.env import activation, build, kernel, registry, transaction, wiring
+from tfenv.diagnose.doctor import Diagnosis
+from tfenv.env import activation, journal, kernel, ownfiles, registry, removal, turns, usage, wiring
 from tfenv.env import receipt as receipts
-from tfenv.errors import InputError
-from tfenv.locks import files
+from tfenv.env import state as states
+from tfenv.env.state import State
+from tfenv.errors import InputError, TfenvError
+from tfenv.locks.fingerprints import choice_form
+from tfenv.locks.model import Lock
 from tfenv.resolve.plan import Choice
 from tfenv.spec.request import Request
-from tfenv.store import cache
 from tfenv.store.failure import system_errors
 from tfenv.target.probe import detect
-from tfenv.verification import checks as verification
-from tfenv.verification.checks import Report, Subject
+from tfenv.verification import checks
+from tfenv.verification.checks import Report
+from tfenv.wording import command_line, some
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,44 +42,49 @@ class Environment:
 
     def to_json(self) -> dict[str, Any]:
         places = {"name": self.name, "prefix": str(self.prefix), "interpreter": str(self.interpreter)}
-        return places | vars(self.choice) | {"status": self.verification}
+        return places | choice_form(self.choice) | {"status": self.verification}
 
 
 @system_errors()
-def verify(env: Place, *, require_gpu: bool = False, timeout: float | None = None) -> Report:
-    """Check an environment, tfenv's or another tool's. Raises VerificationError if it fails."""
+def verify(
+    env: Place | None = None, *, project: Place | None = None, require_gpu: bool = False, timeout: float | None = None
+) -> Report:
+    """Check an environment, tfenv's or another tool's, or else the project's. Raises VerificationError if it fails."""
+    env = naming.resolved(env, project)
     prefix = registry.lookup(env)
-    receipt = receipts.read(prefix)
-    if receipt:
-        subject = Subject.of(receipt.layout(prefix), receipt.choice)
-    elif prefix.exists():
-        subject = inventory.survey(env).subject()
-    else:
+    if not prefix.exists():
         raise registry.not_found(env)
     progress.say(f"Verifying {prefix}")
-    report = verification.verify(subject, detect(), require_gpu=require_gpu, timeout=timeout)
-    if receipt and receipt.verification != report.status:
-        with suppress(OSError), transaction.turn(prefix):  # It may be somebody else's, or read-only in a job.
-            if receipts.read(prefix) == receipt:
-                receipts.write(prefix, replace(receipt, verification=report.status))
+    if state := states.of(prefix):
+        _warn_if_moved(state)
+        lock = state.lock or Lock(choice=state.receipt.choice, packages=())
+        folder = naming.project_folder(state.receipt)
+        with usage.using(prefix):
+            report = proving.prove(
+                state.layout, lock, detect(), project=folder, require_gpu=require_gpu, timeout=timeout
+            )
+        _note(state, report.status)
+    else:
+        report = checks.verify(inventory.take(env).subject(), detect(), require_gpu=require_gpu, timeout=timeout)
     if report.status == "failed":
         raise report.error(report.to_json())
     return report
 
 
 @system_errors()
-def run(env: Place, command: Sequence[str]) -> int:
-    """Run a command with the environment active, and return its exit code."""
-    prefix, receipt = registry.find(env)
+def run(env: Place | None, command: Sequence[str], *, project: Place | None = None) -> int:
+    """Run a command with the environment, or else the project's, active. Returns its exit code."""
+    state = _find(naming.resolved(env, project))
     if not command:
-        raise InputError(
-            "bad-usage", "there is no command to run", hints=["for example: tfenv run ENV -- python train.py"]
-        )
-    variables = activation.variables(receipt.layout(prefix))
+        hint = "for example: tfenv run ENV -- python train.py"
+        raise InputError("bad-usage", "there is no command to run", hints=[hint])
+    _warn_if_moved(state)
+    variables = activation.variables(state.layout)
     program = shutil.which(command[0], path=variables["PATH"])  # Windows would search this process's PATH.
     if program is None:
         raise InputError("no-such-command", f"{command[0]} is neither in the environment nor on PATH")
-    return process.attach([program, *command[1:]], variables)
+    with usage.using(state.prefix):
+        return process.attach([program, *command[1:]], variables)
 
 
 @system_errors()
@@ -82,65 +93,93 @@ def envs() -> list[Environment]:
     found = []
     for prefix in registry.prefixes():
         try:
-            transaction.settle(prefix, wait=False)
-            if receipt := receipts.read(prefix):
-                found.append(
-                    Environment(
-                        name=registry.name_of(prefix),
-                        prefix=prefix,
-                        interpreter=receipt.layout(prefix).interpreter,
-                        choice=receipt.choice,
-                        verification=receipt.verification,
-                    )
-                )
-        except (InputError, OSError) as error:
+            turns.settle(prefix, wait=False)
+            receipt = receipts.read(prefix)
+        except (TfenvError, OSError) as error:
             progress.warn(f"skipping {prefix}: {error}")
+            continue
+        if receipt:
+            found.append(
+                Environment(
+                    name=registry.name_of(prefix),
+                    prefix=prefix,
+                    interpreter=receipt.layout(prefix).interpreter,
+                    choice=receipt.choice,
+                    verification=receipt.verification,
+                )
+            )
     return found
 
 
 @system_errors()
-def remove(env: Place) -> Path:
-    """Delete an environment that tfenv made, and its kernel. Files of the user's own at its top level stay."""
-    prefix, _ = registry.find(env)
-    with transaction.turn(prefix):
-        _, receipt = registry.find(prefix)
-        kept = transaction.remove(prefix)
-        kernel.unregister(receipt.kernel)
+def remove(env: Place | None = None, *, project: Place | None = None, force: bool = False) -> Path:
+    """Delete an environment that tfenv made, or else the project's, and its kernel. The user's own files stay.
+
+    One that a command is running in is refused, unless `force` is given.
+    """
+    prefix = _find(naming.resolved(env, project)).prefix
+    with turns.turn(prefix):
+        state = states.of(prefix)
+        if state is None:
+            raise registry.not_found(prefix)
+        if usage.is_in_use(prefix) and not (force and os.name != "nt"):
+            raise usage.in_use_error(
+                prefix, *([] if os.name == "nt" else ["or pass --force to remove it all the same"])
+            )
+        removal.remove(state)
+        kernel.unregister(state.receipt.kernel, state.moved_away or prefix)
         registry.forget(prefix)
-    if kept:
-        progress.warn(f"{prefix} still holds what tfenv did not put there: {', '.join(kept)}")
+    if kept := removal.what_stays(state):
+        progress.warn(f"{prefix} still holds what tfenv did not put there: {some(kept, 10)}")
     return prefix
 
 
 @system_errors()
 def wire(env: Place, *, keras: str | None = None, undo: bool = False) -> tuple[Path, bool]:
     """Add tfenv's wiring to an environment that another tool installed. Returns its prefix, and whether it changed."""
-    found = inventory.survey(env)
+    found = inventory.take(env)
     prefix = found.layout.prefix
-    with transaction.turn(prefix):
+    with turns.turn(prefix), journal.changing(prefix) as steps:
         if undo:
-            return prefix, wiring.unwire(found.layout)
-        if found.receipt:
-            return prefix, build.wire(prefix, found.receipt)
-        return prefix, found.wire(detect(), legacy_keras=None if keras is None else Request(keras=keras).keras == "2")
-
-
-def cache_dir() -> Path:
-    return paths.cache_dir()
-
-
-@system_errors()
-def cache_prune() -> int:
-    """Keep only the downloads that existing environments were made from. Returns the bytes freed."""
-    keep: set[str] = set()
-    for environment in envs():
-        with suppress(InputError):
-            path = files.in_folder(environment.prefix / META)
-            keep.update(package.sha256 for package in (files.read(path).packages if path else ()))
-    return cache.trim(keep)
+            contents = wiring.undoing(found.layout)
+        elif found.receipt:
+            contents = wiring.for_receipt(found.layout, found.receipt)
+        else:
+            contents = found.wiring(detect(), legacy_keras=None if keras is None else Request(keras=keras).keras == "2")
+        return prefix, ownfiles.apply(steps, contents)
 
 
 @system_errors()
-def cache_clean() -> int:
-    """Empty the cache. Returns the bytes freed."""
-    return cache.trim(())
+def doctor(env: Place | None = None, *, project: Place | None = None) -> Diagnosis:
+    """Inspect an environment, given by name, folder or Python. The default is the active one, or else the project's."""
+    env = env or os.environ.get("VIRTUAL_ENV") or os.environ.get("CONDA_PREFIX")
+    if not env and naming.of_project(project):
+        env = naming.resolved(None, project)
+    return diagnosing.doctor(env or ("python" if os.name == "nt" else "python3"))
+
+
+def _find(env: Place) -> State:
+    prefix = registry.lookup(env)
+    if state := states.of(prefix):
+        return state
+    if prefix.exists():
+        hint = "`tfenv doctor` can inspect any environment"
+        raise InputError("foreign-prefix", f"{prefix} is not an environment that tfenv made", hints=[hint])
+    raise registry.not_found(env)
+
+
+def _warn_if_moved(state: State) -> None:
+    if state.moved_from:
+        mend = command_line("tfenv", "doctor", state.prefix, "--fix")
+        progress.warn(
+            f"this environment was built at {state.moved_from}, and its scripts still point there; run `{mend}`"
+        )
+
+
+def _note(state: State, status: str) -> None:
+    if state.receipt.verification == status:
+        return
+    with suppress(OSError, TfenvError), turns.turn(state.prefix):  # It may be somebody else's, or read-only in a job.
+        now = receipts.read(state.prefix)
+        if now and now.content == state.receipt.content:
+            receipts.note_verification(state.prefix, status)

@@ -1,4 +1,4 @@
-"""Decides what to build: from a request, from a lock, or from the team file's lock. No network, no writes."""
+"""Decides what to build: from a request, from a lock, or from the project's lock. No network, no writes."""
 
 from __future__ import annotations
 
@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tfenv import paths
+from tfenv import paths, progress
 from tfenv.api import refusals
-from tfenv.errors import InputError, StaleLockError
+from tfenv.errors import InputError
+from tfenv.project import search
 from tfenv.resolve.plan import Plan
 from tfenv.resolve.suitability import Suitability, rate_releases
 from tfenv.spec.request import Request
@@ -24,14 +25,13 @@ if TYPE_CHECKING:
 Place = str | os.PathLike[str]
 
 
-@dataclass(frozen=True)
-class Source:
-    """A lock that the user supplied."""
-
-    lock: Lock
-    path: Path
-    name: str | None = None  # the team file's name for the environment
-    allow_unsupported: bool = False
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    plan: Plan
+    lock: Lock | None = None  # If there is none, the plan has to be solved.
+    path: Path | None = None  # of that lock
+    team: Team | None = None
+    pins: Lock | None = None  # versions for a solve to start from
 
 
 def plan(
@@ -42,7 +42,7 @@ def plan(
     project: Place | None = None,
 ) -> Plan:
     """What `create` would build with the same arguments, and why."""
-    return select(request or Request(), targets or [detect()], lock, project)[0]
+    return select(request or Request(), targets or [detect()], lock, project).plan
 
 
 def versions(request: Request | None = None, targets: Sequence[Target] | None = None) -> list[Suitability]:
@@ -52,53 +52,39 @@ def versions(request: Request | None = None, targets: Sequence[Target] | None = 
     return rate_releases(request, targets)
 
 
-def select(
-    request: Request, targets: Sequence[Target], lock: Place | None, project: Place | None
-) -> tuple[Plan, Source | None]:
-    source = supplied_lock(request, targets[0].platform, lock, project)
-    if source is None:
-        return refusals.resolve(request, targets), None
-    allowed = request.allow_unsupported or source.allow_unsupported
-    checked = refusals.check_lock(source.lock.choice, source.lock.glibc, targets, allow_unsupported=allowed)
-    return replace(
-        checked, request=replace(checked.request, packages=source.lock.requested), download_bytes=source.lock.size
-    ), source
+def select(request: Request, targets: Sequence[Target], lock: Place | None, project: Place | None) -> Selection:
+    path = team_file(project, request, lock)
+    if lock is None and path is None:
+        return Selection(plan=refusals.resolve(request, targets))
+    from tfenv.api import supplied  # A plain `plan` does not wait for the lock machinery to load.
+
+    if path:
+        return supplied.from_project(supplied.read_team(path), request, targets)
+    return supplied.from_lock(paths.absolute(lock or "."), request, targets)
 
 
-def is_empty(request: Request) -> bool:
-    return replace(request, allow_unsupported=False) == Request()
+def team_file(project: Place | None, request: Request, lock: Place | None = None) -> Path | None:
+    """The project's team file, unless the options say what they want themselves. It is never left out in silence."""
+    path = search.team_file(paths.absolute(project)) if project is not None else None
+    if path is None or (lock is None and fits_a_project(request)):
+        return path
+    hint = "; `tfenv add` puts a package in the project" if request.packages and not request.tf else ""
+    progress.say(
+        f"Leaving {path} out, because {'--lock' if lock is not None else first_option(request)} was given{hint}"
+    )
+    return None
 
 
-def team_in(project: Place | None, request: Request) -> Team | None:
-    """The project's team file, unless the request says what it wants itself."""
-    if project is None or not is_empty(request):
-        return None
-    folder = paths.absolute(project)
-    if not any((folder / name).exists() for name in ("tfenv.toml", "pyproject.toml")):
-        return None  # Known without importing the lock machinery, which `plan` would otherwise wait for.
-    from tfenv.project import team
-
-    return team.find(folder)
+def fits_a_project(request: Request) -> bool:
+    """Whether the request only says how to install a project, not what."""
+    return replace(request, allow_unsupported=False, cpu=False) == Request() and not request.files
 
 
-def supplied_lock(request: Request, platform: str, lock: Place | None, project: Place | None) -> Source | None:
-    found = None if lock is not None else team_in(project, request)
-    if lock is None and found is None:
-        return None
-    from tfenv.locks import files
-    from tfenv.project import team
+def first_option(request: Request) -> str:
+    return "-r" if request.files else next(iter(request.flags()), "a request")
 
-    if found is None:
-        if not is_empty(request):
-            hint = "to change what it holds, edit the team file and run `tfenv lock`"
-            raise InputError("bad-usage", f"{request.flags()[0]} cannot be combined with --lock", hints=[hint])
-        path = files.locate(paths.absolute(lock or "."), platform)
-        return Source(files.read(path), path)
-    machines = team.by_platform(found.targets).get(platform)
-    if machines is None:
-        raise files.no_lock_for(platform, found.path, list(team.by_platform(found.targets)))
-    current = files.in_folder(found.locks / platform)
-    if current is None or (read := files.read(current)).inputs != team.inputs(found.request, machines):
-        message = f"the lock for {platform} is {'out of date' if current else 'missing'} for {found.path}"
-        raise StaleLockError("lock-out-of-date", message, hints=["run `tfenv lock`"])
-    return Source(read, current, found.name, found.request.allow_unsupported)
+
+def refuse_with_lock(request: Request) -> None:
+    if request.cpu or not fits_a_project(request):
+        hint = "to change what it holds, edit the team file and run `tfenv lock`"
+        raise InputError("bad-usage", f"{first_option(request)} cannot be combined with --lock", hints=[hint])

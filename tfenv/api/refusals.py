@@ -19,6 +19,7 @@ from tfenv.wording import command_line
 
 def resolve(request: Request, targets: Sequence[Target], *, verb: str = "create") -> Plan:
     """The plan for targets of one platform. Raises IncompatibleError if there is none."""
+    request = request.on(targets[0].platform)
     require_usable(request, targets)
     outcome = choose(request, targets)
     if isinstance(outcome, Plan):

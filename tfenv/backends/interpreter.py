@@ -7,18 +7,13 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from tfenv import paths, process, progress
-from tfenv.backends import conda
+from tfenv import mutex, paths, process, progress
+from tfenv.backends import conda_packages, seals
 from tfenv.backends.layout import META, WINDOWS, Layout
-from tfenv.env import integrity, preflight
-from tfenv.locks import files
-from tfenv.locks.model import Package
-from tfenv.resolve.plan import Choice
-from tfenv.solve import solver
-from tfenv.store import engines
+from tfenv.locks.package import Package
+from tfenv.store import uv
 from tfenv.store.fetch import Store
 
-BUNDLED_LOCK = "python-lock.yml"
 # 64-bit CPython with the usual modules. It fails on a free-threaded or debug build, which TensorFlow has no wheels for.
 _SUITABLE = """
 import bz2, ctypes, sqlite3, ssl, sys, sysconfig
@@ -40,32 +35,19 @@ def find(store: Store, python: str) -> Path | None:
     running = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
     if python == "{}.{}".format(*sys.version_info) and _is_suitable(running):
         return running
-    result = engines.uv(
-        store.cache, "python", "find", "--system", "--no-project", "--resolve-links", f"cpython{python}"
-    )
+    result = uv.run(store.cache, "python", "find", "--system", "--no-project", "--resolve-links", f"cpython{python}")
     found = Path(result.stdout.strip())
     return found if not result.code and _is_suitable(found) else None
-
-
-def packages(store: Store, choice: Choice) -> list[Package]:
-    if store.beside and (store.beside / BUNDLED_LOCK).is_file():
-        return files.read_interpreter(store.beside / BUNDLED_LOCK)
-    return solver.interpreter_packages(store.client, store.cache, choice.platform, choice.python)
 
 
 def install(store: Store, python: str, needed: Sequence[Package]) -> Path:
     layout = own(python)
     waiting = f"Waiting for another tfenv run that is installing Python {python}"
-    with paths.exclusive(paths.data_dir() / "locks" / f"python-{python}.lock", waiting):
+    with mutex.exclusive(paths.data_dir() / "locks" / f"python-{python}.lock", waiting):
         if not _is_installed(layout):
             progress.say(f"Installing Python {python} from conda-forge in {layout.prefix}")
-            preflight.check_conda_path(layout.prefix, "TFENV_DATA_DIR")
-
-            def build() -> None:
-                paths.delete(layout.prefix)
-                conda.install(store, needed, layout.prefix)
-
-            integrity.build_checked(store, needed, layout, build)
+            conda_packages.check_prefix(layout.prefix, "TFENV_DATA_DIR")
+            seals.link_checked(store, needed, layout, lambda: conda_packages.install(store, needed, layout.prefix))
             paths.write_json(layout.meta / "python.json", {"format": 1, "packages": [item.filename for item in needed]})
     return layout.interpreter
 

@@ -18,6 +18,7 @@ from tfenv import paths, process
 from tfenv.errors import InputError
 
 META = "tfenv-meta"
+CLAIM = "claim"  # a file in it that marks the prefix as tfenv's to build in, until there is a receipt to say so
 WINDOWS = sys.platform == "win32"
 
 
@@ -84,7 +85,7 @@ def interrogate(interpreter: Path, env: dict[str, str] | None = None) -> tuple[L
 class Installed:
     name: str
     version: str
-    folder: Path  # its .dist-info or .egg-info
+    folder: Path  # its .dist-info, .egg-info or .egg-link
 
     @property
     def requires(self) -> list[str]:
@@ -94,13 +95,17 @@ class Installed:
 def distributions(folders: Iterable[Path]) -> dict[str, Installed]:
     """What is installed in these folders; of two with one name, the one in the earlier folder."""
     found: dict[str, Installed] = {}
-    for item in (item for folder in folders for item in _metadata_in(folder)):
-        name, _, rest = item.stem.partition("-")
-        version = rest.partition("-")[0] or metadata.PathDistribution(item).metadata["Version"] or "0"
-        found.setdefault(canonicalize_name(name), Installed(canonicalize_name(name), version, item))
+    for folder in folders:
+        for installed in installed_in(folder):
+            found.setdefault(installed.name, installed)
     return found
 
 
-def _metadata_in(folder: Path) -> Iterator[Path]:
-    if folder.is_dir():
-        yield from sorted(item for item in folder.iterdir() if item.suffix in (".dist-info", ".egg-info"))
+def installed_in(folder: Path) -> Iterator[Installed]:
+    for item in sorted(folder.iterdir()) if folder.is_dir() else ():
+        if item.suffix == ".egg-link":
+            yield Installed(canonicalize_name(item.stem), "develop", item)
+        elif item.suffix in (".dist-info", ".egg-info"):
+            name, _, rest = item.stem.partition("-")
+            version = rest.partition("-")[0] or metadata.PathDistribution(item).metadata["Version"] or "0"
+            yield Installed(canonicalize_name(name), version, item)

@@ -1,4 +1,4 @@
-"""Makes a venv and installs wheels from the cache, with uv. Builds a wheel where a package has none."""
+"""Links Python packages from the cache into a stage, with uv."""
 
 from __future__ import annotations
 
@@ -7,84 +7,68 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from packaging.utils import parse_wheel_filename
-
 from tfenv import paths, progress
-from tfenv.catalog.platforms import uv_platform, wheel_tags
-from tfenv.errors import FetchError
-from tfenv.locks.model import Package
+from tfenv.backends import building, provenance
+from tfenv.backends.layout import Layout, distributions
+from tfenv.catalog import platforms
+from tfenv.dotted import numbers
+from tfenv.errors import InstallError
+from tfenv.locks.package import Package
 from tfenv.resolve.plan import Choice
-from tfenv.store import engines
-from tfenv.store.download import sha256_of
+from tfenv.store import uv
 from tfenv.store.failure import engine_error
 from tfenv.store.fetch import Store
 
-_INSTALL = ("pip", "install", "--no-deps", "--no-index", "--link-mode", "hardlink")
+EDITABLE_FROM = (3, 7)  # No setuptools that runs on an older Python can build an editable wheel.
 
 
-def make_venv(store: Store, base_python: Path, prefix: Path, label: str) -> None:
-    options = ("--no-project", "--allow-existing", "--prompt", label)
-    result = engines.uv(store.cache, "venv", *options, "--python", base_python, prefix)
-    if result.code:
-        raise engine_error("a virtual environment", result)
+def stage(store: Store, packages: Sequence[Package], layout: Layout, staged: Layout, *, copy: bool) -> None:
+    """Put the files in `staged` as they would be in `layout`, whose Python must be there already."""
+    where = ("--python", layout.interpreter, "--prefix", staged.prefix, "--link-mode", "copy" if copy else "hardlink")
+    editable = [package for package in packages if package.source and package.source.editable]
+    if editable and numbers(layout.python) < EDITABLE_FROM:
+        progress.warn(f"Python {layout.python} has no editable installs; run `tfenv create` again after an edit")
+        editable = []
+    files = [
+        building.wheel_for(store, package, layout.python, lambda: layout.interpreter)
+        for package in packages
+        if package not in editable
+    ]
+    if files:
+        _install(store, files, *where)
+    for package in editable:
+        progress.say(f"Building {package.name}, as an editable package")
+        folder = building.source_folder(store, package)
+        building.run_builder(store, package, "pip", "install", "--no-deps", *where, "--editable", folder)
 
-
-def install(store: Store, files: Sequence[Path], *destination: str | Path) -> None:
-    """`destination` is uv's options that say where. Files are named in a list, since Windows limits a command line."""
-    listing = store.cache.scratch / f"wheels-{os.urandom(4).hex()}.txt"
-    paths.write(listing, "\n".join(file.as_uri() for file in files))
-    result = engines.uv(store.cache, *_INSTALL, *destination, "-r", listing.name)
-    if result.code:
-        raise engine_error("the Python packages", result)
+    (staged.prefix / ".lock").unlink(missing_ok=True)  # uv's, not a package's
+    installed = distributions([staged.site_packages])
+    for package in packages:
+        if package.name not in installed:
+            hint = "run `tfenv lock` if its name has changed"
+            raise InstallError("install-failed", f"{package.url} is not the package {package.name}", hints=[hint])
+        paths.write_all(provenance.corrected(paths.unlimited(installed[package.name].folder), package))
 
 
 def unpack(store: Store, packages: Sequence[Package], choice: Choice) -> None:
     """Get wheels into uv's cache early, by linking them into a folder that is thrown away."""
     folder = store.cache.scratch / packages[0].sha256[:8]
-    where = ("--python-version", choice.python, "--python-platform", uv_platform(choice.platform, "2.28"))
-    install(store, list(map(store.path, packages)), "--python", sys.executable, *where, "--target", folder.name)
+    system = platforms.uv_platform(choice.platform, platforms.USUAL_GLIBC)
+    where = ("--python", sys.executable, "--python-version", choice.python, "--python-platform", system)
+    _install(store, list(map(store.path, packages)), *where, "--link-mode", "hardlink", "--target", folder.name)
     paths.delete(folder)
 
 
-def forget(file: Path) -> None:
+def forget(store: Store, package: Package) -> None:
     """uv knows a local wheel by its path and time, so a new time makes it unpack the wheel again."""
-    file.touch()
+    own = [store.path(package)] if package.is_file and store.has(package) else []
+    for wheel in (*own, *building.built_wheels(store, package)):
+        wheel.touch()
 
 
-def built_folder(store: Store, source: Package) -> Path:
-    """Holds a folder for each wheel built from this source, named for the wheel's hash."""
-    return store.path(source).with_name("built")
-
-
-def wheel_for(store: Store, package: Package, choice: Choice, builder: Path) -> Path:
-    """The wheel to install: the locked file, or one built from it by the Python `builder`."""
-    if not package.is_source:
-        return store.path(package)
-    if store.beside:
-        for wheel in (store.beside / "built" / package.sha256[:16]).glob("*/*.whl"):
-            if not sha256_of(wheel).startswith(wheel.parent.name):
-                raise FetchError("hash-mismatch", f"{wheel} is damaged", hints=["copy the bundle again"])
-            paths.write(built_folder(store, package) / wheel.parent.name / wheel.name, wheel.read_bytes())
-    return _already_built(store, package, choice) or _build(store, package, builder)
-
-
-def _already_built(store: Store, package: Package, choice: Choice) -> Path | None:
-    accepted = set(wheel_tags(choice.platform, choice.python, "2.17"))
-    wheels = sorted(built_folder(store, package).glob("*/*.whl"))
-    usable = (wheel for wheel in wheels if accepted & parse_wheel_filename(wheel.name)[3])
-    return next((wheel for wheel in usable if sha256_of(wheel).startswith(wheel.parent.name)), None)
-
-
-def _build(store: Store, package: Package, builder: Path) -> Path:
-    progress.say(f"Building {package.name} {package.version}, which has no wheel")
-    output = store.cache.scratch / f"built-{package.sha256[:8]}"
-    # wrapt, which TensorFlow 2.4 to 2.6 pin, would otherwise want a compiler for a speed-up that it can do without.
-    pure = {"WRAPT_INSTALL_EXTENSIONS": "false"}
-    command = ("build", "--wheel", "--python", builder, "--out-dir", output, store.path(package))
-    result = engines.uv(store.cache, *command, client=store.client, env=pure)
+def _install(store: Store, files: Sequence[Path], *where: str | Path) -> None:
+    listing = store.cache.scratch / f"wheels-{os.urandom(4).hex()}.txt"  # Windows limits a command line.
+    paths.write(listing, "\n".join(file.as_uri() for file in files))
+    result = uv.run(store.cache, "pip", "install", "--no-deps", "--no-index", *where, "-r", listing.name)
     if result.code:
-        raise engine_error(f"{package.name} from source", result)
-    wheel = next(output.glob("*.whl"))
-    kept = built_folder(store, package) / sha256_of(wheel)[:16] / wheel.name
-    paths.write(kept, wheel.read_bytes())
-    return kept
+        raise engine_error("the Python packages", result)

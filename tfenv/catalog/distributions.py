@@ -19,6 +19,10 @@ def means_cpu(name: str) -> bool:
     return bool(recipes.table("distributions")[name].get("means_cpu"))
 
 
+def means_gpu(name: str) -> bool:
+    return bool(recipes.table("distributions")[name].get("means_gpu"))
+
+
 def aliases(chosen: str, platform: str) -> list[str]:
     """The other names that the chosen distribution answers to. One that it may itself depend on is no alias."""
     table = recipes.table("distributions")

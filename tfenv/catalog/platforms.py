@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable
 
 from packaging import tags
-from packaging.markers import Environment
 
 from tfenv.dotted import numbers
 
@@ -22,23 +21,23 @@ _SYSTEMS = {  # sys_platform, platform_system, platform_machine, uv's name
 }
 
 
-def markers(platform: str, python: str) -> Environment:
+def markers(platform: str, python: str) -> dict[str, str]:
     """The values that a requirement's marker sees there."""
     sys_platform, system, machine, _ = _SYSTEMS[platform]
     full_version = f"{python}.99"  # The patch is not known, and a recent one is the likeliest.
-    return Environment(
-        implementation_name="cpython",
-        implementation_version=full_version,
-        os_name="nt" if system == "Windows" else "posix",
-        platform_machine=machine,
-        platform_python_implementation="CPython",
-        platform_release="",
-        platform_system=system,
-        platform_version="",
-        python_full_version=full_version,
-        python_version=python,
-        sys_platform=sys_platform,
-    )
+    return {
+        "implementation_name": "cpython",
+        "implementation_version": full_version,
+        "os_name": "nt" if system == "Windows" else "posix",
+        "platform_machine": machine,
+        "platform_python_implementation": "CPython",
+        "platform_release": "",
+        "platform_system": system,
+        "platform_version": "",
+        "python_full_version": full_version,
+        "python_version": python,
+        "sys_platform": sys_platform,
+    }
 
 
 def marker_text(platform: str) -> str:

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import io
 import os
-import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NoReturn
 
-import click
+import typer
 
 from tfenv import progress
-from tfenv.cli import render
-from tfenv.cli.commands import app
+from tfenv.cli import render, signals
+from tfenv.cli.app import COMMANDS, app
 from tfenv.cli.listener import Terminal
 from tfenv.errors import InputError, TfenvError
 
@@ -26,7 +26,7 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # A console that is not UTF-8 must not end the run.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    signals.install()
     code = invoke(sys.argv[1:])
     for stream in (sys.stdout, sys.stderr):
         try:
@@ -43,7 +43,7 @@ def invoke(arguments: Sequence[str]) -> int:
     try:
         with Terminal() as terminal, progress.listening(terminal):
             return _dispatch(list(arguments))
-    except click.exceptions.Exit as done:
+    except typer.Exit as done:
         return done.exit_code
     except BrokenPipeError:
         return 141
@@ -51,8 +51,8 @@ def invoke(arguments: Sequence[str]) -> int:
         error = known
     except KeyboardInterrupt:
         error, code = TfenvError("interrupted", "interrupted", hints=["nothing was lost; run it again to go on"]), 130
-    except click.ClickException as usage:
-        verb = own[0] if own and own[0] in app.commands else None
+    except typer.TyperException as usage:
+        verb = own[0] if own and own[0] in COMMANDS else None
         error = InputError(
             "bad-usage", usage.format_message(), hints=[f"see `tfenv {verb + ' ' if verb else ''}--help`"]
         )
@@ -63,7 +63,8 @@ def invoke(arguments: Sequence[str]) -> int:
         error = TfenvError(
             "internal-error", "this is a bug in tfenv", found=f"{type(bug).__name__}: {bug}", hints=[hint]
         )
-    render.error(error, as_json="--json" in own)
+    with suppress(OSError):  # After a hang-up there is no terminal to tell.
+        render.error(error, as_json="--json" in own)
     return code or error.exit_code
 
 
@@ -74,5 +75,10 @@ def _dispatch(arguments: list[str]) -> int:
             "this tfenv builds TensorFlow environments; Terraform's version manager is another program",
         ]
         raise InputError("bad-usage", f"there is no command `{arguments[0]}`", hints=hints)
-    with app.make_context("tfenv", arguments or ["--help"]) as context:
-        return int(app.invoke(context) or 0)
+    if arguments[:2] == ["run", "--"]:  # The parser would drop the one sign that no environment is named.
+        arguments.insert(1, "")
+    command = typer.main.get_command(app)
+    if "_TFENV_COMPLETE" in os.environ:
+        command.main(arguments, prog_name="tfenv")
+    with command.make_context("tfenv", arguments or ["--help"]) as context:
+        return int(command.invoke(context) or 0)

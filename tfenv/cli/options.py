@@ -1,109 +1,136 @@
-"""The options that several commands share."""
-
-from __future__ import annotations
+"""The options that several commands share, and the request and targets that they make."""
 
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 
-from click import FloatRange, argument, option
+import typer
+from typer import Argument, Option
 
 import tfenv
 
+_WHAT, _MACHINE = "What to install", "For which machine"
+
+
+def _seconds(value: float | None) -> float | None:
+    if value is not None and not 0 < value <= 1e6:
+        raise typer.BadParameter("give a number of seconds, above 0 and up to 1000000")
+    return value
+
+
+Json = Annotated[bool, Option("--json", help="Print exactly one JSON object, also on failure.")]
+Env = Annotated[str | None, Argument(metavar="[ENV]", help="A name or a path. The default is the project's.")]
+Lock = Annotated[str | None, Option("--lock", metavar="PATH", help="Use this lock, folder of locks, or bundle.")]
+Groups = Annotated[list[str] | None, Option("--group", metavar="NAME", help="Include this group too. Repeatable.")]
+NoVerify = Annotated[bool, Option("--no-verify", help="Skip the checks.")]
+RequireGpu = Annotated[bool, Option("--require-gpu", help="Fail unless a GPU gives a correct result.")]
+Timeout = Annotated[
+    float | None, Option("--verify-timeout", metavar="SECONDS", callback=_seconds, help="Time limit for the checks.")
+]
+
+
+def _what(*names: str, help: str, metavar: str | None = None) -> Any:
+    return Option(*names, metavar=metavar, help=help, rich_help_panel=_WHAT, show_default=False)
+
+
+def _machine(name: str, *, metavar: str, help: str) -> Any:
+    return Option(name, metavar=metavar, help=help, rich_help_panel=_MACHINE)
+
+
+Tf = Annotated[str | None, _what("--tf", metavar="VERSION", help="2.9, 2.9.1, or latest (the newest that suits).")]
+Python = Annotated[str | None, _what("--python", metavar="VERSION", help="Python, such as 3.8.")]
+Backend = Annotated[str, _what("--backend", metavar="NAME", help="Where CUDA comes from: auto, conda or pip.")]
+With = Annotated[
+    list[str] | None, _what("--with", metavar="REQUIREMENT", help="Another package, path or address. Repeatable.")
+]
+Files = Annotated[
+    list[str] | None, _what("--requirements", "-r", metavar="FILE", help="A requirements file. Repeatable.")
+]
+Conda = Annotated[
+    list[str] | None, _what("--conda", metavar="PACKAGE", help="A conda package, such as ffmpeg. Repeatable.")
+]
+Keras = Annotated[
+    str | None, _what("--keras", metavar="2", help="Keras 2, for older code on TensorFlow 2.16 and later.")
+]
+Cpu = Annotated[bool, _what("--cpu", help="No GPU: the smallest environment.")]
+Channels = Annotated[
+    list[str] | None, _what("--channel", metavar="CHANNEL", help="A conda channel before conda-forge.")
+]
+Indexes = Annotated[list[str] | None, _what("--index", metavar="URL", help="A package index before the default one.")]
+AsOf = Annotated[str | None, _what("--as-of", metavar="DATE", help="Take packages as they were on that day.")]
+AllowUnsupported = Annotated[bool, _what("--allow-unsupported", help="Make a GPU or driver refusal a warning.")]
+
+Driver = Annotated[str | None, _machine("--driver", metavar="VERSION", help="The NVIDIA driver, such as 535.104.05.")]
+Gpus = Annotated[
+    list[str] | None, _machine("--gpu", metavar="GPU", help='A GPU, such as 8.6 or "RTX 3060". Repeatable.')
+]
+Platform = Annotated[
+    str | None, _machine("--platform", metavar="NAME", help="linux-64, win-64, linux-aarch64, osx-64 or osx-arm64.")
+]
+Saved = Annotated[
+    list[str] | None, _machine("--target", metavar="FILE", help="Saved `detect --json` or nvidia-smi output.")
+]
+
 Command = Callable[..., Any]
-Decorator = Callable[[Command], Command]
+Targets = tuple[tfenv.Target, ...]
 
 
-def flag(*names: str, help: str) -> Decorator:
-    return option(*names, is_flag=True, help=help)
+def _group(combine: Command, parameter: str) -> Callable[[Command], Command]:
+    """A decorator that shows typer `combine`'s options in place of a command's parameter, which gets their result."""
+    members = inspect.signature(combine).parameters
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def call(**values: Any) -> Any:
+            combined = combine(**{name: values.pop(name) for name in members})
+            return command(**values, **{parameter: combined})
+
+        own = [item for item in inspect.signature(command).parameters.values() if item.name != parameter]
+        shown = [item.replace(kind=item.KEYWORD_ONLY) for item in (*own, *members.values())]
+        call.__signature__ = inspect.Signature(shown)  # type: ignore[attr-defined]
+        call.__annotations__ = {item.name: item.annotation for item in shown}
+        return call
+
+    return decorate
 
 
-json = flag("--json", help="Print exactly one JSON object, also on failure.")
-env = argument("env")
-lock = option("--lock", metavar="PATH", help="Use this lock, folder of locks, or bundle.")
-platform = option("--platform", metavar="NAME", help="linux-64, win-64, linux-aarch64, osx-64 or osx-arm64.")
-require_gpu = flag("--require-gpu", help="Fail unless a GPU gives a correct result.")
-timeout = option(
-    "--verify-timeout",
-    "timeout",
-    type=FloatRange(0, 1e6, min_open=True),
-    metavar="SECONDS",
-    help="Time limit for the checks.",
-)
-keras = option("--keras", metavar="2", help="Keras 2, for older code on TensorFlow 2.16 and later.")
-python = option("--python", metavar="VERSION", help="Python, such as 3.8.")
-backend = option("--backend", metavar="auto|conda|pip", default="auto", help="Where CUDA comes from.")
-cpu = flag("--cpu", help="No GPU: the smallest environment.")
-
-
-def _group(*members: Decorator) -> Callable[[Command], Decorator]:
-    """Makes a function of several options' values into a decorator that gives a command its result instead."""
-
-    def define(combine: Command) -> Decorator:
-        names = list(inspect.signature(combine).parameters)
-
-        def decorate(command: Command) -> Command:
-            @functools.wraps(command)
-            def call(**values: Any) -> Any:
-                combined = combine(**{name: values.pop(name) for name in names})
-                return command(**values, **{combine.__name__: combined})
-
-            decorated: Command = call
-            for member in reversed(members):
-                decorated = member(decorated)
-            return decorated
-
-        return decorate
-
-    return define
-
-
-@_group(
-    option("--tf", metavar="VERSION", help="2.9, 2.9.1, or latest (the default: the newest that suits)."),
-    python,
-    backend,
-    option("--with", "packages", metavar="REQUIREMENT", multiple=True, help="Another package. Repeatable."),
-    option("-r", "--requirements", "files", metavar="FILE", multiple=True, help="A requirements file. Repeatable."),
-    keras,
-    cpu,
-    option("--channel", "channels", metavar="CHANNEL", multiple=True, help="A conda channel beside conda-forge."),
-    flag("--allow-unsupported", help="Make a GPU or driver refusal a warning."),
-)
-def request(
-    tf: str | None,
-    python: str | None,
-    backend: str,
-    packages: tuple[str, ...],
-    files: tuple[str, ...],
-    keras: str | None,
-    cpu: bool,
-    channels: tuple[str, ...],
-    allow_unsupported: bool,
+def _request(
+    tf: Tf = None,
+    python: Python = None,
+    backend: Backend = "auto",
+    packages: With = None,
+    files: Files = None,
+    conda: Conda = None,
+    keras: Keras = None,
+    cpu: Cpu = False,
+    channels: Channels = None,
+    indexes: Indexes = None,
+    as_of: AsOf = None,
+    allow_unsupported: AllowUnsupported = False,
 ) -> tfenv.Request:
-    listed = (line for file in files for line in tfenv.read_requirements(file))
-    return tfenv.Request(
+    request = tfenv.Request(
         tf=tf,
         python=python,
         backend=backend,
-        packages=(*packages, *listed),
+        packages=tuple(packages or ()),
+        conda=tuple(conda or ()),
         keras=keras,
         cpu=cpu,
-        channels=channels,
+        channels=tuple(channels or ()),
+        indexes=tuple(indexes or ()),
+        as_of=as_of,
         allow_unsupported=allow_unsupported,
     )
+    return tfenv.with_requirements(request, files) if files else request
 
 
-@_group(
-    option("--driver", metavar="VERSION", help="Declare the NVIDIA driver, such as 535.104.05."),
-    option("--gpu", "gpus", metavar="CAPABILITY", multiple=True, help="Declare a GPU, such as 8.6. Repeatable."),
-    platform,
-    option("--target", "saved", metavar="FILE", multiple=True, help="Saved `detect --json` or nvidia-smi output."),
-)
-def targets(
-    driver: str | None, gpus: tuple[str, ...], platform: str | None, saved: tuple[str, ...]
-) -> tuple[tfenv.Target, ...]:
+def _targets(driver: Driver = None, gpus: Gpus = None, platform: Platform = None, saved: Saved = None) -> Targets:
     """Empty if nothing is declared."""
     if driver is None and platform is None and not (gpus or saved):
         return ()
-    return tfenv.declare(driver=driver, gpus=gpus, platform=platform, files=saved)
+    return tfenv.declare(driver=driver, gpus=gpus or (), platform=platform, files=saved or ())
+
+
+with_request = _group(_request, "request")
+with_targets = _group(_targets, "targets")

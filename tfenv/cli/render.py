@@ -8,8 +8,9 @@ import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from tfenv.credentials import redact
 from tfenv.errors import TfenvError, VerificationError
-from tfenv.wording import command_line, size
+from tfenv.wording import command_line, size, some
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -48,7 +49,11 @@ def table(rows: Sequence[Sequence[str]], indent: str = "") -> Lines:
 
 def describe(target: tfenv.Target) -> str:
     gpus = ", ".join((gpu.name and str(gpu)) or f"GPU {gpu.capability}" for gpu in target.gpus)
-    parts = [target.platform + " (WSL2)" * target.wsl, f"driver {target.driver or 'unknown'}", gpus or "GPU unknown"]
+    parts = [
+        target.platform + (" (WSL2)" if target.wsl else ""),
+        f"driver {target.driver or 'unknown'}",
+        gpus or "GPU unknown",
+    ]
     return (f"{target.name}: " if target.name else "") + ", ".join(parts)
 
 
@@ -63,10 +68,10 @@ def machine(target: tfenv.Target) -> Lines:
     from tfenv.resolve.rules import driver_advice, repair_advice
 
     driver = f"broken: {target.fault.message}" if target.fault else target.driver or "none found"
-    rows = [("platform", target.platform + " (WSL2)" * target.wsl), ("driver", driver)]
+    rows = [("platform", target.platform + (" (WSL2)" if target.wsl else "")), ("driver", driver)]
     for gpu in (*target.gpus, *target.hidden_gpus):
         memory = f", {gpu.memory_mib} MiB" if gpu.memory_mib else ""
-        hidden = ", hidden by CUDA_VISIBLE_DEVICES" * (gpu in target.hidden_gpus)
+        hidden = ", hidden by CUDA_VISIBLE_DEVICES" if gpu in target.hidden_gpus else ""
         rows.append(("GPU", f"{gpu.name}, capability {gpu.capability}{memory}{hidden}"))
     if target.driver and not (target.gpus or target.hidden_gpus):
         rows.append(("GPU", "the driver shows none"))
@@ -76,7 +81,7 @@ def machine(target: tfenv.Target) -> Lines:
     if target.fault:
         yield f"hint: {repair_advice(target)}"
     elif not target.driver and (target.nvidia_card or target.wsl):
-        yield f"hint: {'an NVIDIA card is present: ' * target.nvidia_card}{driver_advice(target)}"
+        yield f"hint: {'an NVIDIA card is present: ' if target.nvidia_card else ''}{driver_advice(target)}"
 
 
 def plan(planned: tfenv.Plan) -> Lines:
@@ -88,15 +93,21 @@ def plan(planned: tfenv.Plan) -> Lines:
         ("backend", choice.backend, why["backend"]),
         ("CUDA", choice.cuda or "none", why["cuda"]),
     ]
-    rows += [("cuDNN", choice.cudnn, why["cudnn"])] if choice.cudnn else []
-    rows += [("ptxas", choice.ptxas, "XLA's assembler, inside the environment")] if choice.ptxas else []
-    rows += [("Keras", "2", "tf-keras, as tf.keras")] if choice.legacy_keras else []
+    if choice.cudnn:
+        rows.append(("cuDNN", choice.cudnn, why["cudnn"]))
+    if choice.ptxas:
+        rows.append(("ptxas", choice.ptxas, "XLA's assembler, inside the environment"))
+    if choice.legacy_keras:
+        rows.append(("Keras", "2", "tf-keras, as tf.keras"))
     amount = size(planned.download_bytes) if planned.download_bytes else "unknown"
-    extra = f", and {', '.join(planned.request.packages)}" if planned.request.packages else ""
+    extra = f", and {redact(some(planned.request.packages, 12))}" if planned.request.packages else ""
     rows.append(
         ("download", amount, "less what is cached; nothing to solve" if planned.locked else f"exact once solved{extra}")
     )
     yield from table(rows, "  ")
+    request = planned.request
+    if request.packages and not planned.locked and not (request.python and request.tf == choice.release):
+        yield "When they are solved, the packages can still move a release or a Python that you left open."
     yield from _warnings(planned.warnings)
 
 
@@ -127,17 +138,17 @@ def report(outcome: tfenv.Report) -> Lines:
 
 
 def created(made: tfenv.Created) -> Lines:
-    env = made.name or made.prefix
+    env = [] if made.project else [made.name or made.prefix]
     yield f"{'Ready' if made.changed else 'Already up to date'}: {made.plan.choice}"
     yield from report(made.verification)
     rows = [
         ("Python", str(made.interpreter)),
-        ("run", command_line("tfenv", "run", env, "--", "python", "train.py")),
+        ("run", command_line("tfenv", "run", *env, "--", "python", "train.py")),
         ("activate", f"{'&' if made.activate.suffix else 'source'} {command_line(made.activate)}"),
     ]
     rows += [("kernel", made.kernel)] if made.kernel else []
     if made.plan.choice.cuda and made.verification.status != "gpu-verified":
-        rows.append(("on a GPU", command_line("tfenv", "verify", env, "--require-gpu")))
+        rows.append(("on a GPU", command_line("tfenv", "verify", *env, "--require-gpu")))
     yield ""
     yield from table(rows, "  ")
 
@@ -167,6 +178,12 @@ def locks(results: Sequence[tfenv.Locked]) -> Lines:
         for name, old, new in result.changes:
             yield f"  {name} {old} -> {new}" if old and new else f"  {'+' if new else '-'} {name} {new or old}"
         yield from _warnings(result.warnings)
+
+
+def edited(result: tfenv.Edited) -> Lines:
+    yield from locks(result.locks)
+    yield f"{'Ready' if result.environment.changed else 'Already up to date'}: {result.environment.prefix}"
+    yield from report(result.environment.verification)
 
 
 def bundled(made: tfenv.Bundled) -> Lines:

@@ -16,15 +16,15 @@ from tfenv import process
 from tfenv.backends.layout import WINDOWS
 from tfenv.catalog import recipes
 from tfenv.catalog.recipes import Stack
-from tfenv.diagnose.inventory import Survey, tensorflow_in
+from tfenv.diagnose.inventory import Inventory, tensorflow_in
 from tfenv.dotted import minor, numbers
-from tfenv.env import wiring
+from tfenv.env import constraints, wiring
 from tfenv.resolve import rules
 from tfenv.resolve.rules import Severity
 from tfenv.target.model import Target
 from tfenv.verification.checks import Report
 
-MACHINE_FAULTS = {"driver-too-old", "gpu-too-new", "gpu-too-old", "cudnn-dropped-gpu"}
+MACHINE_FAULTS: set[str] = {"driver-too-old", "gpu-too-new", "gpu-too-old", "cudnn-dropped-gpu"}
 _PACKAGE_CAUSES = {"numpy": "numpy-incompatible", "protobuf": "protobuf-incompatible", "keras": "keras-mismatch"}
 _ROOM_MIB = 700  # about what a CUDA context, cuDNN and cuBLAS take before any model
 
@@ -46,7 +46,7 @@ def _row(item: str, needed: str, found: str, cause: str | None = None, mend: str
     return Row(item, needed, found, cause is None, cause, mend if cause else None)
 
 
-def examine(found: Survey, machine: Target, report: Report, witness: Report) -> list[Row]:
+def examine(found: Inventory, machine: Target, report: Report, witness: Report) -> list[Row]:
     """`report` is of importing TensorFlow and listing GPUs; `witness` is of whichever loader could be asked."""
     libraries = witness.check("libraries").get("libraries", {})
     packages = list(_packages(found))
@@ -73,17 +73,17 @@ def _driver(machine: Target) -> Iterator[Row]:
         yield Row(
             "driver",
             "one, to use a GPU",
-            "none" + ", though a card is present" * bool(cause),
+            "none, though a card is present" if cause else "none",
             False if cause else None,
             cause,
         )
     setting = os.environ.get("CUDA_VISIBLE_DEVICES")
     hidden = bool(machine.hidden_gpus and not machine.gpus)
-    shown = "not set" if setting is None else repr(setting) + ", which hides every GPU" * hidden
+    shown = "not set" if setting is None else f"{setting!r}, which hides every GPU" if hidden else repr(setting)
     yield _row("CUDA_VISIBLE_DEVICES", "a GPU left visible", shown, "cuda-visible-devices" if hidden else None)
 
 
-def _tensorflow(found: Survey, machine: Target) -> Iterator[Row]:
+def _tensorflow(found: Inventory, machine: Target) -> Iterator[Row]:
     recipe, own, seen = found.recipe, tensorflow_in(found.own), found.imported
     build = recipe.gpu.get(machine.platform) or recipe.cpu.get(machine.platform) or recipe.gpu["linux-64"]
     pythons = sorted({python for listed in build.patches.values() for python in listed}, key=numbers)
@@ -103,14 +103,12 @@ def _tensorflow(found: Survey, machine: Target) -> Iterator[Row]:
         yield _row("processor", "AVX", "no AVX", "cpu-no-avx")
 
 
-def _packages(found: Survey) -> Iterator[Row]:
+def _packages(found: Inventory) -> Iterator[Row]:
     pins = found.recipe.pins
     limits = {name: SpecifierSet(pin.limit) for name, pin in pins.items()}
-    for declared in wiring.limits_of(found.tensorflow) if found.tensorflow else ():
+    for declared in constraints.limits_of(found.tensorflow) if found.tensorflow else ():
         name = declared.name.lower()
-        if name in _PACKAGE_CAUSES and (
-            declared.marker is None or declared.marker.evaluate({"python_version": found.layout.python})
-        ):
+        if name in _PACKAGE_CAUSES and found.applies(declared):
             limits[name] = limits.get(name, SpecifierSet()) & declared.specifier
     for name, limit in limits.items():
         installed, pin = found.seen.get(name), pins.get(name)
@@ -147,7 +145,7 @@ def _import(report: Report, *, explained: bool) -> Iterator[Row]:
         yield Row("import", "works", cause.evidence[:160], False, None if vague else cause.cause)
 
 
-def _suitability(found: Survey, machine: Target, libraries: Mapping[str, Any]) -> Iterator[Row]:
+def _suitability(found: Inventory, machine: Target, libraries: Mapping[str, Any]) -> Iterator[Row]:
     """The driver and each GPU, by the resolver's own rules, against the CUDA and cuDNN that are really there."""
     recipe, build = found.recipe, found.recipe.gpu[machine.platform]
     cuda, cudnn = (libraries.get(name, {}).get("version") for name in ("cudart", "cudnn"))
@@ -173,7 +171,7 @@ def _suitability(found: Survey, machine: Target, libraries: Mapping[str, Any]) -
             yield _row(item, needed, f"{text}: {finding.message}", finding.cause, mend)
 
 
-def _libraries(found: Survey, libraries: Mapping[str, Any], witness: Report) -> Iterator[Row]:
+def _libraries(found: Inventory, libraries: Mapping[str, Any], witness: Report) -> Iterator[Row]:
     own = wiring.find_libraries(found.layout)
     search = [
         Path(folder)
@@ -217,7 +215,7 @@ def _libraries(found: Survey, libraries: Mapping[str, Any], witness: Report) -> 
         yield _row("cuDNN version", needed, cudnn["detail"].partition(" (needs")[0], fault, mend)
 
 
-def _tools(found: Survey, machine: Target) -> Iterator[Row]:
+def _tools(found: Inventory, machine: Target) -> Iterator[Row]:
     """ptxas and libdevice, looked for as XLA does. Their absence is a fault only where plain training uses XLA."""
     recipe, own = found.recipe, wiring.xla_tools(found.layout)
     flag = re.search(r"--xla_gpu_cuda_data_dir=[\"']?([^\"'\s]+)", os.environ.get("XLA_FLAGS", ""))
@@ -243,7 +241,7 @@ def _tools(found: Survey, machine: Target) -> Iterator[Row]:
             foreign_major = bool(version) and numbers(version)[0] != numbers(recipe.cuda)[0]
             yield Row(item, "for XLA", text, None if foreign_major else True, mend=mend if foreign_major else None)
         elif recipe.fit_uses_xla:
-            yield _row(item, "for XLA", text + ", which does not know this GPU" * bool(file), cause, mend)
+            yield _row(item, "for XLA", f"{text}, which does not know this GPU" if file else text, cause, mend)
         else:
             yield Row(item, "for XLA, if you use it", text, None, mend=mend)
 
@@ -266,7 +264,7 @@ def _memory(machine: Target) -> Iterator[Row]:
             )
 
 
-def _short(path: Path, found: Survey) -> str:
+def _short(path: Path, found: Inventory) -> str:
     """A path inside the environment, from its site-packages or its prefix."""
     roots = (found.layout.site_packages, found.layout.prefix)
     return next((str(path.relative_to(root)) for root in roots if root in path.parents), str(path))

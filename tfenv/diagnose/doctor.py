@@ -11,13 +11,13 @@ from typing import Any
 from tfenv import progress
 from tfenv.diagnose import checkup
 from tfenv.diagnose.checkup import Row
-from tfenv.diagnose.inventory import Survey, survey
-from tfenv.env import build, wiring
+from tfenv.diagnose.inventory import Inventory, take
+from tfenv.env import state as states
+from tfenv.env import wiring
 from tfenv.logs import causes
 from tfenv.logs.causes import Cause
 from tfenv.resolve import alternatives
 from tfenv.spec.request import Request
-from tfenv.store.failure import system_errors
 from tfenv.target.model import Target
 from tfenv.target.probe import detect
 from tfenv.verification import checks as verification
@@ -37,7 +37,7 @@ _USER_SETTINGS = (
 class Diagnosis:
     rows: tuple[Row, ...]
     causes: tuple[Cause, ...]  # likeliest first
-    survey: Survey = field(repr=False)
+    survey: Inventory = field(repr=False)
     machine: Target = field(repr=False)
 
     @property
@@ -59,14 +59,10 @@ class Diagnosis:
         }
 
 
-@system_errors()
-def doctor(env: str | os.PathLike[str] | None = None) -> Diagnosis:
-    """Inspect an environment, given by name, folder or Python. The default is the active one."""
+def doctor(env: str | os.PathLike[str]) -> Diagnosis:
+    """Inspect an environment, given by name, folder or Python."""
     settings = {name: os.environ[name] for name in _USER_SETTINGS if name in os.environ}
-    active = (
-        os.environ.get("VIRTUAL_ENV") or os.environ.get("CONDA_PREFIX") or ("python" if os.name == "nt" else "python3")
-    )
-    found, machine = survey(env or active, settings), detect()
+    found, machine = take(env, settings), detect()
     progress.say(f"Inspecting {found.layout.prefix}")
     rows = list(_drift(found))
     if found.tensorflow is None:
@@ -85,16 +81,17 @@ def doctor(env: str | os.PathLike[str] | None = None) -> Diagnosis:
     return Diagnosis(rows=tuple(rows), causes=_causes(rows, found, machine), survey=found, machine=machine)
 
 
-def _drift(found: Survey) -> Iterator[Row]:
-    if found.receipt:
-        drift = build.drift(found.layout.prefix, found.receipt, thorough=True)
-        drift += ["its wiring is gone"] * (not wiring.is_wired(found.layout))
-        added = found.receipt.added_by_hand(found.layout.prefix)
+def _drift(found: Inventory) -> Iterator[Row]:
+    if state := states.of(found.layout.prefix, thorough=True):
+        drift = state.drift()
+        if not wiring.is_wired(found.layout):
+            drift.append("its wiring is gone")
+        added = [record.name for record in state.added_by_hand]
         intact = "every file as locked" + (f"; added by hand: {some(added)}" if added else "")
         yield Row("lock", "no drift", some(drift) or intact, not drift, "lock-drift" if drift else None)
 
 
-def _causes(rows: list[Row], found: Survey, machine: Target) -> tuple[Cause, ...]:
+def _causes(rows: list[Row], found: Inventory, machine: Target) -> tuple[Cause, ...]:
     """The rows come in the order in which faults stop TensorFlow, so that is also the order of causes."""
     by_cause: dict[str, list[str]] = {}
     for row in rows:

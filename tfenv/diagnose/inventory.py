@@ -7,21 +7,24 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from packaging.requirements import Requirement
+
 from tfenv.backends.layout import Installed, Layout, distributions, interpreter_in, interrogate
-from tfenv.catalog import recipes
+from tfenv.catalog import aliases, platforms, recipes
+from tfenv.catalog import distributions as tensorflows
 from tfenv.catalog.recipes import Recipe
 from tfenv.dotted import minor
 from tfenv.env import receipt as receipts
 from tfenv.env import registry, wiring
+from tfenv.env.ownfiles import Contents
 from tfenv.env.receipt import Receipt
 from tfenv.errors import InputError
-from tfenv.spec.request import DISTRIBUTIONS
 from tfenv.target.model import Target, host_platform
 from tfenv.verification.checks import Subject
 
 
 @dataclass(frozen=True, kw_only=True)
-class Survey:
+class Inventory:
     layout: Layout
     receipt: Receipt | None
     own: Mapping[str, Installed]  # in the environment itself
@@ -54,9 +57,23 @@ class Survey:
         if self.receipt:
             return bool(self.receipt.choice.cuda)
         build = self.recipe.gpu.get(host_platform())
-        return bool(build and self.tensorflow and self.tensorflow.name in (build.distribution, "tensorflow-gpu"))
+        return bool(
+            build
+            and self.tensorflow
+            and (self.tensorflow.name == build.distribution or tensorflows.means_gpu(self.tensorflow.name))
+        )
 
-    def refreshed(self) -> Survey:
+    @property
+    def is_wired(self) -> bool:
+        return wiring.is_wired(self.layout)
+
+    def applies(self, need: Requirement) -> bool:
+        """Whether one package's need of another counts here, with no extra asked for."""
+        return need.marker is None or need.marker.evaluate(
+            {**platforms.markers(host_platform(), self.layout.python), "extra": ""}
+        )
+
+    def refreshed(self) -> Inventory:
         return replace(self, own=distributions([self.layout.site_packages]), seen=distributions(self.search_path))
 
     def subject(self) -> Subject:
@@ -73,8 +90,8 @@ class Survey:
             own_only=False,
         )
 
-    def wire(self, machine: Target, *, legacy_keras: bool | None = None) -> bool:
-        """Wire an environment that tfenv did not make. With `legacy_keras` None, an earlier choice stays."""
+    def wiring(self, machine: Target, *, legacy_keras: bool | None = None) -> Contents:
+        """The wiring for an environment that tfenv did not make. With `legacy_keras` None, an earlier choice stays."""
         recipe = self.recipe
         if tensorflow_in(self.own) is None:
             raise InputError("tensorflow-missing", f"TensorFlow is installed outside {self.layout.prefix}")
@@ -86,15 +103,15 @@ class Survey:
             (minor(item.version) for name, item in self.own.items() if name.startswith("nvidia-cuda-nvcc")), None
         )
         serial_link = wiring.needs_serial_link(recipe, ptxas, [machine])
-        return wiring.wire(self.layout, recipe, gpu=self.cuda_build, legacy_keras=legacy, serial_link=serial_link)
+        return wiring.contents(self.layout, recipe, gpu=self.cuda_build, legacy_keras=legacy, serial_link=serial_link)
 
 
 def tensorflow_in(installed: Mapping[str, Installed]) -> Installed | None:
-    names = ("tensorflow-gpu", *DISTRIBUTIONS, "tensorflow-intel", "tensorflow-macos")
-    return next((installed[name] for name in names if name in installed), None)
+    found = (installed[name] for name in tensorflows.names() if name in installed)
+    return next((item for item in found if not aliases.is_alias(item.folder)), None)
 
 
-def survey(env: str | os.PathLike[str], variables: dict[str, str] | None = None) -> Survey:
+def take(env: str | os.PathLike[str], variables: dict[str, str] | None = None) -> Inventory:
     """`env` is a name, a folder, or a Python. `variables` are added to the cleaned environment that it is asked in."""
     prefix = registry.lookup(env)
     receipt = receipts.read(prefix) if prefix.is_dir() else None
@@ -108,7 +125,7 @@ def survey(env: str | os.PathLike[str], variables: dict[str, str] | None = None)
         layout, facts = interrogate(interpreter_in(env), variables)
         receipt = receipts.read(layout.prefix)
     search = tuple(map(Path, facts["path"]))
-    return Survey(
+    return Inventory(
         layout=layout,
         receipt=receipt,
         own=distributions([layout.site_packages]),

@@ -76,9 +76,10 @@ def scripts(layout: Layout, label: str, *, windows: bool = WINDOWS) -> dict[str,
     return {name: text.replace("@LABEL@", label).replace("\n", "\r\n") for name, text in texts.items()}
 
 
-def write(layout: Layout, label: str) -> None:
+def write(layout: Layout, folder: Path, label: str) -> None:
+    """Write the environment's scripts into the folder that stands in for its own."""
     for name, text in scripts(layout, label).items():
-        paths.write(layout.scripts / name, text)
+        paths.write(folder / name, text)
 
 
 def variables(layout: Layout) -> dict[str, str]:

@@ -9,18 +9,18 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tfenv import paths, progress
+from tfenv.backends.base import Backend
 from tfenv.errors import InputError, InstallError
-from tfenv.locks.model import Package
+from tfenv.locks.package import Package
 from tfenv.store.fetch import Store
 from tfenv.wording import size
 
-CONDA_PREFIX_LIMIT = 255  # the room that conda packages leave for the prefix inside their binaries
 WINDOWS_PATH_LIMIT = 259
 LONGEST_IMPORTED_PATH = 165  # below the prefix, of any module's bytecode in TensorFlow 2.10 and its Keras
 _GROWTH = {"conda": 3.0, "pip": 2.1}  # unpacked size over download size, with room for a repacked copy
 
 
-def check_path(prefix: Path, *, conda: bool) -> None:
+def check_path(prefix: Path, backend: Backend) -> None:
     text = os.fspath(prefix)
     if not text.isprintable() or os.pathsep in text:
         message = f"the prefix {text!r} holds a control character or {os.pathsep!r}, so it cannot go on PATH"
@@ -29,17 +29,9 @@ def check_path(prefix: Path, *, conda: bool) -> None:
         raise InputError(
             "prefix-too-long", "the prefix, or a name in it, is too long", hints=["choose a shorter --prefix"]
         )
-    if conda:
-        check_conda_path(prefix, "--prefix")
+    backend.check_prefix(prefix)
     if sys.platform == "win32":
         check_windows_length(text, long_paths=_long_paths_enabled())
-
-
-def check_conda_path(prefix: Path, setting: str) -> None:
-    length = len(os.fsencode(prefix))
-    if length > CONDA_PREFIX_LIMIT:
-        message = f"conda packages need a path of at most {CONDA_PREFIX_LIMIT} bytes"
-        raise InputError("prefix-too-long", message, found=f"{length}: {prefix}", hints=[f"choose a shorter {setting}"])
 
 
 def check_windows_length(prefix: str, *, long_paths: bool) -> None:
@@ -53,13 +45,6 @@ def check_windows_length(prefix: str, *, long_paths: bool) -> None:
                 r"choose a shorter one, such as `--prefix C:\envs\tf`, or have long paths enabled (LongPathsEnabled)"
             ],
         )
-
-
-def check_writable(prefix: Path) -> None:
-    """The folder around the prefix too, since the previous environment waits there during a replacement."""
-    folder = prefix if prefix.is_dir() and not any(prefix.iterdir()) else _existing(prefix.parent)
-    if not (folder.is_dir() and os.access(folder, os.W_OK | os.X_OK)):
-        raise InstallError("prefix-unwritable", f"cannot write in {folder}", hints=["choose another --prefix"])
 
 
 def check_space(store: Store, packages: Sequence[Package], fresh: Sequence[Package], prefix: Path | None) -> None:

@@ -1,53 +1,72 @@
-"""The receipt: written last, it marks a folder as a finished environment that tfenv made."""
+"""The receipt: it marks a folder as a finished environment that tfenv made."""
 
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from tfenv import __version__, paths
-from tfenv.backends.layout import META, Layout, distributions
+from tfenv import __version__, backends, paths
+from tfenv.backends.layout import META, Layout
 from tfenv.errors import InputError, check_format
-from tfenv.locks.model import FILE_NAMES
+from tfenv.locks import files
+from tfenv.locks.fingerprints import CHOICE_KEYS, choice_form
+from tfenv.locks.model import Lock, check_choice
 from tfenv.resolve.plan import Choice
 from tfenv.textfile import read_text
 
-FORMAT = 1
+T = TypeVar("T")
+FORMAT = 2
 
 
 @dataclass(frozen=True, kw_only=True)
 class Receipt:
     choice: Choice
     content: str  # the fingerprint of the lock that was installed
-    source: str | None  # the folder of that lock, if the user gave one
     sealed_ns: int  # a file that is no newer than this has not been edited
-    packages: tuple[str, ...]  # the names in that lock
-    distributions: Mapping[str, str]  # the Python distributions that they gave, with versions
-    entries: tuple[str, ...]  # the prefix's top-level names
+    # None in format 1, where `format_1` works these two out.
+    prefix: str | None = None  # where it was built: its scripts hold that path
+    files: Mapping[str, str] | None = None  # what tfenv put there beside the packages, with a hash if it is a file
+    source: str | None = None  # the folder of the lock, if the user gave one
+    project: str | None = None  # the folder whose files it was made from
+    inputs: str | None = None  # the lock's fingerprint of what it was made from
+    groups: tuple[str, ...] = ()
     excused: tuple[str, ...] = ()  # files that a package's own record misdescribes
     serial_link: bool = False
     verification: str = "skipped"
     kernel: str | None = None
 
     def layout(self, prefix: Path) -> Layout:
-        return Layout.planned(prefix, self.choice.python, conda=self.choice.backend == "conda")
-
-    def lock_path(self, prefix: Path) -> Path:
-        return prefix / META / FILE_NAMES[self.choice.backend]
-
-    def added_by_hand(self, prefix: Path) -> list[str]:
-        return [name for name in distributions([self.layout(prefix).site_packages]) if name not in self.distributions]
+        return backends.of(self.choice).layout(prefix, self.choice.python)
 
 
 def path_of(prefix: Path) -> Path:
     return prefix / META / "receipt.json"
 
 
-def write(prefix: Path, receipt: Receipt) -> None:
-    paths.write_json(path_of(prefix), {"format": FORMAT, "tfenv": __version__, **asdict(receipt)})
+def lock_of(prefix: Path) -> Lock | None:
+    """The lock that the environment was made from, unless that is gone or damaged."""
+    path = files.in_folder(prefix / META)
+    try:
+        return files.read(path) if path else None
+    except InputError as error:
+        if error.cause == "format-too-new":
+            raise
+        return None
+
+
+def dumps(receipt: Receipt) -> bytes:
+    data = {"format": FORMAT, "tfenv": __version__, **vars(receipt), "choice": choice_form(receipt.choice)}
+    return json.dumps(data, indent=1).encode() + b"\n"
+
+
+def note_verification(prefix: Path, status: str) -> None:
+    """Change that one value, and leave the receipt in its own format. Call it during a turn."""
+    path = path_of(prefix)
+    paths.write_json(path, json.loads(read_text(path, "receipt")) | {"verification": status})
 
 
 def read(prefix: Path) -> Receipt | None:
@@ -57,15 +76,50 @@ def read(prefix: Path) -> Receipt | None:
     try:
         data = json.loads(read_text(path, "receipt"))
         check_format(data["format"], path, FORMAT)
-        values: dict[str, Any] = _known(Receipt, data) | {
-            key: tuple(data[key]) for key in ("packages", "entries", "excused")
-        }
-        values["choice"] = Choice(**_known(Choice, data["choice"]))
-        return Receipt(**values)
-    except (ValueError, KeyError, TypeError) as error:
+        return _receipt(data)
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
         hint = f"save anything of your own in {prefix}, delete the folder, and create it again"
-        raise InputError("receipt-damaged", f"the receipt {path} is damaged", found=repr(error), hints=[hint]) from None
+        raise InputError("receipt-damaged", f"the receipt {path} is damaged", found=str(error), hints=[hint]) from None
 
 
-def _known(model: Any, data: Mapping[str, Any]) -> dict[str, Any]:
-    return {field.name: data[field.name] for field in fields(model) if field.name in data}
+def _receipt(data: Mapping[str, Any]) -> Receipt:
+    chosen = _required(data, "choice", dict)
+    for key in CHOICE_KEYS:
+        _optional(chosen, key, bool if key == "legacy_keras" else str)
+    choice = Choice(**{key: chosen[key] for key in CHOICE_KEYS if key in chosen})
+    check_choice(choice)
+    own = _optional(data, "files", dict)
+    if own is not None:
+        _texts({"files": list(own.values())}, "files")
+        if not all(paths.stays_inside(path) and path == os.path.normpath(path) for path in own):
+            raise ValueError('"files" names something outside the environment')
+    return Receipt(
+        choice=choice,
+        content=_required(data, "content", str),
+        sealed_ns=_required(data, "sealed_ns", int),
+        prefix=_optional(data, "prefix", str),
+        files=own,
+        source=_optional(data, "source", str),
+        project=_optional(data, "project", str),
+        inputs=_optional(data, "inputs", str),
+        groups=_texts(data, "groups"),
+        excused=_texts(data, "excused"),
+        serial_link=_optional(data, "serial_link", bool) or False,
+        verification=_optional(data, "verification", str) or "skipped",
+        kernel=_optional(data, "kernel", str),
+    )
+
+
+def _optional(data: Mapping[str, Any], key: str, kind: type[T]) -> T | None:
+    return None if data.get(key) is None else _required(data, key, kind)
+
+
+def _required(data: Mapping[str, Any], key: str, kind: type[T]) -> T:
+    value = data.get(key)
+    if not isinstance(value, kind) or "\0" in str(value):
+        raise ValueError(f'"{key}" is missing, or of the wrong kind')
+    return value
+
+
+def _texts(data: Mapping[str, Any], key: str) -> tuple[str, ...]:
+    return tuple(_required({key: item}, key, str) for item in _optional(data, key, list) or ())

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from tfenv import paths
 from tfenv.env import receipt as receipts
-from tfenv.env import transaction
+from tfenv.env import turns
 from tfenv.env.receipt import Receipt
 from tfenv.errors import InputError
+from tfenv.locks.fingerprints import fingerprint
 from tfenv.wording import suggestion
 
 _RESERVED_ON_WINDOWS = r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?"
@@ -38,11 +39,11 @@ def name_of(prefix: Path) -> str | None:
 
 
 def lookup(env: str | os.PathLike[str]) -> Path:
-    """The prefix that a name or path means, with any interrupted replacement undone. It may not exist."""
+    """The prefix that a name or path means, with any interrupted change undone. It may not exist."""
     text = os.fspath(env)
     candidates = [named(text)] if isinstance(env, str) and is_name(text) else []
     for prefix in (*candidates, paths.absolute(text)):
-        transaction.settle(prefix)
+        turns.settle(prefix)
         if receipts.path_of(prefix).is_file():
             break
     return prefix
@@ -77,5 +78,9 @@ def prefixes() -> list[Path]:
     return sorted(noted | set(map(paths.absolute, home().glob("[!.]*"))))
 
 
+def key(path: Path) -> str:
+    return fingerprint(os.path.normcase(path))[:16]
+
+
 def _note(prefix: Path) -> Path:
-    return paths.data_dir() / "prefixes" / transaction.key(prefix)
+    return paths.data_dir() / "prefixes" / key(prefix)

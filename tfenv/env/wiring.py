@@ -2,29 +2,26 @@
 
 from __future__ import annotations
 
-import configparser
-import io
 import json
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from packaging.requirements import InvalidRequirement, Requirement
-
 from tfenv import paths
-from tfenv.backends.layout import WINDOWS, Installed, Layout, distributions
+from tfenv.backends.layout import WINDOWS, Layout
 from tfenv.catalog import recipes
 from tfenv.catalog.recipes import Recipe
+from tfenv.env import constraints, pipconfig
+from tfenv.env.ownfiles import Contents, Link
+from tfenv.env.receipt import Receipt
 from tfenv.errors import check_format
 from tfenv.resolve import rules
-from tfenv.spec.request import DISTRIBUTIONS
 from tfenv.target import probe
 from tfenv.target.model import Target
-from tfenv.textfile import read_text
 
+_PTH, _CONFIG = "_tfenv.pth", "_tfenv_wiring.json"
 _MODULES = ("_tfenv_hook.py", "_tfenv_wiring.py")
 _SERIAL_LINK = {"--xla_gpu_force_compilation_parallelism": "1"}
 PTXAS, LIBDEVICE = "bin/ptxas" + ".exe" * WINDOWS, "nvvm/libdevice/libdevice.10.bc"
@@ -37,8 +34,10 @@ def needs_serial_link(recipe: Recipe, ptxas: str | None, targets: Iterable[Targe
     return any(rules.driver_below(item, recipes.toolkit_driver(ptxas or "", item.windows_driver)) for item in targets)
 
 
-def wire(layout: Layout, recipe: Recipe, *, gpu: bool, legacy_keras: bool = False, serial_link: bool = False) -> bool:
-    """Write the wiring, and return whether anything changed. `unwire` takes it all out again."""
+def contents(
+    layout: Layout, recipe: Recipe, *, gpu: bool, legacy_keras: bool = False, serial_link: bool = False
+) -> Contents:
+    """Every file of the wiring as it should be."""
     libraries = find_libraries(layout) if gpu else {}
     links = dict(_links(layout, libraries)) if gpu else {}
     variables = {"TF_USE_LEGACY_KERAS": "1"} if legacy_keras else {}
@@ -54,38 +53,37 @@ def wire(layout: Layout, recipe: Recipe, *, gpu: bool, legacy_keras: bool = Fals
         "xla_flags": dict.fromkeys(recipe.xla_switches, "true") | (_SERIAL_LINK if serial_link else {}),
         "links": [_relative(link, layout) for link in links],
     }
-    for stale in set(_own_links(layout)) - set(links):
-        stale.unlink(missing_ok=True)
     site = layout.site_packages
-    changes = [paths.write_json(site / "_tfenv_wiring.json", config)]
-    changes += [_link(link, source) for link, source in links.items()]
-    changes += [paths.write(site / name, (paths.PAYLOAD / name).read_bytes()) for name in _MODULES]
-    changes.append(paths.write(site / "_tfenv.pth", "import _tfenv_hook\n"))
-    changes.append(
-        paths.write(layout.meta / "constraints.txt", "".join(f"{line}\n" for line in _constraints(layout, recipe)))
-    )
-    changes.append(_configure_pip(layout, add=True))
-    return any(changes)
+    files: dict[Path, bytes | Link | None] = {layout.prefix / path: None for path in owned(layout)}
+    files[site / _CONFIG] = json.dumps(config, indent=1).encode() + b"\n"
+    files[site / _PTH] = b"import _tfenv_hook\n"
+    files |= {site / name: (paths.PAYLOAD / name).read_bytes() for name in _MODULES}
+    files |= {link: Link(source) for link, source in links.items()}
+    return {**files, **constraints.contents(layout, recipe), **pipconfig.changed(layout.prefix, wired=True)}
 
 
-def unwire(layout: Layout) -> bool:
-    was_wired = is_wired(layout)
-    for link in _own_links(layout):
-        link.unlink(missing_ok=True)
-    _configure_pip(layout, add=False)
-    for pattern in ("_tfenv.pth", "_tfenv_wiring.json", *_MODULES, "__pycache__/_tfenv_*.pyc"):
-        for file in layout.site_packages.glob(pattern):
-            file.unlink()
-    for name in ("cuda", "constraints.txt"):
-        paths.delete(layout.meta / name)
-    for folder in (layout.meta, layout.site_packages / "__pycache__"):
-        with suppress(OSError):
-            folder.rmdir()
-    return was_wired
+def for_receipt(layout: Layout, receipt: Receipt) -> Contents:
+    choice = receipt.choice
+    gpu = bool(choice.cuda)
+    return contents(layout, choice.recipe, gpu=gpu, legacy_keras=choice.legacy_keras, serial_link=receipt.serial_link)
+
+
+def undoing(layout: Layout) -> Contents:
+    """What takes the wiring out again."""
+    gone = {layout.prefix / path: None for path in owned(layout)}
+    return {**gone, **pipconfig.changed(layout.prefix, wired=False)}
+
+
+def owned(layout: Layout) -> set[str]:
+    """The wiring's files, from the prefix."""
+    files = [layout.site_packages / name for name in (_PTH, _CONFIG, *_MODULES)]
+    files += [*_own_links(layout), pipconfig.constraints_path(layout.prefix)]
+    files += constraints.aliases_folder(layout).glob("*-py3-none-any.whl")
+    return {os.path.relpath(file, layout.prefix) for file in files}
 
 
 def is_wired(layout: Layout) -> bool:
-    return all((layout.site_packages / name).is_file() for name in ("_tfenv.pth", "_tfenv_wiring.json", *_MODULES))
+    return all((layout.site_packages / name).is_file() for name in (_PTH, _CONFIG, *_MODULES))
 
 
 def library_folders(layout: Layout) -> list[Path]:
@@ -155,7 +153,7 @@ def _own_links(layout: Layout) -> list[Path]:
 
 
 def _config(layout: Layout) -> dict[str, Any]:
-    path = layout.site_packages / "_tfenv_wiring.json"
+    path = layout.site_packages / _CONFIG
     try:
         config: dict[str, Any] = json.loads(path.read_bytes())
         check_format(config["format"], path)
@@ -164,62 +162,5 @@ def _config(layout: Layout) -> dict[str, Any]:
     return config
 
 
-def _link(link: Path, source: Path) -> bool:
-    if link.exists() and link.samefile(source):
-        return False
-    link.unlink(missing_ok=True)
-    link.parent.mkdir(parents=True, exist_ok=True)
-    if WINDOWS:  # A symbolic link needs a privilege there.
-        paths.link_or_copy(source, link)
-    else:
-        link.symlink_to(source if probe.WSL_LIBRARIES in source.parents else os.path.relpath(source, link.parent))
-    return True
-
-
 def _relative(path: Path, layout: Layout) -> str:
     return Path(os.path.relpath(path, layout.prefix)).as_posix()
-
-
-def limits_of(tensorflow: Installed) -> list[Requirement]:
-    """The version limits that the installed TensorFlow declares. pip warns when it breaks one, but goes ahead."""
-    found = []
-    for line in tensorflow.requires:
-        with suppress(InvalidRequirement):
-            requirement = Requirement(line)
-            if requirement.specifier and "extra" not in str(requirement.marker):
-                requirement.extras = set()
-                found.append(requirement)
-    return found
-
-
-def _constraints(layout: Layout, recipe: Recipe) -> Iterator[str]:
-    yield "# Written by tfenv: what a later `pip install` must keep for TensorFlow to work."
-    yield from (f"{name}{pin.limit}  # {pin.why}" for name, pin in recipe.pins.items() if pin.limit)
-    for name, installed in distributions([layout.site_packages]).items():
-        if name in DISTRIBUTIONS or re.fullmatch(r"nvidia-.*-cu\d+", name):
-            yield f"{name}=={installed.version}"
-        if name in DISTRIBUTIONS:
-            yield from map(str, limits_of(installed))
-
-
-def _configure_pip(layout: Layout, *, add: bool) -> bool:
-    """Add the constraints to the environment's own pip settings, or take them out. Other settings stay."""
-    path = layout.prefix / ("pip.ini" if WINDOWS else "pip.conf")
-    address = (layout.meta / "constraints.txt").as_uri()  # pip splits a plain path at spaces.
-    parser = configparser.RawConfigParser()
-    try:
-        parser.read_string(read_text(path, "pip settings file") if path.exists() else "")
-    except configparser.Error:
-        return False  # pip cannot read it either, and says so.
-    listed = parser.get("install", "constraint", fallback="").split()
-    if add == (address in listed):
-        return False
-    listed = [*listed, address] if add else [item for item in listed if item != address]
-    parser.read_dict({"install": {"constraint": " ".join(listed)}})
-    if not listed:
-        parser.remove_option("install", "constraint")
-    if not any(parser.options(section) for section in parser.sections()):
-        path.unlink()
-        return True
-    parser.write(text := io.StringIO())
-    return paths.write(path, text.getvalue())

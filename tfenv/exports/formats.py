@@ -8,7 +8,8 @@ from tfenv import progress
 from tfenv.errors import InputError
 from tfenv.locks import condalock
 from tfenv.locks.model import Lock
-from tfenv.store.settings import CONDA_FORGE
+from tfenv.locks.package import CONDA, CONDA_FORGE, PIP, Package, is_relative
+from tfenv.spec.requirement import Wanted
 from tfenv.wording import suggestion
 
 _WIRE = "# Written by tfenv. After installing it, run `tfenv wire PREFIX`, or TensorFlow may not find CUDA.\n"
@@ -23,27 +24,50 @@ def render(lock: Lock, form: str) -> str:
 
 
 def _requirements(lock: Lock) -> str:
-    if lock.choice.backend == "conda":
+    if lock.managed_by(CONDA):
         progress.warn("this holds only the lock's wheels: Python, CUDA and cuDNN are in `--format explicit`")
-    return "".join(f"{item.name}=={item.version} --hash=sha256:{item.sha256}\n" for item in lock.managed_by("pip"))
+    packages = lock.managed_by(PIP)
+    unhashed = [package.name for package in packages if not package.is_file]
+    if unhashed:
+        progress.warn(
+            f"hashes are left out: pip wants one for every package, and {', '.join(unhashed)} cannot have one"
+        )
+    lines = [_line(item) if unhashed else f"{_line(item)} --hash=sha256:{item.sha256}" for item in packages]
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _line(package: Package) -> str:
+    source = package.source
+    if source is None and not (package.index or is_relative(package.url)):
+        return f"{package.name}=={package.version}"
+    place = f"git+{package.url}@{source.commit}" if source and source.commit else package.url
+    name = None if package.is_folder or is_relative(place) else package.name  # pip takes a path only with no name.
+    return str(
+        Wanted(
+            name=name,
+            place=place,
+            subdirectory=source.subdirectory if source else None,
+            editable=bool(source and source.editable),
+        )
+    )
 
 
 def _environment(lock: Lock) -> str:
-    conda = lock.managed_by("conda")
+    conda = lock.managed_by(CONDA)
     specs = ["=".join(item.stem.rsplit("-", 2)) for item in conda] or [f"python={lock.choice.python}", "pip"]
     channels = sorted({item.channel for item in conda if item.channel} - {CONDA_FORGE})
     content = {
         "name": lock.choice.default_name,
         "channels": [*channels, CONDA_FORGE, "nodefaults"],
-        "dependencies": [*specs, {"pip": [f"{item.name}=={item.version}" for item in lock.managed_by("pip")]}],
+        "dependencies": [*specs, {"pip": list(map(_line, lock.managed_by(PIP)))}],
     }
     return yaml.safe_dump(content, sort_keys=False)
 
 
 def _explicit(lock: Lock) -> str:
-    if lock.choice.backend != "conda":
+    if not lock.managed_by(CONDA):
         hint = "use --format requirements or environment, or lock with the conda backend"
         raise InputError("bad-usage", "the explicit format lists conda packages, and this lock has none", hints=[hint])
     progress.warn("this holds only the lock's conda packages: TensorFlow itself is in `--format requirements`")
-    addresses = (f"{condalock.address(item, absolute=True)}#{item.md5}\n" for item in lock.managed_by("conda"))
+    addresses = (f"{condalock.address(item, absolute=True)}#{item.md5}\n" for item in lock.located().managed_by(CONDA))
     return f"# platform: {lock.choice.platform}\n@EXPLICIT\n{''.join(addresses)}"

@@ -5,14 +5,17 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
-from urllib.parse import unquote, urlsplit
 
 import yaml
 
+from tfenv.catalog import channels as conda_channels
 from tfenv.errors import check_format
-from tfenv.locks.model import FORMAT, Lock, Package, fingerprint, from_header
-from tfenv.store.settings import CONDA_FORGE
+from tfenv.locks.fingerprints import fingerprint
+from tfenv.locks.model import FORMAT, Lock, from_header
+from tfenv.locks.package import CONDA, CONDA_FORGE, Package, Source, is_relative
+from tfenv.locks.pylock import archive_name
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
@@ -25,7 +28,13 @@ def document(packages: Sequence[Package], platform: str, header: Mapping[str, An
     from conda_lock.lockfile.v1.models import Lockfile
 
     channels = sorted({package.channel for package in packages if package.channel})
-    sizes = {package.filename: package.size for package in packages}
+    # Only strings are allowed in this table, and a package has no field for its size or its kind of source.
+    sizes = {package.filename: package.size for package in packages if package.is_file}
+    custom = {"tfenv": json.dumps(header), "tfenv-sizes": json.dumps(sizes)}
+    if sources := {package.name: package.source.form() for package in packages if package.source}:
+        custom["tfenv-sources"] = json.dumps(sources)
+    if indexes := {package.filename: package.index for package in packages if package.index}:
+        custom["tfenv-indexes"] = json.dumps(indexes)
     content = {
         "version": 1,
         "metadata": {
@@ -33,8 +42,7 @@ def document(packages: Sequence[Package], platform: str, header: Mapping[str, An
             "channels": [{"url": channel, "used_env_vars": []} for channel in channels],
             "platforms": [platform],
             "sources": ["tfenv.toml"],  # micromamba refuses a lock with none.
-            # Only strings are allowed here, and a package has no field for its size.
-            "custom_metadata": {"tfenv": json.dumps(header), "tfenv-sizes": json.dumps(sizes)},
+            "custom_metadata": custom,
         },
         "package": [_entry(package, platform, absolute) for package in packages],
     }
@@ -67,41 +75,53 @@ def parse(text: str, name: object) -> tuple[dict[str, Any], list[Package]] | Non
 
     model = Lockfile.model_validate(data)
     others = {channel.url for channel in model.metadata.channels} - {CONDA_FORGE}
-    return header, [_package(entry, sizes, others) for entry in model.package]
+    sources = {name: Source(**form) for name, form in json.loads(custom.get("tfenv-sources", "{}")).items()}
+    packages = [_package(entry, sizes, others, sources) for entry in model.package]
+    if indexes := json.loads(custom.get("tfenv-indexes", "{}")):
+        packages = [replace(package, index=indexes.get(package.filename)) for package in packages]
+    if header["format"] == 1 and any(is_relative(package.url) for package in packages):
+        raise ValueError("a path in it is not a plain file name")
+    return header, packages
 
 
 def address(package: Package, *, absolute: bool) -> str:
-    if package.channel is None:
-        return package.url or package.filename
-    if absolute:
-        from tfenv.store.client import public_channel_url
-
-        return f"{public_channel_url(package.channel)}/{package.subdir}/{package.filename}"
-    return f"{package.channel}/{package.subdir}/{package.filename}"
+    if package.channel:
+        channel = conda_channels.public_url(package.channel) if absolute else package.channel
+        return f"{channel}/{package.subdir}/{package.filename}"
+    if package.source and package.source.commit:
+        inside = f"#subdirectory={package.source.subdirectory}" if package.source.subdirectory else ""
+        return f"git+{package.url}@{package.source.commit}{inside}"
+    return package.url or package.filename
 
 
 def _entry(package: Package, platform: str, absolute: bool) -> dict[str, Any]:
     needs = (re.fullmatch(r"([\w.+-]+)\s*(.*)", spec) for spec in package.depends)
+    url = address(package, absolute=absolute)
     return {
         "name": package.name,
         "version": package.version,
         "manager": package.manager,
         "platform": platform,
         "dependencies": {need[1]: need[2] for need in needs if need},
-        "url": address(package, absolute=absolute),
-        "hash": {"md5": package.md5, "sha256": package.sha256},
-        "category": "main",
-        "optional": False,
+        "url": url,
+        "hash": {"md5": package.md5, "sha256": package.sha256 or None},
+        "category": package.groups[0] if package.groups else "main",
+        "optional": bool(package.groups),
     }
 
 
-def _package(entry: Any, sizes: Mapping[str, int], other_channels: set[str]) -> Package:
+def _package(entry: Any, sizes: Mapping[str, int], other_channels: set[str], sources: Mapping[str, Source]) -> Package:
     place: dict[str, Any]
-    if entry.manager == "conda":
+    source = None if entry.manager == CONDA else sources.get(entry.name)
+    if entry.manager == CONDA:
         channel, subdir, filename = entry.url.rsplit("/", 2)
         place = {"channel": channel if channel in other_channels else CONDA_FORGE, "subdir": subdir}
-    elif "://" in entry.url:
-        filename, place = unquote(urlsplit(entry.url).path).rpartition("/")[2], {"url": entry.url}
+    elif source and source.commit:
+        filename, place = "", {"url": entry.url.removeprefix("git+").partition(f"@{source.commit}")[0]}
+    elif source and not entry.hash.sha256:
+        filename, place = "", {"url": entry.url}
+    elif "://" in entry.url or is_relative(entry.url):
+        filename, place = archive_name(entry.name, entry.url), {"url": entry.url}
     else:
         filename, place = entry.url, {}
     return Package(
@@ -109,9 +129,10 @@ def _package(entry: Any, sizes: Mapping[str, int], other_channels: set[str]) -> 
         name=entry.name,
         version=entry.version,
         filename=filename,
-        sha256=entry.hash.sha256,
+        sha256=entry.hash.sha256 or "",
         md5=entry.hash.md5,
         size=sizes.get(filename),
         depends=tuple(f"{name} {limit}".strip() for name, limit in entry.dependencies.items()),
+        source=source,
         **place,
     )

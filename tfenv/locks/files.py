@@ -5,22 +5,27 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from tfenv import paths
 from tfenv.catalog.shipped import shipped_locks
 from tfenv.errors import IncompatibleError, InputError
-from tfenv.locks.model import FILE_NAMES, Lock, Package
+from tfenv.locks import condalock, pylock
+from tfenv.locks.model import Lock
+from tfenv.locks.package import CONDA, Package
 from tfenv.resolve.plan import Choice
 from tfenv.target.model import PLATFORMS
 from tfenv.textfile import read_text
 
+CONDA_LOCK, PYLOCK = "conda-lock.yml", "pylock.toml"
+FILE_NAMES = (CONDA_LOCK, PYLOCK)
 LOCK_LIMIT = 4 << 20
 _REGENERATE = "restore it from version control, or write it afresh with `tfenv lock --upgrade`"
 
 
 def in_folder(folder: Path) -> Path | None:
-    return next((folder / name for name in FILE_NAMES.values() if (folder / name).is_file()), None)
+    return next((folder / name for name in FILE_NAMES if (folder / name).is_file()), None)
 
 
 def locate(path: Path, platform: str) -> Path:
@@ -33,7 +38,7 @@ def locate(path: Path, platform: str) -> Path:
     others = [name for name in PLATFORMS if in_folder(path / name) or in_folder(path / "lockfiles" / name)]
     if others:
         raise no_lock_for(platform, path, others)
-    raise InputError("bad-lock", f"{path} holds no {' or '.join(FILE_NAMES.values())}")
+    raise InputError("bad-lock", f"{path} holds no {' or '.join(FILE_NAMES)}")
 
 
 def no_lock_for(platform: str, where: Path, others: list[str]) -> IncompatibleError:
@@ -60,35 +65,31 @@ def _reading(path: Path) -> Iterator[str]:
 
 
 def read(path: Path) -> Lock:
+    loads = pylock.loads if path.suffix.lower() == ".toml" else condalock.loads
     with _reading(path) as text:
-        if path.suffix.lower() == ".toml":
-            from tfenv.locks import pylock
-
-            lock = pylock.loads(text, path)
-        else:
-            from tfenv.locks import condalock
-
-            lock = condalock.loads(text, path)
+        lock = loads(text, path)
     if lock is None:
         raise InputError("bad-lock", f"{path} was not written by tfenv", hints=["make one with `tfenv lock`"])
-    return lock
+    return replace(lock, root=paths.absolute(path.parent))
 
 
-def render(lock: Lock, *, absolute: bool) -> str:
-    """The lock's text. A relative lock names no host; an absolute one is what other tools can install."""
-    lock = lock if absolute else lock.relative()
-    if lock.choice.backend == "pip":
-        from tfenv.locks import pylock
+def file_name(lock: Lock) -> str:
+    return CONDA_LOCK if lock.managed_by(CONDA) else PYLOCK
 
+
+def render(lock: Lock, folder: Path, *, absolute: bool) -> str:
+    """The lock's text, for a file in this folder. Only an absolute one names hosts, which other tools need."""
+    lock = lock.rebased(folder)
+    if not absolute:
+        lock = lock.hostless()
+    if file_name(lock) == PYLOCK:
         return pylock.dumps(lock)
-    from tfenv.locks import condalock
-
     return condalock.dumps(lock, absolute=absolute)
 
 
 def write(lock: Lock, folder: Path, *, absolute: bool) -> Path:
-    path = folder / FILE_NAMES[lock.choice.backend]
-    paths.write(path, render(lock, absolute=absolute))
+    path = folder / file_name(lock)
+    paths.write(path, render(lock, folder, absolute=absolute))
     return path
 
 
@@ -107,8 +108,6 @@ def interpreter_lock(platform: str, python: str) -> Path:
 
 
 def read_interpreter(path: Path) -> list[Package]:
-    from tfenv.locks import condalock
-
     with _reading(path) as text:
         parsed = condalock.parse(text, path)
         if parsed is None:
@@ -117,7 +116,5 @@ def read_interpreter(path: Path) -> list[Package]:
 
 
 def write_interpreter(path: Path, packages: list[Package], platform: str) -> None:
-    from tfenv.locks import condalock
-
     ordered = sorted(packages, key=lambda package: package.name)
     paths.write(path, condalock.document(ordered, platform, {"format": 1}, absolute=False))

@@ -1,62 +1,24 @@
-"""The Lock model: the exact files of an environment, and what is needed to check and wire it."""
+"""The Lock model: the exact packages of an environment, and what is needed to check and wire it."""
 
 from __future__ import annotations
 
-import hashlib
-import json
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields, replace
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
+from tfenv import paths
 from tfenv.catalog import recipes
 from tfenv.errors import InputError
+from tfenv.locks.fingerprints import CHOICE_KEYS, choice_form, fingerprint
+from tfenv.locks.package import CONDA, PIP, Package, is_relative
 from tfenv.resolve.plan import Choice
+from tfenv.wording import suggestion
 
-FORMAT = 1
-FILE_NAMES = {"conda": "conda-lock.yml", "pip": "pylock.toml"}
-_WORD = r"[A-Za-z0-9_][A-Za-z0-9_.+!-]{0,200}"
-_SUFFIXES = {"conda": (".conda", ".tar.bz2"), "pip": (".whl", ".tar.gz", ".zip")}
-
-
-@dataclass(frozen=True, kw_only=True)
-class Package:
-    """One file. Its names are checked here, because they become paths and arguments."""
-
-    manager: str  # conda or pip
-    name: str
-    version: str
-    filename: str
-    sha256: str
-    size: int | None = None
-    url: str | None = None  # of a wheel; None: find it by name on the configured index
-    channel: str | None = None  # conda-forge, or another channel's address
-    subdir: str | None = None
-    md5: str | None = None
-    depends: tuple[str, ...] = ()
-
-    def __post_init__(self) -> None:
-        for word in (self.name, self.version, self.filename, self.subdir or "none"):
-            if not isinstance(word, str) or not re.fullmatch(_WORD, word):
-                raise ValueError(f"{word!r} is not a plain name")
-        if not self.filename.endswith(_SUFFIXES[self.manager]):
-            raise ValueError(f"{self.filename} is not a {self.manager} package")
-        if not re.fullmatch(r"[0-9a-f]{64}", self.sha256 or ""):
-            raise ValueError(f"{self.filename} has no valid sha256")
-        if self.manager == "conda" and not re.fullmatch(r"[0-9a-f]{32}", self.md5 or ""):
-            raise ValueError(f"{self.filename} has no valid md5")
-        for address in (self.url, self.channel):
-            if address and not re.fullmatch(r"conda-forge|(https?|file)://\S+", address):
-                raise ValueError(f"the address of {self.filename} is not valid")
-
-    @property
-    def is_source(self) -> bool:
-        return self.manager == "pip" and not self.filename.endswith(".whl")
-
-    @property
-    def stem(self) -> str:
-        """A conda package's name-version-build."""
-        return self.filename.removesuffix(".conda").removesuffix(".tar.bz2")
+# Format 2 adds sources, relative paths, groups, imports, a date and the user's conda packages.
+# A lock that has none of them is written as format 1.
+FORMAT = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,11 +26,16 @@ class Lock:
     choice: Choice
     packages: tuple[Package, ...]
     requested: tuple[str, ...] = ()  # the user's extra requirements
+    groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # and those of each group
+    conda: tuple[str, ...] = ()  # and the user's conda packages
+    imports: tuple[str, ...] = ()  # further modules that verification imports
+    as_of: str | None = None
     glibc: str | None = None  # the oldest that every file runs on
     inputs: str | None = None  # a fingerprint of the request and targets that it was made from
+    root: Path = field(default=Path(), compare=False)  # where its relative addresses start
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "packages", tuple(sorted(self.packages, key=lambda item: (item.manager, item.name))))
+        object.__setattr__(self, "packages", tuple(sorted(self.packages, key=lambda package: package.key)))
 
     def managed_by(self, manager: str) -> list[Package]:
         return [package for package in self.packages if package.manager == manager]
@@ -80,50 +47,114 @@ class Lock:
     @property
     def content(self) -> str:
         """Equal for two locks exactly when they give the same environment."""
-        return fingerprint([vars(self.choice), [package.sha256 for package in self.packages]])
+        return fingerprint([choice_form(self.choice), [package.identity for package in self.located().packages]])
 
-    def relative(self) -> Lock:
-        return replace(self, packages=tuple(replace(package, url=None) for package in self.packages))
+    @property
+    def format(self) -> int:
+        for package in self.packages:
+            if package.source or is_relative(package.url) or is_relative(package.channel):
+                return 2
+        return 2 if self.groups or self.imports or self.as_of or self.conda else 1
+
+    def hostless(self) -> Lock:
+        """The lock without the addresses of files that an index can find by name."""
+        packages = [
+            package if package.source or is_relative(package.url) else replace(package, url=None, index=None)
+            for package in self.packages
+        ]
+        return replace(self, packages=tuple(packages))
+
+    def rebased(self, root: Path) -> Lock:
+        """The same lock, with its relative addresses starting from another folder."""
+
+        def moved(address: str) -> str:
+            return paths.dotted_address(self.root / address, root)
+
+        return replace(self, root=root, packages=tuple(package.with_paths(moved) for package in self.packages))
+
+    def located(self) -> Lock:
+        """The lock with this machine's whole addresses in place of relative ones."""
+
+        def whole(address: str) -> str:
+            return paths.normal(self.root / address).as_uri()
+
+        return replace(self, packages=tuple(package.with_paths(whole) for package in self.packages))
+
+    def with_groups(self, names: Collection[str]) -> Lock:
+        """What is installed when these groups, and no others, are asked for."""
+        for name in names:
+            if name not in self.groups:
+                known = f"the groups are {', '.join(self.groups)}" if self.groups else "`tfenv add --group` makes one"
+                raise InputError(
+                    "bad-usage", f"there is no group {name}", hints=[*suggestion(name, self.groups), known]
+                )
+        packages = []
+        for package in self.packages:
+            wanted_by = tuple(group for group in package.groups if group in names)
+            if wanted_by or not package.groups:
+                packages.append(replace(package, groups=wanted_by) if package.groups else package)
+        groups = {name: lines for name, lines in self.groups.items() if name in names}
+        return replace(self, packages=tuple(packages), groups=groups)
 
     def header(self) -> dict[str, Any]:
         """tfenv's own table in the lock file."""
-        values = {"format": FORMAT, **vars(self.choice), "requested": list(self.requested)}
-        values |= {"glibc": self.glibc, "inputs": self.inputs}
+        values = {"format": self.format, **choice_form(self.choice), "requested": list(self.requested)}
+        values |= {"glibc": self.glibc, "inputs": self.inputs, "imports": list(self.imports) or None}
+        values |= {"as_of": self.as_of, "conda": list(self.conda) or None}
+        values["groups"] = {name: self._group_table(name) for name in self.groups} or None
         values = {key: value for key, value in values.items() if value is not None}
         return values | {"checksum": _checksum(values, self.packages)}
+
+    def _group_table(self, name: str) -> dict[str, list[str]]:
+        members = [package.name for package in self.packages if name in package.groups]
+        return {"requested": list(self.groups[name]), "packages": members}
 
 
 def from_header(header: Mapping[str, Any], packages: Iterable[Package]) -> Lock:
     """Rebuild a lock. Raises ValueError, KeyError or TypeError if it is damaged."""
     values = dict(header)
     checksum = values.pop("checksum")
-    choice = Choice(**{field.name: values[field.name] for field in fields(Choice) if field.name in values})
+    groups = values.get("groups", {})
+
+    def with_its_groups(package: Package) -> Package:
+        names = [name for name in groups if package.manager == PIP and package.name in groups[name]["packages"]]
+        return replace(package, groups=tuple(names)) if names else package
+
     lock = Lock(
-        choice=choice,
-        packages=tuple(packages),
+        choice=Choice(**{key: values[key] for key in CHOICE_KEYS if key in values}),
+        packages=tuple(map(with_its_groups, packages)),
         requested=tuple(values["requested"]),
+        groups={name: tuple(table["requested"]) for name, table in groups.items()},
+        imports=tuple(values.get("imports", ())),
+        conda=tuple(values.get("conda", ())),
+        as_of=values.get("as_of"),
         glibc=values.get("glibc"),
         inputs=values.get("inputs"),
     )
     if checksum != _checksum(values, lock.packages):
         raise ValueError("its checksum does not match, so it was edited or only partly merged")
+    check_choice(lock.choice)
+    return lock
+
+
+def check_choice(choice: Choice) -> None:
+    """Raises ValueError or TypeError unless a stored choice is one that tfenv can have made."""
     versions = [choice.tensorflow, choice.python, *filter(None, [choice.cuda, choice.cudnn, choice.ptxas])]
-    if not all(re.fullmatch(r"\d+(\.\w+)+", version) for version in versions) or choice.backend not in FILE_NAMES:
+    if not all(re.fullmatch(r"\d+(\.\w+)+", version) for version in versions) or choice.backend not in (CONDA, PIP):
         raise ValueError("a version or the backend is not valid")
     known_cuda = choice.cuda is None or choice.cuda in recipes.table("drivers")["toolkit"]
     if choice.release not in recipes.releases() or not known_cuda:
         raise InputError("format-too-new", f"this tfenv does not know {choice}", hints=["upgrade tfenv"])
     if choice.platform not in (choice.recipe.gpu if choice.stack else choice.recipe.cpu):
         raise ValueError(f"there is no such build for {choice.platform}")
-    return lock
-
-
-def fingerprint(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:32]
 
 
 def _checksum(header: Mapping[str, Any], packages: Iterable[Package]) -> str:
     """Addresses are left out: the hashes make them safe to rewrite."""
-    return fingerprint(
-        [header, [[item.name, item.version, item.filename, item.sha256, item.size] for item in packages]]
-    )
+    rows = []
+    for package in packages:
+        row: list[object] = [package.name, package.version, package.filename, package.sha256, package.size]
+        if package.source:
+            row.append(package.source.form())
+        rows.append(row)
+    return fingerprint([header, rows])

@@ -143,7 +143,8 @@ def _context_clues(clues: list[_Clue], found: _Found, releases: list[str], targe
     more: list[_Clue] = []
     if line := evidence.get("pip-cuda-libs-not-found"):
         blind = all(recipes.recipe(release).misses_own_wheels for release in releases)
-        more += [("pip-cuda-libs-not-found", 85, line)] * blind
+        if blind:
+            more.append(("pip-cuda-libs-not-found", 85, line))
     refusals = {_refusal(release, target) for release in releases}
     if "cpu-only-build" in evidence and refusals == {"windows-native-no-gpu"}:
         more.append(("windows-native-no-gpu", 90, evidence["cpu-only-build"]))

@@ -6,6 +6,7 @@ Matching is done on the log with its case folded and all white space removed, so
 from __future__ import annotations
 
 import codecs
+import json
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
@@ -14,8 +15,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import IO
 
-from tfenv.errors import InputError, redact
-from tfenv.textfile import encoding_of
+from tfenv.credentials import redact
+from tfenv.errors import InputError
 
 _CHUNK, _OVERLAP, _MOST_VALUES, _EVIDENCE = 1 << 20, 4096, 24, 300
 _COLOURS = re.compile(r"(?:\x1b|\\u001b|\\x1b|\u241b)\[[0-9;?]*[A-Za-z]")
@@ -98,8 +99,9 @@ def _windows(stream: IO[bytes]) -> Iterator[_Window]:
 
 
 def _encoding(start: bytes) -> str:
+    """The encoding of a log that starts like this. Raises InputError if that does not give text."""
     sample = start[: min(len(start), 1 << 16) // 4 * 4]
-    encoding = (encoding_of(sample) if b"\0" in sample else None) or "utf_8"
+    encoding = json.detect_encoding(start)
     text = sample.decode(encoding, errors="replace")
     odd = len(re.findall(r"[\x01-\x07\x0e-\x1a\x1c-\x1f\ufffd]", text))
     ascii_share = len(text.replace("\0", "").encode("ascii", errors="ignore")) / (len(text) or 1)

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
 from tfenv.catalog import recipes
 from tfenv.dotted import numbers
-from tfenv.resolve.plan import Plan
+from tfenv.errors import InputError
+from tfenv.resolve.plan import Choice, Plan
 from tfenv.resolve.resolver import choose, matching_releases
+from tfenv.resolve.rules import Severity
 from tfenv.spec.request import Request
 from tfenv.target.model import Target
 
@@ -30,3 +32,59 @@ def nearest(request: Request, targets: Sequence[Target]) -> Request | None:
 
 def _relaxed(request: Request) -> Request:
     return replace(request, python=None, backend="auto", keras=None if request.keras == "3" else request.keras)
+
+
+def open_choices(plan: Plan) -> Iterator[Plan]:
+    """The plan, then the others that its request allows: older Pythons before newer, and then older releases.
+
+    None is on the other side of 1.x and 2.x, or has a worse warning than the plan's own.
+    """
+    yield plan
+    request, first = plan.request, plan.choice
+    if not request.wanted():
+        return
+    worst = max([Severity.CAVEAT, *(warning.severity for warning in plan.warnings)])
+    releases = [release for release in matching_releases(request) if numbers(release)[0] == numbers(first.release)[0]]
+    releases.sort(
+        key=lambda release: (
+            numbers(release) > numbers(first.release),
+            abs(numbers(release)[1] - numbers(first.release)[1]),
+        )
+    )
+    for release in releases:
+        for other in _within(release, request, plan.targets):
+            if other.choice != first and all(warning.severity <= worst for warning in other.warnings):
+                yield other
+
+
+def with_choice(plan: Plan, choice: Choice) -> Plan:
+    """The plan as it is once its packages have decided on this TensorFlow and Python."""
+    if choice == plan.choice:
+        return plan
+    other = choose(replace(plan.request, tf=choice.tensorflow, python=choice.python), plan.targets)
+    assert isinstance(other, Plan)
+    moved = [key for key in ("tensorflow", "python") if getattr(choice, key) != getattr(plan.choice, key)]
+    kept = {key: plan.reasons[key] for key in ("tensorflow", "python")}
+    reasons = {**other.reasons, **kept, **dict.fromkeys(moved, "the nearest that the packages allow")}
+    return replace(other, request=plan.request, reasons=reasons)
+
+
+def _within(release: str, request: Request, targets: Sequence[Target]) -> Iterator[Plan]:
+    narrowed = replace(request, packages=(*request.packages, f"tensorflow=={release}.*"))
+    try:
+        usual = choose(narrowed, targets)
+    except InputError:
+        return
+    if not isinstance(usual, Plan):
+        return
+    yield replace(usual, request=request)
+    if request.python:
+        return
+    choice = usual.choice
+    build = (choice.recipe.gpu if choice.stack else choice.recipe.cpu)[choice.platform]
+    pythons = {python for listed in build.patches.values() for python in listed} - {choice.python}
+    start = numbers(choice.python)
+    for python in sorted(pythons, key=lambda python: (numbers(python) > start, abs(numbers(python)[1] - start[1]))):
+        other = choose(replace(narrowed, python=python), targets)
+        if isinstance(other, Plan):
+            yield replace(other, request=request)

@@ -9,6 +9,7 @@ from typing import Any
 from tfenv.catalog import recipes
 from tfenv.catalog.recipes import Recipe, Stack
 from tfenv.catalog.shipped import lock_key
+from tfenv.credentials import redact
 from tfenv.dotted import minor
 from tfenv.resolve.rules import Finding
 from tfenv.spec.request import Request
@@ -70,7 +71,7 @@ class Plan:
     def to_json(self) -> dict[str, Any]:
         return {
             **vars(self.choice),
-            "packages": list(self.request.packages),
+            "packages": [redact(line) for line in self.request.packages],
             "locked": self.locked,
             "download_bytes": self.download_bytes,
             "reasons": dict(self.reasons),

@@ -10,7 +10,7 @@ from tfenv.catalog.recipes import Build, Recipe, Stack
 from tfenv.catalog.shipped import lock_key, shipped_locks
 from tfenv.dotted import numbers
 from tfenv.errors import InputError
-from tfenv.resolve import reasons, rules
+from tfenv.resolve import packages, reasons, rules
 from tfenv.resolve.plan import Choice, Plan
 from tfenv.resolve.rules import Finding, Severity
 from tfenv.spec.request import Request
@@ -27,6 +27,7 @@ class Refusal:
 
 def choose(request: Request, targets: Sequence[Target]) -> Plan | Refusal:
     """The plan for the newest matching release that suits every target, or the newest one's refusal."""
+    request = request.on(targets[0].platform)
     candidates = matching_releases(request)
     outcomes: list[Plan | Refusal] = []
     for release in reversed(candidates):
@@ -89,7 +90,9 @@ def _choose_within(recipe: Recipe, request: Request, targets: Sequence[Target]) 
         hint = f"for {recipe.release} on the GPU, run tfenv inside WSL2 (`wsl --install`); it uses the Windows driver"
         return refuse("windows-native-no-gpu", f"{name} has no GPU build for native Windows", hint)
     if build is None:
-        return refuse("platform-unsupported", f"{name} has no {'CPU-only ' * request.cpu}wheel for {platform}")
+        return refuse(
+            "platform-unsupported", f"{name} has no {'CPU-only wheel' if request.cpu else 'wheel'} for {platform}"
+        )
     if request.keras == "3" and not recipe.keras2:
         return refuse("keras-mismatch", f"{name} comes with Keras 2, not 3")
 
@@ -112,7 +115,16 @@ def _choose_within(recipe: Recipe, request: Request, targets: Sequence[Target]) 
             return refuse("python-unsupported", f"{message}, not {request.python}")
         needs = "" if cpu else f" (it needs CUDA {recipe.cuda} and cuDNN {build.cudnn})"
         return refuse("python-unsupported", f"{message}{needs}, and tfenv builds 3.6 and later")
-    patch, pythons = list(usable.items())[-1]
+    allowed = {
+        patch: fitting
+        for patch, pythons in usable.items()
+        if (fitting := [python for python in pythons if packages.allows(request, platform, patch, python)])
+        and (request.python is None or request.python in fitting)
+    }
+    if not allowed:
+        limits = " and ".join(filter(None, [request.requires_python, *request.tensorflow_lines]))
+        return refuse("python-unsupported", f"{name} has no wheel for a Python that meets {limits}")
+    patch, pythons = list(allowed.items())[-1]
     python = request.python or (recipe.python if recipe.python in pythons else pythons[-1])
 
     stacks: list[Stack | None] = [None] if cpu else list(_stacks(recipe, request, platform))
@@ -120,6 +132,7 @@ def _choose_within(recipe: Recipe, request: Request, targets: Sequence[Target]) 
         return refuse("backend-unavailable", f"the {request.backend} backend has no CUDA {recipe.cuda} for {name}")
     judged = [(stack, _judge(recipe, build, stack, request, targets)) for stack in stacks]
     stack, findings = min(judged, key=lambda pair: _rank(recipe, platform, *pair))
+    findings = [*findings, *packages.companion_findings(request, recipe.release, platform, python)]
     limit = Severity.IMPOSSIBLE if request.allow_unsupported else Severity.UNSUPPORTED
     if blocking := [finding for finding in findings if finding.severity >= limit]:
         return Refusal(recipe.release, tuple(blocking))
@@ -129,7 +142,7 @@ def _choose_within(recipe: Recipe, request: Request, targets: Sequence[Target]) 
         distribution=build.distribution,
         python=python,
         platform=platform,
-        backend=stack.backend if stack else "conda" if request.backend == "conda" or request.channels else "pip",
+        backend=stack.backend if stack else "conda" if request.backend == "conda" or request.needs_conda else "pip",
         stack=stack.name if stack else None,
         cuda=stack.cuda if stack else None,
         cudnn=stack.cudnn if stack else None,
@@ -137,7 +150,7 @@ def _choose_within(recipe: Recipe, request: Request, targets: Sequence[Target]) 
         legacy_keras=request.keras == "2" and bool(recipe.keras2),
     )
     lock = shipped_locks().get(choice.lock_key, {})
-    plain = not (request.packages or request.channels or choice.legacy_keras)
+    plain = request.is_plain and not choice.legacy_keras
     return Plan(
         choice=choice,
         request=request,
@@ -150,7 +163,7 @@ def _choose_within(recipe: Recipe, request: Request, targets: Sequence[Target]) 
 
 
 def _stacks(recipe: Recipe, request: Request, platform: str) -> list[Stack]:
-    backend = "conda" if request.channels else request.backend
+    backend = "conda" if request.needs_conda else request.backend
     stacks = map(recipes.stack, recipe.stacks)
     return [stack for stack in stacks if platform in stack.platforms and backend in ("auto", stack.backend)]
 

@@ -3,29 +3,77 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterable, Sequence
 
-from tfenv import progress
+from tfenv import backends, paths, progress
+from tfenv.catalog import channels as conda_channels
+from tfenv.catalog import platforms, recipes
+from tfenv.dotted import numbers
 from tfenv.errors import FetchError
-from tfenv.locks.model import Package
-from tfenv.store import engines, indexes
-from tfenv.store.cache import Cache
-from tfenv.store.client import Client, public_channel_url
-from tfenv.store.settings import CONDA_FORGE, as_url
+from tfenv.locks.model import Lock
+from tfenv.locks.package import CONDA, CONDA_FORGE, Package, is_relative
+from tfenv.resolve.plan import Plan
+from tfenv.spec import requirement
+from tfenv.store import rattler, repodata
+from tfenv.store.fetch import Store
+from tfenv.store.settings import as_url
 
 
-def canonical_channel(client: Client, channel: str) -> str:
-    """A channel as a lock names it: conda-forge, or an address with no credentials."""
+def for_plan(
+    store: Store, plan: Plan, base: Lock | None, kept: Sequence[Package], *, glibc: str, floor: str
+) -> list[Package]:
+    """The plan's conda packages: `base`'s own if it had the same needs, else solved, preferring those in `kept`."""
+    choice, request = plan.choice, plan.request
+    own = backends.of(choice).needs(choice.python).conda
+    if not own:
+        return []
+    prefer = [package for package in kept if package.manager == CONDA]
+    if base and prefer == base.managed_by(CONDA) and _has_same_needs(store, plan, base):
+        return prefer
+    specs = [*request.conda, *own]
+    if choice.stack:
+        stack = recipes.stack(choice.stack)
+        specs = [*stack.conda, *(stack.windows_conda if choice.platform == "win-64" else ()), *specs]
+    limits = [f"{name} {pin.limit}" for name, pin in choice.recipe.pins.items() if pin.limit]
+    return solve_conda(
+        store,
+        specs,
+        platform=choice.platform,
+        glibc=glibc if request.conda else floor,  # Python and CUDA alone are made as portable as they can be.
+        cuda=choice.cuda,
+        constraints=[*limits, *recipes.table("stacks")["conda_limits"].get(choice.python, ())],
+        channels=request.channels,
+        prefer=prefer,
+    )
+
+
+def glibc_needed(packages: Iterable[Package]) -> str:
+    needs = [re.match(r"__glibc\s*>=(2\.\d+)", need) for package in packages for need in package.depends]
+    return max((need[1] for need in needs if need), key=numbers, default=platforms.OLDEST_GLIBC)
+
+
+def _has_same_needs(store: Store, plan: Plan, base: Lock) -> bool:
+    wanted = {CONDA_FORGE, *(_canonical_channel(store, channel) for channel in plan.request.channels)}
+    used = {package.channel for package in base.managed_by(CONDA)}
+    same_choice = all(getattr(base.choice, key) == getattr(plan.choice, key) for key in ("platform", "python", "stack"))
+    return same_choice and used == wanted and base.conda == plan.request.conda
+
+
+def _canonical_channel(store: Store, channel: str) -> str:
+    """A channel as a lock names it: conda-forge, a path from the request's root, or an address with no credentials."""
     if channel == CONDA_FORGE:
         return channel
-    if "/" in channel or "\\" in channel or channel.startswith("."):
-        return client.remember(as_url(channel))
-    return public_channel_url(channel)
+    if not ("/" in channel or "\\" in channel or "@" in channel or channel.startswith(".")):
+        return conda_channels.public_url(channel)
+    place = requirement.location(channel)
+    if place.startswith(".") and (store.client.request.root / place).exists():
+        return place
+    return store.client.remember(as_url(channel, "conda channel"))
 
 
 def solve_conda(
-    client: Client,
-    cache: Cache,
+    store: Store,
     specs: Sequence[str],
     *,
     platform: str,
@@ -36,17 +84,20 @@ def solve_conda(
     prefer: Iterable[Package] = (),
 ) -> list[Package]:
     progress.say(f"Solving conda packages for {platform}")
-    names = list(dict.fromkeys([*(canonical_channel(client, channel) for channel in channels), CONDA_FORGE]))
+    names = list(dict.fromkeys([*(_canonical_channel(store, channel) for channel in channels), CONDA_FORGE]))
     sources = []
-    for number, channel in enumerate(names):
-        found = {subdir: indexes.repodata(client, cache, channel, subdir) for subdir in (platform, "noarch")}
+    read: list[repodata.Repodata] = []
+    for number, name in enumerate(names):
+        channel = paths.normal(store.client.request.root / name).as_uri() if is_relative(name) else name
+        found = {subdir: repodata.get(store, channel, subdir) for subdir in (platform, "noarch")}
         if not any(found.values()):
-            raise FetchError("solve-failed", f"{client.channel_url(channel)} is not a conda channel")
+            raise FetchError("solve-failed", f"{store.client.channel_url(channel)} is not a conda channel")
+        read += filter(None, found.values())
         # The solver sees numbered stand-ins, so no mirror's name can reach its answer.
         sources += [
-            {"channel": f"http://channel.invalid/{number}", "subdir": subdir, "path": str(path)}
-            for subdir, path in found.items()
-            if path
+            {"channel": f"http://channel.invalid/{number}", "subdir": subdir, "path": str(data.path)}
+            for subdir, data in found.items()
+            if data
         ]
     system = {
         "linux": {"__unix": "0", "__linux": "3.10", "__glibc": glibc or "2.17"},
@@ -61,7 +112,12 @@ def solve_conda(
         "virtual": system | ({"__cuda": cuda} if cuda else {}),
         "prefer": {package.name: package.filename for package in prefer},
     }
-    result = engines.rattler(cache, job)
+    result = rattler.run(store.cache, job)
+    for data in read:
+        if result.code:
+            data.doubt()
+        else:
+            data.trust()
     if result.code:
         hint = "check that the channel or mirror has these packages, or add one that does with --channel"
         message = f"the conda channels cannot supply {', '.join(specs[:4])} for {platform}"
@@ -71,7 +127,7 @@ def solve_conda(
         number, subdir = record.pop("url").split("/")[3:5]
         try:
             record["depends"] = tuple(record["depends"])
-            packages.append(Package(manager="conda", channel=names[int(number)], subdir=subdir, **record))
+            packages.append(Package(manager=CONDA, channel=names[int(number)], subdir=subdir, **record))
         except ValueError as error:
             raise FetchError(
                 "solve-failed", "the channel offers a package that cannot be locked", found=str(error)

@@ -2,131 +2,208 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 from packaging.utils import canonicalize_name
 
-from tfenv.catalog import recipes
+from tfenv import backends
+from tfenv.catalog import companions, platforms, recipes
+from tfenv.credentials import redact
 from tfenv.dotted import numbers
-from tfenv.errors import redact
-from tfenv.locks import files
-from tfenv.locks.model import Lock, Package, fingerprint
-from tfenv.resolve.plan import Plan
-from tfenv.solve.conda import canonical_channel, solve_conda
-from tfenv.solve.wheels import glibc_needed, solve_wheels
-from tfenv.store.cache import Cache
-from tfenv.store.client import Client
-from tfenv.store.settings import CONDA_FORGE
-
-OLD_GLIBC, NEW_GLIBC = "2.17", "2.28"
-
-
-def plan_fingerprint(plan: Plan) -> str:
-    return fingerprint([vars(plan.choice), plan.request.packages, list(map(redact, plan.request.channels))])
+from tfenv.errors import FetchError
+from tfenv.locks import fingerprints
+from tfenv.locks.model import Lock
+from tfenv.locks.package import PIP, Package
+from tfenv.resolve.plan import Choice, Plan
+from tfenv.solve import conda, dating
+from tfenv.solve.places import Places
+from tfenv.solve.wheels import Job, NoSolutionError, Solution, solve_wheels
+from tfenv.spec import requirement
+from tfenv.spec.request import Request, hash_key
+from tfenv.store.fetch import Store
 
 
-def lock_for(client: Client, cache: Cache, plan: Plan, earlier: Lock | None = None) -> Lock:
-    """The shipped lock, or the earlier one if this same request gave it, or a solve that starts from either."""
-    if earlier and not plan.locked and earlier.inputs == plan_fingerprint(plan):
-        return earlier
-    base = earlier if earlier and not plan.locked else files.shipped(plan.choice)
-    return base if base and plan.locked else solve(client, cache, plan, base)
+@dataclass(frozen=True)
+class Solved:
+    plan: Plan
+    lock: Lock
+    warnings: tuple[str, ...] = ()
 
 
 def solve(
-    client: Client,
-    cache: Cache,
+    store: Store,
     plan: Plan,
     base: Lock | None,
     *,
     upgrade: Collection[str] = (),
+    limits: Sequence[str] = (),
     reuse_conda: bool = True,
-) -> Lock:
-    """`base` gives the versions to prefer, apart from the packages named in `upgrade`.
+) -> Solved:
+    """`base` gives the versions to prefer, apart from the packages named in `upgrade`. `limits` hold for this solve.
 
     Its conda packages are taken as they are where the needs are the same, unless `reuse_conda` is off.
     """
-    choice, recipe = plan.choice, plan.choice.recipe
-    stack = recipes.stack(choice.stack) if choice.stack else None
-    build = (recipe.gpu if stack else recipe.cpu)[choice.platform]
-    floor = max(filter(None, [OLD_GLIBC, build.glibc, stack.glibc if stack else None]), key=numbers)
-    # Many packages now have wheels only for the newer glibc, so it is allowed unless a target is known to lack it.
-    old_target = any(target.glibc and numbers(target.glibc) < numbers(NEW_GLIBC) for target in plan.targets)
-    conda_glibc = OLD_GLIBC if floor == OLD_GLIBC else NEW_GLIBC
-    wheel_glibc = conda_glibc if old_target else NEW_GLIBC
+    choice, request = plan.choice, plan.request
+    base = base.rebased(request.root) if base else None
     kept = [package for package in base.packages if package.name not in upgrade] if base else []
-    limits = [name + pin.limit for name, pin in recipe.pins.items()]
-
-    conda: list[Package] = []
-    if choice.backend == "conda":
-        conda = [package for package in kept if package.manager == "conda"]
-        if not (reuse_conda and base and _same_conda_needs(client, plan, base) and conda == base.managed_by("conda")):
-            windows = stack.windows_conda if stack and choice.platform == "win-64" else ()
-            conda = solve_conda(
-                client,
-                cache,
-                [*(stack.conda if stack else ()), *windows, _python_spec(choice.python), "pip"],
-                platform=choice.platform,
-                glibc=conda_glibc,
-                cuda=choice.cuda,
-                constraints=[
-                    *(f"{name} {pin.limit}" for name, pin in recipe.pins.items() if pin.limit),
-                    *recipes.table("stacks")["conda_limits"].get(choice.python, ()),
-                ],
-                channels=plan.request.channels,
-                prefer=conda,
-            )
+    glibc = _target_glibc(plan)
+    conda_packages = conda.for_plan(store, plan, base if reuse_conda else None, kept, glibc=glibc, floor=_floor(choice))
     # conda's pip brings setuptools and wheel. A wheel over one of them would leave both half-installed.
     provided = {
         canonicalize_name(package.name): package.version
-        for package in conda
+        for package in conda_packages
         if any(need.split()[0] == "python" for need in package.depends)
     }
-    requirements = [
-        f"{choice.distribution}=={choice.tensorflow}",
-        *(stack.wheels if stack else ()),
-        *(name for name, pin in recipe.pins.items() if pin.install),
-        *([recipe.keras2] if choice.legacy_keras and recipe.keras2 else []),
-        *(["pip"] if choice.backend == "pip" else []),
-        *plan.request.packages,
-    ]
-    wheels = solve_wheels(
-        client,
-        cache,
-        choice,
-        requirements,
-        constraints=limits + [f"{name}=={version}" for name, version in provided.items()],
-        glibc=wheel_glibc,
-        prefer=[package for package in kept if package.manager == "pip"],
-    )
-    wheels = [package for package in wheels if package.name not in provided]
-    needed = [floor, glibc_needed(wheels), conda_glibc if conda else floor]
-    return Lock(
+    same_day = base is not None and base.as_of == request.as_of
+    job = Job(
         choice=choice,
-        packages=(*conda, *wheels),
-        requested=plan.request.packages,
-        glibc=max(needed, key=numbers) if choice.platform.startswith("linux") else None,
-        inputs=plan_fingerprint(plan),
+        glibc=glibc,
+        requirements=[*_core(choice), *map(str, request.wanted())],
+        constraints=[
+            *(name + pin.limit for name, pin in choice.recipe.pins.items()),
+            *(f"{name}=={version}" for name, version in provided.items()),
+            *request.constraints,
+            *limits,
+        ],
+        overrides=request.overrides,
+        prefer=[package for package in kept if package.manager == PIP and same_day],
     )
+    places = Places(store, base, upgrade)
+    solution = _with_companions(store, job, places, request)
+    wheels = [package for package in _with_groups(store, solution, places, request) if package.name not in provided]
+    needed = [
+        _floor(choice),
+        platforms.glibc_needed(item.filename for item in wheels),
+        conda.glibc_needed(conda_packages),
+    ]
+    lock = Lock(
+        choice=choice,
+        packages=(*conda_packages, *wheels),
+        requested=tuple(map(redact, request.packages)),
+        groups={name: tuple(map(redact, lines)) for name, lines in request.groups.items()},
+        conda=request.conda,
+        imports=request.imports,
+        as_of=request.as_of,
+        glibc=max(needed, key=numbers) if choice.platform.startswith("linux") else None,
+        inputs=fingerprints.of_plan(plan),
+        root=request.root,
+    )
+    if wrong := against_hashes(lock, request):
+        hint = "the index, or the file, has changed since the hashes were written; check it before you change them"
+        message = f"{wrong[0].filename or wrong[0].name} has none of the hashes that its requirement allows"
+        raise FetchError("hash-mismatch", message, found=f"sha256 {wrong[0].sha256 or 'none'}", hints=[hint])
+    return Solved(plan, lock, tuple(solution.warnings))
 
 
-def interpreter_packages(client: Client, cache: Cache, platform: str, python: str) -> list[Package]:
-    """conda-forge's bare Python, for the pip backend: from its shipped lock, else solved."""
-    path = files.interpreter_lock(platform, python)
-    return files.read_interpreter(path) if path.is_file() else solve_interpreter(client, cache, platform, python)
+def against_hashes(lock: Lock, request: Request) -> list[Package]:
+    """The lock's packages whose files the request's own `--hash` options do not allow."""
+    if not request.hashes:
+        return []
+    by_place = {wanted.name: hash_key(wanted) for wanted in request.wanted() if wanted.place}
+    wrong = []
+    for package in lock.rebased(request.root).managed_by(PIP):
+        keys = (package.name, package.url or "", by_place.get(package.name, ""))
+        allowed = [value for key in keys for value in request.hashes.get(key, ())]
+        if allowed and package.sha256 not in allowed:
+            wrong.append(package)
+    return wrong
 
 
-def solve_interpreter(client: Client, cache: Cache, platform: str, python: str) -> list[Package]:
-    return solve_conda(client, cache, [_python_spec(python)], platform=platform, glibc=OLD_GLIBC)
+def _core(choice: Choice) -> list[str]:
+    """TensorFlow, and what every environment of this choice holds beside it."""
+    recipe = choice.recipe
+    lines = [f"{choice.distribution}=={choice.tensorflow}", *backends.of(choice).needs(choice.python).wheels]
+    lines += recipes.stack(choice.stack).wheels if choice.stack else ()
+    lines += [name for name, pin in recipe.pins.items() if pin.install]
+    if choice.legacy_keras and recipe.keras2:
+        lines.append(recipe.keras2)
+    return lines
 
 
-def _python_spec(python: str) -> str:
-    """Ordinary CPython: conda-forge also has PyPy and free-threaded builds under the name `python`."""
-    return f"python {python}.* *_{'cpython' if numbers(python) < (3, 13) else 'cp' + python.replace('.', '')}"
+def _floor(choice: Choice) -> str:
+    """The oldest glibc that TensorFlow and its CUDA run on."""
+    build = (choice.recipe.gpu if choice.stack else choice.recipe.cpu)[choice.platform]
+    stack = recipes.stack(choice.stack).glibc if choice.stack else None
+    return max(filter(None, [platforms.OLDEST_GLIBC, build.glibc, stack]), key=numbers)
 
 
-def _same_conda_needs(client: Client, plan: Plan, base: Lock) -> bool:
-    wanted = {CONDA_FORGE, *(canonical_channel(client, channel) for channel in plan.request.channels)}
-    keys = ("backend", "platform", "python", "stack")
-    used = {package.channel for package in base.managed_by("conda")}
-    return used == wanted and all(getattr(base.choice, key) == getattr(plan.choice, key) for key in keys)
+def _target_glibc(plan: Plan) -> str:
+    """The oldest among the targets. Many packages have wheels only for the usual one, so an unknown counts as that."""
+    oldest = min((target.glibc or platforms.USUAL_GLIBC for target in plan.targets), key=numbers)
+    return max(oldest, _floor(plan.choice), key=numbers)
+
+
+def _with_companions(store: Store, job: Job, places: Places, request: Request) -> Solution:
+    """Solve with each companion held to the release, unless the user's own limits on it leave no such version."""
+    known = companions.of(job.choice.release)
+    own = [*request.wanted(), *map(requirement.parse, (*request.constraints, *request.overrides))]
+    settled = {line.name for line in own if line.is_pinned or line.place}
+    limits = {name: name + item.limit for name, item in known.items() if item.limit and name not in settled}
+    asked = {wanted.name for wanted in request.wanted()}
+    needs = {item.needs for name, item in known.items() if item.needs and name in asked}
+    warnings = []
+    while True:
+        attempt = replace(
+            job, requirements=[*job.requirements, *sorted(needs)], constraints=[*job.constraints, *limits.values()]
+        )
+        try:
+            if request.as_of:
+                matched = [line for name, line in limits.items() if name in asked and "<" not in line]
+                core = [line for line in _core(job.choice) if requirement.parse(line).specifier]
+                attempt = dating.dated(
+                    store, attempt, places, request.as_of, [*core, *matched, *_matching(needs, limits)]
+                )
+            solution = solve_wheels(store, attempt, places)
+        except NoSolutionError as error:
+            limited = {line.name for line in own if line.specifier}
+            yielding = [
+                name for name in limits if name in limited and re.search(rf"(?<![\w-]){name}[<>=]", error.found or "")
+            ]
+            if not yielding:
+                raise
+            warnings += [
+                f"TensorFlow {job.choice.release} goes with {limits.pop(name)}, and your own limit wins"
+                for name in yielding
+            ]
+            continue
+        found = [known[package.name] for package in solution.packages if package.name in known]
+        more = {item.needs for item in found if item.needs} - needs
+        if not more:
+            release = job.choice.release
+            warnings += [
+                f"no version of {item.name} is made for TensorFlow {release}"
+                for item in found
+                if item.limit is None and item.name not in asked
+            ]
+            return replace(solution, warnings=[*solution.warnings, *warnings])
+        needs |= more
+
+
+def _matching(needs: Collection[str], limits: dict[str, str]) -> list[str]:
+    return [limits[name] for name in needs if name in limits]
+
+
+def _with_groups(store: Store, solution: Solution, places: Places, request: Request) -> list[Package]:
+    """All groups are solved together, so that they can be installed together. This finds which needs what."""
+    if not request.groups:
+        return solution.packages
+    grouped = {line for lines in request.groups.values() for line in lines} - set(request.packages)
+    always = [line for line in solution.job.requirements if line not in grouped or line in _core(solution.job.choice)]
+    pins = [f"{package.name}=={package.version}" for package in solution.packages if package.source is None]
+    # A package that one group takes from a place is taken from there for every group that needs it.
+    pins += [
+        str(replace(wanted, editable=False, extras=())) for wanted in request.wanted() if wanted.place and wanted.name
+    ]
+
+    def names(lines: Sequence[str]) -> set[str]:
+        job = replace(solution.job, requirements=[*always, *lines], constraints=[*solution.job.constraints, *pins])
+        return {package.name for package in solve_wheels(store, job, places).packages}
+
+    main = names([])
+    members = {group: names(lines) - main for group, lines in request.groups.items()}
+    return [
+        replace(package, groups=tuple(group for group, needed in members.items() if package.name in needed))
+        for package in solution.packages
+    ]

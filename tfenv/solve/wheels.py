@@ -1,146 +1,254 @@
-"""Chooses wheels with uv, for any platform and Python, and picks the one file that each package needs."""
+"""Chooses Python packages with uv, for any platform and Python, and picks the one file that each needs."""
 
 from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, cast
 
-from packaging import tags
-from packaging.utils import parse_wheel_filename
+from packaging.markers import Environment
+from packaging.pylock import Pylock, PylockSelectError, PylockValidationError
 
-from tfenv import paths, progress
+from tfenv import paths, process
+from tfenv.catalog import aliases, platforms
 from tfenv.dotted import numbers
 from tfenv.errors import FetchError
 from tfenv.locks import pylock
-from tfenv.locks.model import Package
+from tfenv.locks.package import Package
 from tfenv.resolve.plan import Choice
-from tfenv.spec.request import DISTRIBUTIONS
-from tfenv.store import engines
-from tfenv.store.cache import Cache
-from tfenv.store.client import Client
-from tfenv.store.download import download
+from tfenv.solve import pythons
+from tfenv.solve.places import Places, keep_download
+from tfenv.spec import requirement
+from tfenv.store import uv
+from tfenv.store.download import sha256_of
+from tfenv.store.fetch import Store
 from tfenv.textfile import parse_toml
 
-_LEGACY_GLIBC = {"manylinux1": 5, "manylinux2010": 12, "manylinux2014": 17}
-_NO_WHEEL = re.compile(
-    r"([A-Za-z0-9][\w.-]*)(?:\[[^]]*\])?(?:[<>=!~][^\s]*)? (?:has|have) no (?:usable wheels|wheels with)"
-)
+_NO_WHEEL = re.compile(r"(?:Wheels are required for `|no usable wheels for )([\w.-]+)")
+_UNDATED = re.compile(r"([\w.]+?)-\d\S* is missing an upload date")
+_YANKED = re.compile(r"warning: `(\S+)` is yanked(?: \(reason: \"(.*)\"\))?")
+_NO_LIMIT = "9999-01-01"
+_UNKNOWN_HASH = "0" * 64
 
 
-def uv_platform(platform: str, glibc: str | None) -> str:
-    linux = f"manylinux_{(glibc or '2.17').replace('.', '_')}"
-    return {
-        "linux-64": f"x86_64-{linux}",
-        "linux-aarch64": f"aarch64-{linux}",
-        "win-64": "x86_64-pc-windows-msvc",
-        "osx-64": "x86_64-apple-darwin",
-        "osx-arm64": "aarch64-apple-darwin",
-    }[platform]
+class NoSolutionError(FetchError):
+    """The requirements conflict, or a source package cannot be built. Another Python or release may do."""
 
-
-def solve_wheels(
-    client: Client,
-    cache: Cache,
-    choice: Choice,
-    requirements: Sequence[str],
-    *,
-    constraints: Sequence[str],
-    glibc: str | None,
-    prefer: Sequence[Package],
-) -> list[Package]:
-    progress.say(f"Solving Python packages for {choice.platform}")
-    inputs = {
-        "requirements.in": requirements,
-        "constraints.txt": constraints,
-        # A package that asks for `tensorflow` must not bring a second copy beside tensorflow-gpu or tensorflow-cpu.
-        "excludes.txt": [name for name in DISTRIBUTIONS if name != choice.distribution],
-    }
-    for name, lines in inputs.items():
-        paths.write(cache.scratch / name, "\n".join(lines))
-    output = cache.scratch / "pylock.toml"
-    paths.write(output, pylock.document(prefer, {}))  # uv keeps the versions in its output file where it can.
-    command = [
-        *("pip", "compile", "requirements.in", "-c", "constraints.txt", "--excludes", "excludes.txt"),
-        *("--quiet", "-o", output.name, "--python", sys.executable, "--python-version", choice.python),
-        *("--python-platform", uv_platform(choice.platform, glibc), "--only-binary", ":all:"),
-    ]
-    # Wheels only, so that no compiler is needed; a package is allowed from source once it proves to have no wheel.
-    from_source = {package.name for package in prefer if package.is_source}
-    while True:
-        allowed = [f"--no-binary={name}" for name in sorted(from_source)]
-        result = engines.uv(cache, *command, *allowed, client=client)
-        if not result.code:
-            break
-        lacking = set(_NO_WHEEL.findall(result.stderr)) - from_source - {choice.distribution}
-        if not lacking:
-            hints = ["loosen or remove the extra packages that it names"] * ("No solution" in result.stderr)
-            limits = [pin for name, pin in choice.recipe.pins.items() if re.search(rf"\b{name}[<>=]", result.stderr)]
-            hints += [f"tfenv's limit {pin.limit} is there because {pin.why}" for pin in limits]
-            raise FetchError(
-                "solve-failed", f"cannot solve the packages for {choice}", found=result.tail(), hints=hints
-            )
-        from_source |= lacking
-    order = {tag: rank for rank, tag in reversed(list(enumerate(supported_tags(choice, glibc))))}
-    entries = parse_toml(output.read_text(encoding="utf-8")).get("packages", [])
-    return [_pick(client, cache, entry, order) for entry in entries]
-
-
-def supported_tags(choice: Choice, glibc: str | None) -> list[tags.Tag]:
-    """The wheel tags that the environment accepts, best first. Of two Linux builds the more portable is better."""
-    version = numbers(choice.python)
-    system, machine = choice.platform.split("-")
-    machine = "x86_64" if machine == "64" else machine
-    if system == "win":
-        platforms = ["win_amd64"]
-    elif system == "osx":
-        platforms = list(tags.mac_platforms((14, 0), machine))[::-1]
-    else:
-        names = {minor: [name] for name, minor in _LEGACY_GLIBC.items()}
-        minors = range(5, numbers(glibc or "2.17")[1] + 1)
-        platforms = [
-            f"{name}_{machine}" for minor in minors for name in [f"manylinux_2_{minor}", *names.get(minor, [])]
+    @property
+    def reason(self) -> str:
+        """The first sentence of uv's account."""
+        text = " ".join((self.found or self.message).split()).rpartition("resolving dependencies")[2].lstrip(": ")
+        return re.split(r", we can conclude|\. [A-Z]| hint:", text.removeprefix("cause: ").removeprefix("Because "))[0][
+            :300
         ]
-        platforms.append(f"linux_{machine}")
-    interpreter = f"cp{version[0]}{version[1]}"
-    abi = interpreter + "m" * (version < (3, 8))
-    return [*tags.cpython_tags(version, [abi], platforms), *tags.compatible_tags(version, interpreter, platforms)]
 
-
-def glibc_needed(packages: Iterable[Package]) -> str:
-    """The oldest glibc that runs all of these wheels."""
-    needs = [17]
-    for package in packages:
-        platforms = re.findall(r"manylinux_2_(\d+)|(manylinux\d+)", package.filename)
-        needs.append(min((int(minor or _LEGACY_GLIBC[name]) for minor, name in platforms), default=0))
-    return f"2.{max(needs)}"
-
-
-def _pick(client: Client, cache: Cache, entry: Mapping[str, Any], order: Mapping[tags.Tag, int]) -> Package:
-    def rank(file: Mapping[str, Any]) -> tuple[int, int]:
-        name = pylock.filename(file)
-        if not name.endswith(".whl"):
-            return len(order), 0
-        _, _, build, wheel_tags = parse_wheel_filename(name)
-        return min(order.get(tag, len(order) + 1) for tag in wheel_tags), -build[0] if build else 0
-
-    file = min(pylock.files(entry), key=rank, default=None)
-    if file is None or rank(file)[0] > len(order):
-        raise FetchError("solve-failed", f"{entry['name']} {entry.get('version')} has no file for this platform")
-    name = pylock.filename(file)
-    url = file.get("url") or (cache.scratch / file["path"]).resolve().as_uri()
-    try:
-        package = pylock.package(entry, {**file, "url": url, "hashes": {"sha256": "0" * 64} | file.get("hashes", {})})
-    except ValueError as error:
-        raise FetchError("solve-failed", "the index offers a file that cannot be locked", found=str(error)) from None
-    if "sha256" not in file.get("hashes", {}):  # Some mirrors publish only MD5.
-        fetched = cache.scratch / "unhashed" / name
-        package = replace(
-            package, sha256=download(client, client.remember(url), fetched, None), size=fetched.stat().st_size
+    @property
+    def is_final(self) -> bool:
+        """Whether a package that the user named does not exist, which no other choice can mend."""
+        return bool(
+            re.search(
+                r"(not found in the \w+ (registry|locations)|no version of \S+) and you require (?!tensorflow)",
+                self.found or "",
+            )
         )
-        kept = cache.file(package.sha256, name)
-        kept.parent.mkdir(parents=True, exist_ok=True)
-        fetched.replace(kept)
-    return replace(package, url=None) if client.behind_mirror else package
+
+    @property
+    def is_about_python(self) -> bool:
+        return bool(re.search(r"Python|wheels|build", self.found or ""))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    choice: Choice
+    glibc: str
+    requirements: Sequence[str]
+    constraints: Sequence[str] = ()
+    overrides: Sequence[str] = ()
+    prefer: Sequence[Package] = ()
+    as_of: str | None = None
+    later_dates: Mapping[str, str | None] = field(default_factory=dict)  # by package; None is no limit
+    dependencies: bool = True
+    from_source: frozenset[str] = frozenset()  # packages known to have no wheel
+
+
+@dataclass(frozen=True)
+class Solution:
+    packages: list[Package]
+    warnings: list[str]
+    job: Job  # with what was learnt on the way
+
+
+def solve_wheels(store: Store, job: Job, places: Places | None = None) -> Solution:
+    """Wheels only, so that no compiler is needed. A package is allowed from source once it proves to have no wheel."""
+    places = places or Places(store)
+    finder = store.client.request.finder
+    job = replace(
+        job, from_source=job.from_source | {item.name for item in job.prefer if item.is_source and not item.source}
+    )
+    warnings, first_failure = [], None
+    while (result := _compile(store, job, places)).code:
+        first_failure = first_failure or result
+        named = {requirement.parse(name).name or "" for name in _NO_WHEEL.findall(result.stderr)}
+        lacking = named - job.from_source - {job.choice.distribution, *finder.only_binary}
+        undated = {
+            requirement.parse(name).name or "" for name in _UNDATED.findall(result.stderr)
+        } - job.later_dates.keys()
+        if undated:
+            warnings += [
+                f"the index gives no dates for {name}, so the date does not limit it" for name in sorted(undated)
+            ]
+            job = replace(job, later_dates={**job.later_dates, **dict.fromkeys(undated)})
+        elif lacking and ":all:" not in finder.only_binary:
+            job = replace(job, from_source=job.from_source | lacking)
+        else:
+            raise _failure(job, result, first_failure)
+    warnings += [
+        f"{pin} was yanked from its index" + (f": {why}" if why else "") for pin, why in _YANKED.findall(result.stderr)
+    ]
+
+    try:
+        packages = _chosen_files(store, job)
+    except PylockSelectError as error:
+        if numbers(platforms.OLDEST_GLIBC) < numbers(job.glibc) < numbers(platforms.USUAL_GLIBC):
+            return solve_wheels(store, replace(job, glibc=platforms.OLDEST_GLIBC), places)
+        raise NoSolutionError("solve-failed", f"cannot solve the packages for {job.choice}", found=str(error)) from None
+    return Solution([places.shareable(package) for package in packages], warnings, job)
+
+
+def _compile(store: Store, job: Job, places: Places) -> process.Result:
+    choice, scratch, finder = job.choice, store.cache.scratch, store.client.request.finder
+    alias_wheels = aliases.wheels(choice.distribution, choice.tensorflow, choice.platform, scratch / "aliases")
+    paths.write_all(dict(alias_wheels.values()))
+    lines = {
+        name: [places.line(requirement.parse(line)) for line in listed]
+        for name, listed in (("in.txt", job.requirements), ("limits.txt", job.constraints), ("over.txt", job.overrides))
+    }
+    lines["in.txt"] += [f"--find-links {page}" for page in places.find_links()]
+    lines["limits.txt"] += [f"{name} @ {wheel.as_uri()}" for name, (wheel, _) in alias_wheels.items()]
+    paths.write_all({scratch / name: "\n".join(listed) for name, listed in lines.items()})
+    # uv keeps the versions in its output file where it can.
+    preferred = [replace(item, url=None, index=None, groups=()) for item in job.prefer if item.source is None]
+    paths.write(scratch / "pylock.toml", pylock.document(preferred, {}))
+
+    # uv has no name for a glibc between these two. It is given the newer, and its answer is then checked.
+    glibc = job.glibc if job.glibc == platforms.OLDEST_GLIBC else max(job.glibc, platforms.USUAL_GLIBC, key=numbers)
+    command: list[str | Path] = ["pip", "compile", "in.txt", "-c", "limits.txt", "--overrides", "over.txt"]
+    command += [
+        "-o",
+        "pylock.toml",
+        "--no-sources",
+        "--python",
+        _builder(store, job),
+        "--python-version",
+        f"{choice.python}.99",
+    ]
+    command += ["--python-platform", platforms.uv_platform(choice.platform, glibc)]
+    if ":all:" in finder.no_binary:
+        command += ["--no-binary=:all:", *(f"--only-binary={name}" for name in (choice.distribution, *alias_wheels))]
+    else:
+        command += [
+            "--only-binary=:all:",
+            *(f"--no-binary={name}" for name in sorted({*job.from_source, *finder.no_binary, *_source_names(job)})),
+        ]
+    if job.as_of:
+        command.append(f"--exclude-newer={job.as_of}T23:59:59Z")
+        command += [
+            f"--exclude-newer-package={name}={day or _NO_LIMIT}T23:59:59Z" for name, day in job.later_dates.items()
+        ]
+    for flag, wanted in (
+        ("--no-index", finder.no_index),
+        ("--prerelease=allow", finder.pre),
+        ("--no-deps", not job.dependencies),
+    ):
+        if wanted:
+            command.append(flag)
+    return uv.run_building(store.cache, *command, client=store.client)
+
+
+def _source_names(job: Job) -> set[str]:
+    """Packages that are asked for by the place of their source, which a limit to wheels would refuse."""
+    wanted = map(requirement.parse, (*job.requirements, *job.constraints, *job.overrides))
+    return {item.name for item in wanted if item.name and item.place and ".whl" not in item.place}
+
+
+def _builder(store: Store, job: Job) -> str | Path:
+    has_sources = any(
+        (wanted.place and ".whl" not in wanted.place) for wanted in map(requirement.parse, job.requirements)
+    )
+    if job.from_source or has_sources or store.client.request.finder.no_binary:
+        return pythons.builder(store, job.choice.python)
+    return sys.executable
+
+
+def _failure(job: Job, last: process.Result, first: process.Result) -> FetchError:
+    # Once a package is taken from source, uv blames the option that did that. The first failure has the real reason.
+    result = first if "--no-binary" in last.stderr or "no source distribution" in last.stderr else last
+    report = re.split(r"(?m)^(?=\s*(?:\u00d7|error:))", result.stderr, maxsplit=1)[-1]
+    kept = [
+        line.strip()
+        for line in report.splitlines()
+        if line.strip() and not re.search(r"--(no|only)-binary|--no-build", line)
+    ]
+    found = re.sub(r"[\u00d7\u2570\u251c\u2502\u2500\u25b6]+ ?", "", "\n".join(kept[:4] + kept[4:][-14:]))
+    found = re.sub(r" @ file:\S+/aliases/\S+?-(\d[\w.]*)-py3-none-any\.whl", r"==\1", found)
+    conflict = "No solution" in result.stderr and not re.search(r"\b40[13]\b", result.stderr)
+    hints = ["loosen or remove the extra packages that it names"] if conflict else []
+    for name, pin in job.choice.recipe.pins.items():
+        if re.search(rf"\b{name}[<>=]", result.stderr):
+            hints.append(f"tfenv's limit {pin.limit} is there because {pin.why}")
+    unbuildable = re.search(r"Failed to (download and )?build", result.stderr)
+    kind = NoSolutionError if conflict or unbuildable else FetchError
+    return kind("solve-failed", f"cannot solve the packages for {job.choice}", found=found, hints=hints)
+
+
+def _chosen_files(store: Store, job: Job) -> list[Package]:
+    choice = job.choice
+    data = parse_toml((store.cache.scratch / "pylock.toml").read_text(encoding="utf-8"))
+    data.pop("requires-python", None)
+    others = aliases.wheels(choice.distribution, choice.tensorflow, choice.platform, Path())
+    data["packages"] = [entry for entry in data.get("packages", []) if entry["name"] not in others]
+    for entry in data["packages"]:
+        _keep_allowed_files(store, entry)
+    versions = {entry["name"]: entry.get("version") for entry in data["packages"]}
+    try:
+        selected = Pylock.from_dict(data).select(
+            environment=cast(Environment, platforms.markers(choice.platform, choice.python)),
+            tags=platforms.wheel_tags(choice.platform, choice.python, job.glibc),
+        )
+        return [
+            _with_hash(store, pylock.package_of(entry.name, versions[entry.name], file)) for entry, file in selected
+        ]
+    except (PylockValidationError, ValueError) as error:
+        raise FetchError("solve-failed", "the index offers a file that cannot be locked", found=str(error)) from None
+
+
+def _keep_allowed_files(store: Store, entry: dict[str, Any]) -> None:
+    """Keep the files that the user's own hashes allow, if any. Newer builds go first, since the first wins a tie."""
+    files = [*entry.get("wheels", []), *(entry[key] for key in ("sdist", "archive") if key in entry)]
+    for file in files:
+        file["hashes"] = {"sha256": file.get("hashes", {}).get("sha256", _UNKNOWN_HASH)}
+    allowed = store.client.request.hashes.get(entry["name"], ())
+    if any(file["hashes"]["sha256"] in allowed for file in files):
+        entry["wheels"] = [file for file in entry.get("wheels", []) if file["hashes"]["sha256"] in allowed]
+    entry.get("wheels", []).sort(key=lambda file: _build_number(file.get("url") or file["path"]), reverse=True)
+    if not entry.get("wheels"):
+        entry.pop("wheels", None)
+
+
+def _build_number(address: str) -> tuple[int, ...]:
+    parts = address.rpartition("/")[2].split("-")
+    return numbers(parts[2])[:1] if len(parts) == 6 else ()
+
+
+def _with_hash(store: Store, package: Package) -> Package:
+    """Some mirrors publish only MD5, and a folder of wheels no hash at all."""
+    if package.sha256 != _UNKNOWN_HASH:
+        return package
+    path = requirement.local_path(package.url or package.filename, store.cache.scratch)
+    if path:
+        return replace(package, sha256=sha256_of(path))
+    kept = keep_download(store, store.client.remember(package.url or ""), package.filename)
+    return replace(package, sha256=kept.parent.name, size=kept.stat().st_size)

@@ -2,26 +2,44 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
 
-from tfenv.errors import InputError, redact
-from tfenv.wording import suggestion
+from packaging.specifiers import SpecifierSet
 
-if TYPE_CHECKING:
-    from packaging.requirements import Requirement
-    from packaging.specifiers import SpecifierSet
+from tfenv import paths
+from tfenv.catalog import distributions
+from tfenv.credentials import redact
+from tfenv.errors import InputError
+from tfenv.spec import requirement, values
+from tfenv.spec.requirement import Wanted
 
 BACKENDS = ("auto", "conda", "pip")
-# These all install the `tensorflow` package, so an environment may hold only one.
-DISTRIBUTIONS = ("tensorflow", "tensorflow-gpu", "tensorflow-cpu")
+MOST_REQUIREMENTS = 2000
+_ANY_PYTHON = [f"3.{minor}" for minor in range(6, 20)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finder:
+    """Where and how to look for Python packages: pip's options of those names."""
+
+    index: str | None = None  # in place of the default index
+    no_index: bool = False
+    find_links: tuple[str, ...] = ()
+    only_binary: tuple[str, ...] = ()  # names, or :all:
+    no_binary: tuple[str, ...] = ()
+    pre: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
-    """Takes values as people type them, and raises InputError for one that makes no sense."""
+    """Takes values as people type them, and raises InputError for one that makes no sense.
+
+    Where a list is expected, one text counts as a list of one.
+    """
 
     tf: str | None = None
     python: str | None = None
@@ -31,107 +49,150 @@ class Request:
     cpu: bool = False
     channels: tuple[str, ...] = ()
     allow_unsupported: bool = False
+    conda: tuple[str, ...] = ()
+    constraints: tuple[str, ...] = ()
+    overrides: tuple[str, ...] = ()
+    indexes: tuple[str, ...] = ()  # searched in order, before the default one
+    as_of: str | None = None
+    imports: tuple[str, ...] = ()
+    groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
+    requires_python: str | None = None
+    finder: Finder = Finder()
+    # Taken out of the requirements: each name's allowed hashes, and the TensorFlow lines that have markers.
+    hashes: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
+    tensorflow_lines: tuple[str, ...] = ()
+    cpu_by_name: bool = field(default=False, compare=False)  # `cpu` is set only because of a tensorflow-cpu line
+    root: Path = field(default=Path(), compare=False)  # where relative paths start; the current folder by default
+    files: tuple[Path, ...] = field(default=(), compare=False)  # the requirements files that it was read from
 
     def __post_init__(self) -> None:
-        tf, packages = _parse_tf(self.tf), set()
-        for requirement in map(parse_requirement, self.packages):
-            if requirement.name not in DISTRIBUTIONS:
-                packages.add(str(requirement))
-            elif requirement.specifier:  # A project's own TensorFlow line narrows the choice of release.
-                tf = ",".join(filter(None, [tf and _as_specifier(tf), str(requirement.specifier)]))
-        values = {
-            "tf": _parse_tf(tf),
-            "python": _parse_python(self.python),
-            "backend": _choice("backend", self.backend, BACKENDS),
-            "keras": None if self.keras is None else _choice("Keras version", self.keras, ("2", "3")),
-            "packages": tuple(sorted(packages)),
-            "channels": tuple(channel.strip() for channel in self.channels),
-        }
-        for name, value in values.items():
-            object.__setattr__(self, name, value)
-        if self.channels and self.backend == "pip":
-            raise InputError("bad-usage", "--channel adds a conda channel, which the pip backend cannot use")
+        groups = {values.group_name(name): _texts(lines) for name, lines in self.groups.items()}
+        lists = [_texts(self.packages), _texts(self.constraints), _texts(self.overrides), *groups.values()]
+        if max(len(lists[0]) + sum(map(len, groups.values())), len(lists[1]), len(lists[2])) > MOST_REQUIREMENTS:
+            raise InputError("input-too-large", f"there are more than {MOST_REQUIREMENTS} requirements")
+        packages, constraints, overrides, *in_groups = ([requirement.parse(line) for line in lines] for lines in lists)
+        self._set(
+            python=values.python_version(self.python),
+            backend=values.one_of("backend", self.backend, BACKENDS),
+            keras=None if self.keras is None else values.one_of("Keras version", self.keras, ("2", "3")),
+            packages=_spelt(packages),
+            constraints=_spelt(constraints),
+            overrides=_spelt(overrides),
+            groups={name: _spelt(lines) for name, lines in sorted(zip(groups, in_groups, strict=True))},
+            channels=tuple(channel.strip() for channel in _texts(self.channels)),
+            conda=tuple(sorted({values.conda_spec(spec) for spec in _texts(self.conda)})),
+            indexes=tuple(dict.fromkeys(requirement.location(index) for index in _texts(self.indexes))),
+            as_of=values.day(self.as_of),
+            imports=tuple(sorted({values.module_name(name) for name in _texts(self.imports)})),
+            requires_python=values.python_limits(self.requires_python),
+            root=paths.absolute(self.root),
+        )
+        asked = [*packages, *(wanted for lines in in_groups for wanted in lines)]
+        self._take_hashes([*asked, *constraints, *overrides])
+        self._take_tensorflow(asked, [*constraints, *overrides])
+        if self.backend == "pip" and self.needs_conda:
+            what = "--channel adds a conda channel" if self.channels else f"{self.conda[0]} is a conda package"
+            raise InputError("bad-usage", f"{what}, which the pip backend cannot use")
 
     @property
     def versions(self) -> SpecifierSet:
-        from packaging.specifiers import SpecifierSet
+        return SpecifierSet(values.as_specifier(self.tf) if self.tf else "")
 
-        return SpecifierSet(_as_specifier(self.tf) if self.tf else "")
+    @property
+    def needs_conda(self) -> bool:
+        return bool(self.channels or self.conda)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it asks for TensorFlow and nothing else, as a shipped lock holds."""
+        extras = (self.packages, self.groups, self.constraints, self.overrides, self.indexes, self.imports, self.hashes)
+        return not (any(extras) or self.needs_conda or self.as_of or self.finder != Finder())
+
+    def wanted(self) -> list[Wanted]:
+        """The packages of every group too."""
+        lines = [*self.packages, *(line for lines in self.groups.values() for line in lines)]
+        return [requirement.parse(line) for line in dict.fromkeys(lines)]
+
+    def on(self, platform: str) -> Request:
+        """The request with the TensorFlow lines applied that count on this platform.
+
+        One that depends on a Python which is not yet chosen stays, for the resolver.
+        """
+        if not self.tensorflow_lines:
+            return self
+        certain, open_lines = [], []
+        for wanted in map(requirement.parse, self.tensorflow_lines):
+            answers = {wanted.applies(platform, python) for python in ([self.python] if self.python else _ANY_PYTHON)}
+            if answers == {True}:
+                certain.append(str(replace(wanted, marker=None)))
+            elif True in answers:
+                open_lines.append(str(wanted))
+        return replace(self, packages=(*self.packages, *certain), tensorflow_lines=tuple(open_lines))
 
     def flags(self) -> list[str]:
-        """The options that make this request."""
+        """The options that make this request, as far as it has options."""
         pairs = [
             ("--tf", self.tf),
             ("--python", self.python),
             ("--backend", self.backend if self.backend != "auto" else None),
             ("--keras", self.keras),
             *(("--with", package) for package in self.packages),
-            *(("--channel", redact(channel)) for channel in self.channels),
+            *(("--conda", spec) for spec in self.conda),
+            *(("--channel", channel) for channel in self.channels),
+            *(("--index", index) for index in self.indexes),
+            ("--as-of", self.as_of),
         ]
-        switches = ["--cpu"] * self.cpu + ["--allow-unsupported"] * self.allow_unsupported
-        return [part for flag, value in pairs if value for part in (flag, value)] + switches
+        words = []
+        for flag, value in pairs:
+            if value:
+                words += [flag, redact(value)]
+        if self.cpu:
+            words.append("--cpu")
+        if self.allow_unsupported:
+            words.append("--allow-unsupported")
+        return words
+
+    def _set(self, **fields: Any) -> None:
+        for name, value in fields.items():
+            object.__setattr__(self, name, value)
+
+    def _take_hashes(self, lines: list[Wanted]) -> None:
+        hashes = {key: set(allowed) for key, allowed in self.hashes.items()}
+        for wanted in lines:
+            if wanted.hashes:
+                hashes.setdefault(hash_key(wanted), set()).update(wanted.hashes)
+        self._set(hashes={key: tuple(sorted(allowed)) for key, allowed in hashes.items()})
+
+    def _take_tensorflow(self, asked: list[Wanted], limits: list[Wanted]) -> None:
+        """A project's own TensorFlow line narrows the choice of release, and never brings a second copy."""
+        tf, cpu, marked = values.tf_version(self.tf), self.cpu, set(self.tensorflow_lines)
+        only_limits = [
+            replace(wanted, name="tensorflow") for wanted in limits if distributions.is_tensorflow(wanted.name)
+        ]
+        for wanted in (*asked, *only_limits):
+            if not (wanted.name and distributions.is_tensorflow(wanted.name)):
+                continue
+            if wanted.place:
+                hint = "name its version instead, as in --tf 2.15"
+                raise InputError("bad-requirement", f"{wanted.name} cannot be given by its address", hints=[hint])
+            if wanted.marker:
+                marked.add(str(wanted))
+                continue
+            cpu = cpu or distributions.means_cpu(wanted.name)
+            if wanted.specifier:
+                tf = f"{values.as_specifier(tf)},{wanted.specifier}" if tf else str(wanted.specifier)
+        by_name = self.cpu_by_name or cpu != self.cpu
+        self._set(tf=values.tf_version(tf), cpu=cpu, cpu_by_name=by_name, tensorflow_lines=tuple(sorted(marked)))
 
 
-def parse_requirement(text: str) -> Requirement:
-    """A requirement by name. Nothing that this accepts can act as an option or bring in an address."""
-    from packaging.requirements import InvalidRequirement, Requirement
-    from packaging.utils import canonicalize_name
-
-    try:
-        if len(text) > 1000 or not text.strip().replace("\t", " ").isprintable():
-            raise InvalidRequirement("it is too long, or holds a control character")
-        requirement = Requirement(text.strip())
-    except (InvalidRequirement, RecursionError) as error:
-        hint = "name a package, with a version if you like: pandas, or 'pandas>=1.4'"
-        message = f"{text[:200]!r} is not a requirement"
-        raise InputError("bad-requirement", message, found=str(error).splitlines()[0], hints=[hint]) from None
-    if requirement.url:
-        hint = "install it afterwards with `tfenv run ENV -- pip install ...`"
-        raise InputError(
-            "bad-requirement", f"{requirement.name} is given by address, which is not locked", hints=[hint]
-        )
-    requirement.name = canonicalize_name(requirement.name)
-    return requirement
+def hash_key(wanted: Wanted) -> str:
+    return redact(wanted.place) if wanted.place else wanted.name or ""
 
 
-def _parse_tf(text: str | None) -> str | None:
-    if text is not None and not isinstance(text, str):
-        raise InputError("bad-version", f"give the TensorFlow version as text, since the number 2.10 is 2.1: {text!r}")
-    value = "".join((text or "").lower().split())
-    if text is None or value == "latest":
-        return None
-    if match := re.fullmatch(r"(?:v|tf-?|=)?(\d{1,4}(?:\.\d{1,4})?)(?:\.[*x])?|==(\d{1,4}(?:\.\d{1,4})?)\.\*", value):
-        return match[1] or match[2]
-    if match := re.fullmatch(r"(?:v|tf-?|==?)?(\d{1,4}\.\d{1,4}\.\d{1,4}(?:\.post\d)?)", value):
-        return match[1]
-    from packaging.specifiers import InvalidSpecifier, SpecifierSet
-
-    try:
-        if specifier := str(SpecifierSet(value[:200])):
-            return specifier
-    except InvalidSpecifier:
-        pass
-    hint = "give a release such as 2.9, a patch such as 2.9.1, or latest; `tfenv versions` lists them"
-    raise InputError("bad-version", f"{text[:200]!r} is not a TensorFlow version", hints=[hint])
+def _texts(value: Iterable[str] | str) -> tuple[str, ...]:
+    items = (value,) if isinstance(value, str | os.PathLike) else tuple(value)
+    return tuple(os.fspath(item) for item in items)
 
 
-def _as_specifier(tf: str) -> str:
-    if not tf[0].isdigit():
-        return tf
-    return f"=={tf}.*" if tf.count(".") < 2 else f"=={tf}"
-
-
-def _parse_python(text: str | None) -> str | None:
-    if text is None:
-        return None
-    if match := re.fullmatch(r"(?:python|py|cp)? ?([23])\.?(\d{1,2})(?:\.(?:\d+|\*))?", str(text).strip().lower()):
-        return f"{match[1]}.{match[2]}"
-    raise InputError("bad-python", f"{text!r} is not a Python version", hints=["give one such as 3.10"])
-
-
-def _choice(what: str, text: str, choices: Iterable[str]) -> str:
-    value = str(text).strip().lower()
-    if value not in choices:
-        hints = [*suggestion(value, choices), f"choose from {', '.join(choices)}"]
-        raise InputError("bad-usage", f"{text!r} is not a {what}", hints=hints)
-    return value
+def _spelt(lines: list[Wanted]) -> tuple[str, ...]:
+    return tuple(sorted({str(wanted) for wanted in lines if not distributions.is_tensorflow(wanted.name)}))

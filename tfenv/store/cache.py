@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from tfenv import paths
+from tfenv import mutex, paths
 from tfenv.errors import InstallError
 
 
@@ -43,7 +43,8 @@ def opened() -> Iterator[Cache]:
         try:
             with _gate():
                 _sweep()
-                held.enter_context(paths.exclusive(scratch / "lock"))
+                scratch.mkdir(mode=0o700, parents=True)  # uv is handed logins in files there.
+                held.enter_context(mutex.exclusive(scratch / "lock"))
         except OSError as error:
             hint = "set TFENV_CACHE_DIR to a folder that you can write to"
             message = f"cannot write to the cache {paths.cache_dir()}"
@@ -73,13 +74,13 @@ def trim(keep: Collection[str]) -> int:
                 for item in doomed:
                     paths.delete(item)
                 return freed
-        with paths.exclusive(busy[0] / "lock", "Waiting for another tfenv run that is using the cache"):
+        with mutex.exclusive(busy[0] / "lock", "Waiting for another tfenv run that is using the cache"):
             pass
 
 
 @contextmanager
 def _gate() -> Iterator[None]:
-    with paths.exclusive(root() / "gate.lock"):
+    with mutex.exclusive(root() / "gate.lock"):
         yield
 
 
@@ -87,7 +88,9 @@ def _sweep() -> list[Path]:
     """Delete the scratch folders of runs that have ended or were killed, and return those of the others."""
     busy = []
     for run in root().glob("runs/*"):
-        if paths.is_held(run / "lock"):
+        if not os.access(run, os.X_OK):
+            continue  # another user's
+        if mutex.is_held(run / "lock"):
             busy.append(run)
         else:
             paths.delete(run)

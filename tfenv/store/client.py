@@ -10,17 +10,23 @@ import time
 from collections.abc import Callable, Mapping
 from email.utils import parsedate_to_datetime
 from functools import cached_property
-from pathlib import Path
 from typing import Any, TypeVar
-from urllib.parse import unquote, urlsplit
-from urllib.request import getproxies, url2pathname
+from urllib.parse import unquote_to_bytes, urlsplit
+from urllib.request import getproxies
 
 import requests
+import truststore
 import urllib3
 from requests.adapters import HTTPAdapter
+from requests.auth import HTTPBasicAuth
 
 from tfenv import __version__, progress
-from tfenv.errors import FetchError, InputError, redact
+from tfenv.catalog import channels
+from tfenv.credentials import escape_login, redact, shared_start
+from tfenv.errors import FetchError, InputError
+from tfenv.locks.package import CONDA_FORGE
+from tfenv.spec import requirement
+from tfenv.spec.request import Request
 from tfenv.store import settings
 
 T = TypeVar("T")
@@ -62,26 +68,49 @@ class _Trusting(HTTPAdapter):
 class Client:
     """One run's access to the network. Addresses passed around hold no credentials; this adds them."""
 
-    def __init__(self, *, offline: bool = False) -> None:
+    def __init__(self, *, offline: bool = False, request: Request | None = None) -> None:
         self.offline = offline
         self.settings = settings.load()
         self.cancelled = threading.Event()
-        self._logins: dict[str, tuple[str, str]] = {}
-        self._tokens: dict[str, str] = {}
         self.timeout = _timeout()
+        self.request = request = request or Request()
+        self._given: dict[str, str] = {}  # each address with credentials, by its form without them
+        self._tokens: dict[str, str] = {}
+        places = [wanted.place for wanted in request.wanted()]
+        for address in (*request.channels, *request.finder.find_links, *places):
+            if address and "://" in address:
+                self.remember(address.removeprefix("git+"))
+        self.indexes = self._ranked_indexes()
 
     def remember(self, url: str) -> str:
         """Keep the address's credentials for later requests to its host, and return it without them."""
+        url = escape_login(url)
         try:
             parts = urlsplit(url)
         except ValueError:
             raise InputError("bad-usage", f"{url} is not a valid address") from None
-        clean = url if parts.scheme == "file" else redact(url)
-        if parts.username:
-            self._logins[_origin(clean)] = (unquote(parts.username), unquote(parts.password or ""))
+        clean = redact(url)
+        if clean != url:
+            self._given[clean] = url
         if token := re.match(r"/t/[^/]+", parts.path):
             self._tokens[_origin(clean)] = token[0]
         return clean
+
+    def with_login(self, url: str) -> str:
+        """A remembered address as it was given."""
+        return self._given.get(url, url)
+
+    def origins_with_logins(self) -> dict[str, str]:
+        return {_origin(clean): _origin(given) for clean, given in self._given.items() if urlsplit(given).username}
+
+    def address(self, place: str, what: str) -> str:
+        """An index or page of the request's as a whole address, with no credentials and no closing slash."""
+        path = requirement.local_path(place, self.request.root)
+        if path and not path.exists():
+            hint = "an address starts with its scheme, such as https://"
+            shown = "" if re.search(r"[@:?]", place) else f" {path}"  # It may be an address, with a password in it.
+            raise InputError("bad-usage", f"the {what}{shown} is not a folder or an address", hints=[hint])
+        return path.as_uri() if path else self.remember(place.rstrip("/"))
 
     @cached_property
     def default_index(self) -> str:
@@ -91,17 +120,43 @@ class Client:
 
     @cached_property
     def index(self) -> str:
+        """The index that serves whatever no other does."""
+        if self.request.finder.index:
+            return self.address(self.request.finder.index, "index") + "/"
         return self.remember(self.settings.index) if self.settings.index else self.default_index
+
+    @cached_property
+    def local_indexes(self) -> list[str]:
+        """The folders among this machine's extra indexes."""
+        return [index for index in self.settings.extra_indexes if index.startswith("file:")]
+
+    def _ranked_indexes(self) -> list[str]:
+        """A package comes from the first that has its name.
+
+        This machine's folders come last: they are mostly stores of single wheels, and no teammate has them.
+        """
+        first = [self.address(index, "index") + "/" for index in self.request.indexes]
+        first += [self.remember(index) for index in self.settings.extra_indexes if index not in self.local_indexes]
+        return list(dict.fromkeys([*first, self.index, *self.local_indexes]))
+
+    def _login(self, url: str) -> HTTPBasicAuth | None:
+        """A login goes only to its own host. Of several there, that of the nearest address is used."""
+        given = {clean: urlsplit(full) for clean, full in self._given.items() if _origin(clean) == _origin(url)}
+        with_user = [clean for clean, parts in given.items() if parts.username]
+        if not with_user:
+            return None
+        parts = given[max(with_user, key=lambda clean: shared_start(clean, url))]
+        return HTTPBasicAuth(unquote_to_bytes(parts.username or ""), unquote_to_bytes(parts.password or ""))
 
     @property
     def behind_mirror(self) -> bool:
-        return self.settings.index is not None and self.index != self.default_index
+        return self.request.finder.index is None and self.index != self.default_index
 
     def channel_url(self, channel: str) -> str:
         """Where this machine reaches a channel."""
-        if channel == settings.CONDA_FORGE and self.settings.conda_forge:
+        if channel == CONDA_FORGE and self.settings.conda_forge:
             return self.remember(self.settings.conda_forge)
-        return public_channel_url(channel)
+        return channels.public_url(channel)
 
     @cached_property
     def proxies(self) -> dict[str, str]:
@@ -110,7 +165,7 @@ class Client:
 
     @cached_property
     def _session(self) -> requests.Session:
-        context = ssl.create_default_context()
+        context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         for bundle in (requests.certs.where(), *self.settings.certificates):  # type: ignore[attr-defined]
             try:
                 context.load_verify_locations(bundle)
@@ -127,10 +182,11 @@ class Client:
             raise FetchError("offline", f"{url} is needed, but --offline was given")
         origin = _origin(url)
         bypass = requests.utils.should_bypass_proxies(url, None)
+        query = urlsplit(self.with_login(url)).query if "?" not in url else ""  # as a signed address has
         response = self._session.get(
-            origin + self._tokens.get(origin, "") + url[len(origin) :],
+            origin + self._tokens.get(origin, "") + url[len(origin) :] + (f"?{query}" if query else ""),
             headers=headers,
-            auth=self._logins.get(origin),
+            auth=self._login(url),
             proxies={} if bypass else dict(self.proxies),
             timeout=self.timeout,
             stream=True,
@@ -142,7 +198,7 @@ class Client:
         found = f"HTTP {status} {response.reason}"
         if status in _PASSING:
             raise Interrupted(found, wait=_retry_after(response.headers.get("Retry-After")))
-        hints = ["put the login in your netrc file, or in the mirror's address"] * (status in (401, 403, 407))
+        hints = ["put the login in your netrc file, or in the mirror's address"] if status in (401, 403, 407) else []
         kind = NotFoundError if status in (404, 410) else FetchError
         raise kind("download-failed", f"cannot fetch {url}", found=found, hints=hints)
 
@@ -156,7 +212,7 @@ class Client:
                 trouble = error
             except NETWORK_ERRORS as error:
                 trouble = Interrupted(describe(error))
-                if "CERTIFICATE_VERIFY_FAILED" in str(error):
+                if isinstance(_innermost(error), ssl.SSLCertVerificationError):
                     hint = "add your company's certificate to the system, or name its file in SSL_CERT_FILE"
                     raise FetchError(
                         "untrusted-certificate", f"cannot trust {url}", found=str(trouble), hints=[hint]
@@ -171,27 +227,16 @@ class Client:
         raise FetchError("download-failed", f"stopped fetching {url}")
 
 
-def public_channel_url(channel: str) -> str:
-    """The address of a channel that any machine can use."""
-    if "://" in channel:
-        return channel
-    from rattler import Channel
-
-    return Channel(channel).base_url.rstrip("/")
-
-
-def local_path(url: str) -> Path | None:
-    parts = urlsplit(url)
-    if parts.scheme != "file":
-        return None
-    return Path(url2pathname((f"//{parts.netloc}" if parts.netloc not in ("", "localhost") else "") + parts.path))
-
-
 def describe(error: BaseException) -> str:
     """The innermost reason, which the outer layers only wrap."""
+    error = _innermost(error)
+    return redact(str(error)) or type(error).__name__
+
+
+def _innermost(error: BaseException) -> BaseException:
     while inner := error.__cause__ or error.__context__:
         error = inner
-    return redact(str(error)) or type(error).__name__
+    return error
 
 
 def _origin(url: str) -> str:

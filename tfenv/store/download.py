@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from tfenv import progress
+from tfenv import paths, progress
 from tfenv.errors import FetchError
-from tfenv.store.client import NETWORK_ERRORS, Client, Interrupted, NotFoundError, describe, local_path
+from tfenv.store.client import NETWORK_ERRORS, Client, Interrupted, NotFoundError, describe
 
 _CHUNK = 1 << 18
 
@@ -51,7 +51,7 @@ class _Transfer:
 
     def attempt(self) -> None:
         try:
-            if source := local_path(self.url):
+            if source := paths.from_url(self.url):
                 self._copy(source)
             elif self.size is None or self.done < self.size:
                 self._request()

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from tfenv.errors import InstallError
 from tfenv.process import Result
 
+IN_USE_HINT = "close the notebooks, editors and terminals that use it, then run the command again"
 _DISK_FULL = "free some space, or move the work with --prefix and TFENV_CACHE_DIR; `tfenv cache clean` may help"
 
 
@@ -33,9 +34,10 @@ def system_error(error: OSError) -> InstallError:
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         return InstallError("disk-full", f"the disk filled up while writing{where or ' a file'}", hints=[_DISK_FULL])
     if getattr(error, "winerror", None) in (32, 33):
-        hint = "close the notebooks, editors and terminals that use it, then run the command again"
-        return InstallError("files-in-use", f"another program is using{where or ' a file'}", hints=[hint])
-    hints = ["choose other folders with --prefix, TFENV_DATA_DIR or TFENV_CACHE_DIR"] * (error.errno != errno.ENOENT)
+        return InstallError("files-in-use", f"another program is using{where or ' a file'}", hints=[IN_USE_HINT])
+    hints = []
+    if error.errno != errno.ENOENT:
+        hints.append("choose other folders with --prefix, TFENV_DATA_DIR or TFENV_CACHE_DIR")
     return InstallError(
         "filesystem-error", f"cannot use{where or ' a file'}", found=error.strerror or str(error), hints=hints
     )

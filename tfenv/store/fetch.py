@@ -8,9 +8,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from tfenv import paths, process, progress
+from tfenv import mutex, process, progress
 from tfenv.errors import FetchError
-from tfenv.locks.model import Package
+from tfenv.locks.package import CONDA, Package
+from tfenv.spec.request import Request
 from tfenv.store import cache as caching
 from tfenv.store import indexes
 from tfenv.store.cache import Cache
@@ -42,24 +43,27 @@ class Store:
         return path if path and path.is_file() else None
 
     def drop_if_damaged(self, package: Package) -> bool:
-        damaged = self.path(package).is_file() and sha256_of(self.path(package)) != package.sha256
+        damaged = package.is_file and self.path(package).is_file() and sha256_of(self.path(package)) != package.sha256
         if damaged:
             self.path(package).unlink()
         return damaged
 
 
 @contextmanager
-def opened(*, offline: bool = False, beside: Path | None = None, channels: Iterable[str] = ()) -> Iterator[Store]:
-    client = Client(offline=offline)
-    for channel in channels:
-        client.remember(channel)
+def opened(
+    *, offline: bool = False, beside: Path | None = None, request: Request | None = None, logins: Iterable[str] = ()
+) -> Iterator[Store]:
+    """`request` gives the indexes to use, and the logins in its addresses. `logins` are further addresses with one."""
+    client = Client(offline=offline, request=request)
+    for address in logins:
+        client.remember(address)
     with caching.opened() as cache:
         yield Store(client, cache, beside)
 
 
 def bundle_name(package: Package) -> str:
     """A file's place in a bundle, which is also its address in a relative lock."""
-    return f"conda-forge/{package.subdir}/{package.filename}" if package.manager == "conda" else package.filename
+    return f"conda-forge/{package.subdir}/{package.filename}" if package.manager == CONDA else package.filename
 
 
 def fetch(
@@ -69,8 +73,9 @@ def fetch(
     meanwhile: Callable[[], None] | None = None,
 ) -> None:
     """While other files are still coming, `then` gets each large one by itself, and the small ones together."""
+    packages = [package for package in packages if package.is_file]
     missing = [package for package in packages if not store.has(package)]
-    remote = [package for package in missing if not store.bundled(package)]
+    remote = [package for package in missing if not (store.bundled(package) or _is_local(package))]
     if remote and store.client.offline:
         found = some(package.filename for package in remote)
         hint = "make a bundle with `tfenv bundle` where there is a network, and pass it to --lock"
@@ -84,7 +89,8 @@ def fetch(
     ordered = sorted(packages, key=lambda package: (not package.filename.endswith(".bz2"), -(package.size or 0)))
     little = [package for package in ordered if (package.size or 0) < LARGE]
     large, small, after = (ThreadPoolExecutor(_CONNECTIONS + spare) for spare in (0, 1, 0))
-    followers = [after.submit(meanwhile)] if meanwhile else []
+    children = process.Children()
+    followers = [after.submit(children.call, meanwhile)] if meanwhile else []
 
     def get(package: Package) -> None:
         if package in missing:
@@ -92,25 +98,31 @@ def fetch(
 
     def get_batch(batch: list[Package]) -> None:
         if batch is little:
-            _finish(store, [small.submit(get, package) for package in batch])
+            _finish(store, [small.submit(children.call, get, package) for package in batch])
         else:
             get(batch[0])
         if then and sum(package.size or 0 for package in batch) >= LARGE:
-            followers.append(after.submit(then, batch))
+            followers.append(after.submit(children.call, then, batch))
 
     try:
         batches = [little, *([package] for package in ordered if package not in little)]
-        _finish(store, [(small if batch is little else large).submit(get_batch, batch) for batch in batches])
+        _finish(
+            store, [(small if batch is little else large).submit(children.call, get_batch, batch) for batch in batches]
+        )
         _finish(store, followers)
     except BaseException:
         store.client.cancelled.set()
         for pool in (large, small, after):
             pool.shutdown(wait=False, cancel_futures=True)
-        process.stop_all()
+        children.stop()
         raise
     finally:
         for pool in (large, small, after):
             pool.shutdown(wait=pool is after)  # A stalled download must not hold up Ctrl-C.
+
+
+def _is_local(package: Package) -> bool:
+    return (package.url or package.channel or "").startswith("file:")
 
 
 def _finish(store: Store, futures: list[Future[None]]) -> None:
@@ -127,11 +139,9 @@ def _fetch_one(store: Store, package: Package) -> None:
     client, destination = store.client, store.path(package)
 
     def get(url: str) -> None:
-        download(
-            client, client.remember(url) if "@" in url.split("/")[2] else url, destination, package.sha256, package.size
-        )
+        download(client, client.remember(url), destination, package.sha256, package.size)
 
-    with paths.exclusive(
+    with mutex.exclusive(
         destination.with_name("lock"), f"Waiting for another tfenv run that is fetching {package.name}"
     ):
         if store.has(package):
@@ -140,7 +150,9 @@ def _fetch_one(store: Store, package: Package) -> None:
             return get(bundled.as_uri())
         if package.channel:
             return get(f"{client.channel_url(package.channel)}/{package.subdir}/{package.filename}")
-        if package.url and not client.behind_mirror:
+        if package.url and package.source:
+            return get(package.url)
+        if package.url and (package.index or _is_local(package) or not client.behind_mirror):
             try:
                 return get(package.url)
             except NotFoundError:

@@ -34,7 +34,7 @@ async def solve(job: dict[str, Any]) -> list[dict[str, Any]]:
         locked_packages=list(preferred.values()),
         virtual_packages=virtual,
         constraints=job["constraints"],
-        channel_priority=rattler.ChannelPriority.Disabled,
+        channel_priority=rattler.ChannelPriority.Flexible,
     )
     return [
         {
@@ -87,7 +87,8 @@ async def install(job: dict[str, Any]) -> list[dict[str, Any]]:
     ]
     await rattler.install(
         records,
-        job["prefix"],
+        job["folder"],
+        alternative_target_prefix=job["prefix"],
         cache_dir=job["cache"],
         platform=rattler.Subdir(job["platform"]),
         execute_link_scripts=False,

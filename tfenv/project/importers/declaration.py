@@ -10,7 +10,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.utils import canonicalize_name
 
-from tfenv.errors import redact
+from tfenv.credentials import redact
 
 LINE_LIMIT = 1000
 _ADDRESS = re.compile(r"(git\+[a-z]+|https?)://\S+")

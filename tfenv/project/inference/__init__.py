@@ -5,8 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 
 from tfenv.catalog import api_names
+from tfenv.credentials import redact
 from tfenv.dotted import minor
-from tfenv.errors import InputError, redact
+from tfenv.errors import InputError
 from tfenv.project.inference import choices, keras, packages, release, sources, statements
 from tfenv.project.inference.code import uses_tensorflow
 from tfenv.project.inference.declared import tensorflow_needs

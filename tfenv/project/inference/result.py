@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from tfenv.credentials import redact
 from tfenv.dotted import minor
-from tfenv.errors import redact
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,0 +1,55 @@
+# The public API. Type checkers read this file, and so does tfenv itself.
+
+from .api.caching import cache_clean as cache_clean
+from .api.caching import cache_dir as cache_dir
+from .api.caching import cache_prune as cache_prune
+from .api.creating import create as create
+from .api.editing import Edited as Edited
+from .api.editing import add as add
+from .api.editing import drop as drop
+from .api.environments import Environment as Environment
+from .api.environments import doctor as doctor
+from .api.environments import envs as envs
+from .api.environments import remove as remove
+from .api.environments import run as run
+from .api.environments import verify as verify
+from .api.environments import wire as wire
+from .api.exporting import Bundled as Bundled
+from .api.exporting import bundle as bundle
+from .api.exporting import export as export
+from .api.installing import Created as Created
+from .api.locking import Locked as Locked
+from .api.locking import lock as lock
+from .api.planning import plan as plan
+from .api.planning import versions as versions
+from .api.repairing import repair as repair
+from .diagnose.doctor import Diagnosis as Diagnosis
+from .diagnose.prescription import Repair as Repair
+from .diagnose.prescription import plan_repair as plan_repair
+from .errors import FetchError as FetchError
+from .errors import IncompatibleError as IncompatibleError
+from .errors import InputError as InputError
+from .errors import InstallError as InstallError
+from .errors import StaleLockError as StaleLockError
+from .errors import TfenvError as TfenvError
+from .errors import VerificationError as VerificationError
+from .logs.causes import Cause as Cause
+from .logs.explain import Explanation as Explanation
+from .logs.explain import explain as explain
+from .progress import Listener as Listener
+from .progress import listening as listening
+from .project.requirements import read_requirements as read_requirements
+from .project.requirements import with_requirements as with_requirements
+from .resolve.plan import Choice as Choice
+from .resolve.plan import Plan as Plan
+from .resolve.rules import Finding as Finding
+from .resolve.suitability import Suitability as Suitability
+from .spec.request import Request as Request
+from .target.declared import declare as declare
+from .target.model import Gpu as Gpu
+from .target.model import Target as Target
+from .target.probe import detect as detect
+from .verification.checks import Report as Report
+
+__version__: str
+__all__: list[str]

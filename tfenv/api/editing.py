@@ -1,0 +1,195 @@
+"""`add` and `drop`: edit the team file, lock, sync and verify, as one act. If any step fails, nothing changes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from tfenv import mutex, paths, progress
+from tfenv.api import creating, installing, locking, naming, supplied
+from tfenv.api.installing import Created, Order
+from tfenv.api.locking import Locked, Relocked
+from tfenv.api.planning import Place
+from tfenv.env import receipt as receipts
+from tfenv.env import registry, turns
+from tfenv.errors import InputError
+from tfenv.locks import files, fingerprints
+from tfenv.project import edits, search
+from tfenv.project import team as teams
+from tfenv.project.editing import Draft
+from tfenv.project.team import Team
+from tfenv.solve import search as solving
+from tfenv.spec import local, requirement, values
+from tfenv.spec.request import Request
+from tfenv.store import fetch
+from tfenv.store.failure import system_errors
+from tfenv.store.fetch import Store
+from tfenv.target.model import Target, host_platform
+from tfenv.target.probe import detect
+
+
+@dataclass(frozen=True, kw_only=True)
+class Edited:
+    team_file: Path
+    locks: tuple[Locked, ...]
+    environment: Created
+
+    def to_json(self) -> dict[str, Any]:
+        changed = self.environment.changed or any(item.changed for item in self.locks)
+        return self.environment.to_json() | {"changed": changed, "locks": [item.to_json() for item in self.locks]}
+
+
+@dataclass(frozen=True, kw_only=True)
+class How:
+    verify: bool = True
+    timeout: float | None = None
+    groups: Sequence[str] = ()  # to install, beside those that the environment has
+    logins: Sequence[str] = ()  # addresses whose credentials serve this run and are not written down
+    targets: Sequence[Target] | None = None
+    keep_failed: bool = False
+
+
+@system_errors()
+def add(
+    requirements: Sequence[str] | str,
+    settings: Request | None = None,
+    *,
+    project: Place = ".",
+    group: str | None = None,
+    conda: bool = False,
+    verify: bool = True,
+    timeout: float | None = None,
+) -> Edited:
+    """Add requirements to the project that the folder is in, starting one there if there is none.
+
+    `settings` can set the project's release, Python, backend, CPU, date and indexes at the same time.
+    """
+    lines = [requirements] if isinstance(requirements, str) else list(requirements)
+    settings, here = settings or Request(), paths.absolute(project)
+    if not lines and settings == Request():
+        raise InputError("bad-usage", "there is nothing to add", hints=["name a package, as in `tfenv add pandas`"])
+    if conda and group:
+        raise InputError("bad-usage", "a group holds only Python packages, so --conda cannot be combined with --group")
+    path = search.team_file(here) or here / search.FILE_NAME
+    group = values.group_name(group) if group is not None else None
+    wanted = [] if conda else [requirement.parse(line) for line in lines]
+    for item in wanted:
+        local.check(item, here)
+
+    def change(draft: Draft, team: Team | None) -> None:
+        if team is None:
+            edits.start(draft)
+        edits.apply_settings(draft, settings)
+        for spec in lines if conda else ():
+            edits.add_conda(draft, spec)
+        for item in wanted:
+            edits.add(draft, item.rebased(here, path.parent), group)
+
+    logins = [
+        *(item.place.removeprefix("git+") for item in wanted if item.place and "://" in item.place),
+        *settings.indexes,
+    ]
+    return edit(path, change, How(verify=verify, timeout=timeout, groups=[group] if group else [], logins=logins))
+
+
+@system_errors()
+def drop(
+    names: Sequence[str] | str,
+    *,
+    project: Place = ".",
+    group: str | None = None,
+    conda: bool = False,
+    verify: bool = True,
+    timeout: float | None = None,
+) -> Edited:
+    """Take packages out of the project that the folder is in. With no `group` or `conda`, out of wherever they are."""
+    here = paths.absolute(project)
+    path = search.team_file(here)
+    if path is None:
+        raise InputError("bad-usage", f"{here} is in no project", hints=["`tfenv add` starts one"])
+
+    def change(draft: Draft, team: Team | None) -> None:
+        assert team is not None
+        found = [files.in_folder(team.locks / platform) for platform in teams.by_platform(team.targets)]
+        locks = [files.read(lock) for lock in found if lock]
+        for name in [names] if isinstance(names, str) else names:
+            edits.drop(
+                draft, team, locks, name, here=here, group=values.group_name(group) if group else None, conda=conda
+            )
+
+    return edit(path, change, How(verify=verify, timeout=timeout))
+
+
+def edit(path: Path, change: Callable[[Draft, Team | None], None], how: How) -> Edited:
+    waiting = f"Waiting for another tfenv run that is changing {path}"
+    with mutex.exclusive(paths.data_dir() / "locks" / f"project-{registry.key(path)}.lock", waiting):
+        before = supplied.read_team(path) if path.exists() else None
+        draft, machine = Draft(path), detect()
+        change(draft, before)
+        if before is None:
+            edits.name_machines(draft, how.targets or [machine], cpu=teams.parse(path, draft.text).request.cpu)
+        team = teams.parse(path, draft.text)
+        if host_platform() not in teams.by_platform(team.targets):
+            raise files.no_lock_for(host_platform(), path, list(teams.by_platform(team.targets)))
+        if prefix := naming.given_prefix(None, None, team):
+            turns.refuse_foreign(prefix)
+        with fetch.opened(request=team.request, logins=how.logins) as store:
+            relocked = locking.relock(store, team.request, team.targets, team.locks)
+            if before is None:
+                team, relocked = _with_release(draft, relocked)
+            return _install(store, draft, team, relocked, machine, how)
+
+
+def _with_release(draft: Draft, relocked: list[Relocked]) -> tuple[Team, list[Relocked]]:
+    """A new team file names the release that was chosen, so that an upgrade of the packages never moves it."""
+    if not draft.has("tf"):
+        draft.set("tf", relocked[0].new.choice.release)
+    team = teams.parse(draft.path, draft.text)
+    machines = teams.by_platform(team.targets)
+    inputs = {platform: fingerprints.of_inputs(team.request, targets) for platform, targets in machines.items()}
+    return team, [replace(item, new=replace(item.new, inputs=inputs[item.new.choice.platform])) for item in relocked]
+
+
+def _install(store: Store, draft: Draft, team: Team, relocked: list[Relocked], machine: Target, how: How) -> Edited:
+    own = next(item for item in relocked if item.new.choice.platform == host_platform())
+    lock, targets = own.new, how.targets or [machine]
+    prefix = naming.given_prefix(None, None, team) or naming.default_prefix(lock.choice, team.path)
+    contents = {path: content for item in relocked for path, content in item.contents().items()}
+
+    def write_files() -> None:
+        if (draft.path.read_bytes() if draft.path.exists() else None) != draft.original:
+            raise InputError(
+                "bad-team-file", f"{draft.path} was changed while tfenv worked", hints=["run the command again"]
+            )
+        paths.write_all({**contents, draft.path: draft.content})
+
+    with turns.turn_to_build(prefix):
+        receipt = receipts.read(prefix)
+        if receipt and lock.choice.cuda and not receipt.choice.cuda:  # It was made with `create --cpu`, and stays so.
+            selection = supplied.on_the_cpu(team, targets, lock)
+            solved = solving.best(store, selection.plan, lock)
+            plan, lock = solved.plan, solved.lock
+        else:
+            plan = supplied.checked(lock, targets, team.request.allow_unsupported)
+        creating.check_buildable(plan, prefix)
+        if receipt is None or receipt.choice != lock.choice:
+            creating.announce(plan)
+        groups = [name for name in (*(receipt.groups if receipt else ()), *how.groups) if name in lock.groups]
+        order = Order(
+            plan=plan,
+            lock=lock.with_groups(groups),
+            prefix=prefix,
+            machine=creating.judged_machine(machine, plan),
+            owner=team.path,
+            team_file=team.path,
+            source=own.folder,
+            verify=how.verify,
+            timeout=how.timeout,
+            keep_failed=how.keep_failed,
+        )
+        created = installing.install(store, order, write_files)
+    if draft.original is None:
+        progress.say(f"Wrote {draft.path}")
+    return Edited(team_file=team.path, locks=tuple(item.summary() for item in relocked), environment=created)

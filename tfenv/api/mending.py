@@ -1,0 +1,48 @@
+"""Works out the command that mends a failed import."""
+
+from __future__ import annotations
+
+import datetime
+from dataclasses import replace
+
+from packaging.version import InvalidVersion, Version
+
+from tfenv.errors import FetchError
+from tfenv.locks.model import Lock
+from tfenv.resolve.plan import Plan
+from tfenv.solve import dating
+from tfenv.store.fetch import Store
+from tfenv.verification.imports import Outcome
+from tfenv.wording import command_line
+
+
+def command(store: Store, plan: Plan, lock: Lock, outcome: Outcome, *, in_project: bool) -> str | None:
+    """Add the package that is missing. Failing that, go back to the day on which the failing package came out."""
+    package = missing_package(outcome, lock)
+    day = None if package else _release_day(store, lock, outcome)
+    if not (package or day):
+        return None
+    if in_project:
+        return command_line("tfenv", "add", package) if package else command_line("tfenv", "add", "--as-of", day)
+    request = replace(plan.request, tf=plan.request.tf or lock.choice.release)
+    request = replace(request, packages=(*request.packages, package)) if package else replace(request, as_of=day)
+    return command_line("tfenv", "create", *request.flags())
+
+
+def missing_package(outcome: Outcome, lock: Lock) -> str | None:
+    """The requirement that supplies the module which an import lacks, if the table knows one that is not installed."""
+    if outcome.missing == "pkg_resources":
+        return "setuptools<81"
+    return None
+
+
+def _release_day(store: Store, lock: Lock, outcome: Outcome) -> str | None:
+    versions = {package.name: package.version for package in lock.packages if package.source is None}
+    days = []
+    for name in versions.keys() & {outcome.package, outcome.raised_in}:
+        try:
+            days.append(dating.upload_dates(store, name)[Version(versions[name])])
+        except (FetchError, KeyError, InvalidVersion):
+            continue
+    day = (min(days) + datetime.timedelta(days=1)).isoformat() if days else None
+    return day if day and (lock.as_of is None or day < lock.as_of) else None

@@ -1,0 +1,140 @@
+"""Decides where an environment goes, so that no project's is taken over by another."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from tfenv import paths, progress
+from tfenv.api import supplied
+from tfenv.api.planning import Place, Selection
+from tfenv.env import receipt as receipts
+from tfenv.env import registry
+from tfenv.env.receipt import Receipt
+from tfenv.errors import InputError, TfenvError
+from tfenv.project import search
+from tfenv.project.team import Team
+from tfenv.resolve.plan import Choice
+from tfenv.target.model import host_platform
+
+
+def owner_of(selection: Selection) -> Path | None:
+    """What an environment is made from: a team file, or the folder of a requirements file."""
+    if selection.team:
+        return selection.team.path
+    if selection.path:
+        return _team_file_of(selection.path.parent)
+    files = selection.plan.request.files
+    return files[0].parent if files else None
+
+
+def given_prefix(name: str | None, prefix: Place | None, team: Team | None) -> Path | None:
+    """The prefix that the options or the team file give, if they give one."""
+    if prefix is not None:
+        return paths.absolute(prefix)
+    if name is not None:
+        return registry.named(name)
+    if team is None:
+        return None
+    return team.prefix or (registry.named(team.name) if team.name else None)
+
+
+def default_prefix(choice: Choice, owner: Path | None, *, force: bool = False, quiet: bool = False) -> Path:
+    """`tf-2.9`, which scripts rely on, unless another project's files made that environment."""
+    usual, own = registry.named(choice.default_name), _own_prefix(choice, owner)
+    if receipts.path_of(own).is_file() and not (force and owner is None):
+        return own
+    other = other_owner(usual, owner)
+    if other is None or (force and owner is None):
+        return usual
+    if not quiet:
+        progress.warn(f"{usual.name} was made from {other}, so this environment is named {own.name}")
+    return own
+
+
+def other_owner(prefix: Path, owner: Path | None) -> Path | None:
+    """The project that made the environment there, if it is another one and is still there."""
+    receipt = receipts.read(prefix)
+    made_from = _recorded_owner(receipt) if receipt else None
+    # With no file of its own, a request belongs to the folder that it is run in.
+    if made_from is None or made_from == (owner or paths.absolute(".")) or not os.path.exists(made_from):  # noqa: PTH110
+        return None
+    return made_from
+
+
+def solved_before(inputs: str, owner: Path | None) -> Path | None:
+    """The environment that this very request gave earlier, whose name says the release that its packages chose."""
+    for prefix, receipt in _default_named():
+        if receipt.inputs == inputs and other_owner(prefix, owner) is None:
+            return prefix
+    return None
+
+
+def of_project(project: Place | None) -> Path | None:
+    """The prefix of the environment of the project that a folder is in. It may not have been created yet."""
+    path = search.team_file(paths.absolute(project)) if project is not None else None
+    if path is None:
+        return None
+    team = supplied.read_team(path)
+    if prefix := given_prefix(None, None, team):
+        return prefix
+    made = [(receipt.sealed_ns, prefix) for prefix, receipt in _default_named() if _recorded_owner(receipt) == path]
+    if len(made) != 1:
+        with suppress(TfenvError):
+            release = supplied.project_lock(team, host_platform())[0].choice.default_name
+            made = [item for item in made if re.match(rf"{re.escape(release)}(-|$)", item[1].name)] or made
+    if not made:
+        raise not_created(path)
+    return max(made)[1]
+
+
+def resolved(env: Place | None, project: Place | None) -> Place:
+    """The environment that a command means: the one that it names, or else the project's."""
+    if env is not None:
+        return env
+    prefix = of_project(project)
+    if prefix is None:
+        hints = ["name one; `tfenv envs` lists them"]
+        raise InputError("bad-usage", "no environment was named, and there is no project here", hints=hints)
+    if not prefix.exists():
+        raise not_created(prefix)
+    return prefix
+
+
+def not_created(what: Path) -> InputError:
+    return InputError(
+        "no-such-environment", f"the project's environment is not there yet ({what})", hints=["run `tfenv create`"]
+    )
+
+
+def project_folder(receipt: Receipt) -> Path | None:
+    owner = _recorded_owner(receipt)
+    return owner.parent if owner and owner.is_file() else None
+
+
+def _own_prefix(choice: Choice, owner: Path | None) -> Path:
+    if owner is None:
+        return registry.named(f"{choice.default_name}-plain")
+    folder = owner if owner.is_dir() else owner.parent
+    label = re.sub(r"[^a-z0-9]+", "-", folder.name.lower()).strip("-")[:20]
+    return registry.named("-".join(filter(None, [choice.default_name, label, registry.key(owner)[:4]])))
+
+
+def _recorded_owner(receipt: Receipt) -> Path | None:
+    if receipt.project:
+        return Path(receipt.project)
+    return _team_file_of(Path(receipt.source)) if receipt.source else None  # all that format 1 recorded
+
+
+def _team_file_of(lock_folder: Path) -> Path | None:
+    return search.team_file_in(lock_folder.parent.parent) if lock_folder.parent.name == "lockfiles" else None
+
+
+def _default_named() -> Iterator[tuple[Path, Receipt]]:
+    for folder in sorted(registry.home().glob("tf-[0-9]*")):
+        with suppress(InputError):
+            if receipt := receipts.read(folder):
+                yield paths.absolute(folder), receipt

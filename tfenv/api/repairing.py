@@ -1,0 +1,80 @@
+"""`doctor --fix`: makes a planned repair, with the same journal and the same sync as `create`."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+from tfenv import progress
+from tfenv.api import naming, proving
+from tfenv.backends import records, seals
+from tfenv.diagnose.doctor import Diagnosis, doctor
+from tfenv.diagnose.prescription import Repair
+from tfenv.env import journal, kernel, ownfiles, registry, swap, turns
+from tfenv.env import state as states
+from tfenv.env.journal import Journal
+from tfenv.env.state import State
+from tfenv.env.sync import LICENCE_NOTICE, Sync
+from tfenv.solve import pythons
+from tfenv.store import fetch
+from tfenv.store.failure import system_errors
+from tfenv.store.fetch import Store
+from tfenv.verification import checks
+from tfenv.verification.checks import Report
+
+
+@system_errors()
+def repair(planned: Repair, *, timeout: float | None = None) -> tuple[Diagnosis, Report]:
+    """Make the repair. Returns what `doctor` and verification say afterwards.
+
+    The environment was faulty before, so a repair is kept even if faults remain. One after which TensorFlow no longer
+    imports is undone, and raises VerificationError.
+    """
+    prefix = planned.diagnosis.survey.layout.prefix
+    with turns.turn(prefix), fetch.opened() as store, journal.changing(prefix) as steps:
+        state = states.of(prefix, thorough=True)
+        if state and state.lock:
+            report = _restore(steps, store, planned, state, timeout)
+        else:
+            report = _mend_foreign(steps, store, planned, timeout)
+        imported_before = any(row.item == "import" and row.ok for row in planned.diagnosis.rows)
+        if imported_before and report.check("import").get("status") == "failed":
+            raise report.error(report.to_json(), "the repair made things worse, so it was undone")
+    return doctor(prefix), report
+
+
+def _restore(steps: Journal, store: Store, planned: Repair, state: State, timeout: float | None) -> Report:
+    lock = state.lock
+    assert lock is not None
+    # An edit that only a hash can find may be in the cache too.
+    seals.distrust(store, [state.locked[key] for key in state.package_faults])
+    base_python = partial(pythons.provide, store, lock.choice.python)
+    sync = Sync(journal=steps, store=store, lock=lock, state=state, base_python=base_python)
+    receipt = state.receipt
+    if planned.steps:
+        receipt, _ = sync.apply(serial_link=receipt.serial_link, drop=planned.drop)
+    progress.say("Verifying")
+    project = naming.project_folder(receipt)
+    report = proving.prove(sync.layout, lock, planned.diagnosis.machine, project=project, timeout=timeout)
+    if state.moved_from and planned.steps:
+        registry.remember(state.prefix)
+        receipt = replace(receipt, kernel=kernel.after_move(receipt.kernel, state, sync.layout))
+    sync.write_receipt(replace(receipt, verification=report.status))
+    return report
+
+
+def _mend_foreign(steps: Journal, store: Store, planned: Repair, timeout: float | None) -> Report:
+    found, machine = planned.diagnosis.survey, planned.diagnosis.machine
+    if packages := [*planned.packages, *planned.nvidia]:
+        if planned.nvidia:
+            progress.say(LICENCE_NOTICE)
+        fetch.fetch(store, packages)
+        progress.say(f"Installing {len(packages)} packages")
+        # Copies, not links: this environment is not checked against the cache, so it must not share files with it.
+        staged, _ = swap.stage_wheels(steps, store, found.layout, packages, copy=True)
+        swap.swap(steps, staged, records.read(found.layout), [package.key for package in packages])
+    found = found.refreshed()
+    if planned.steps:
+        ownfiles.apply(steps, found.wiring(machine))
+    progress.say("Verifying")
+    return checks.verify(found.subject(), machine, timeout=timeout)

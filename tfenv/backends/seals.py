@@ -1,0 +1,116 @@
+"""Keeps damage in the cache out of environments. A package's seal says when its unpacked copy was last found whole."""
+
+from __future__ import annotations
+
+import json
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tfenv import paths, progress
+from tfenv.backends import building, conda_packages, integrity, records, wheels
+from tfenv.backends.integrity import ALWAYS, NEVER, Damage
+from tfenv.backends.layout import Layout
+from tfenv.errors import InstallError
+from tfenv.locks.package import CONDA, Package
+from tfenv.store.fetch import Store, fetch
+from tfenv.wording import some
+
+
+@dataclass(frozen=True)
+class _Seal:
+    checked_ns: int
+    excused: tuple[str, ...] = ()  # files that the package's own record misdescribes
+
+
+def link_checked(store: Store, packages: Sequence[Package], layout: Layout, link: Callable[[], None]) -> set[str]:
+    """Call `link` to fill tfenv's own folder `layout.prefix`. If the cache proves damaged, mend it and start again.
+
+    Returns the paths that records misdescribe.
+    """
+    cached = [package for package in packages if not package.is_folder]
+    seals = {package.key: _read(store, package) for package in cached}
+    excused = {path for seal in seals.values() for path in seal.excused}
+    since = {key: seal.checked_ns for key, seal in seals.items()}
+
+    def attempt() -> tuple[int, list[Damage]]:
+        paths.delete(layout.prefix)
+        layout.prefix.mkdir(parents=True)
+        link()
+        return time.time_ns(), integrity.damage(layout.prefix, records.read(layout), since, excused)
+
+    try:
+        checked, found = attempt()
+        suspects = [package for package in cached if any(item.package == package.key for item in found)]
+        reason = some(map(str, found), 3)
+    except InstallError as error:
+        checked, found = 0, []
+        suspects, reason = _suspects(store, cached, error), "it could not be installed from"
+        if not suspects:
+            raise
+    if suspects:
+        names = some(package.name for package in suspects)
+        progress.warn(f"the cache's copy of {names} is damaged ({reason}); unpacking again")
+        for package in suspects:
+            _forget(store, package)
+            since[package.key] = NEVER
+        fetch(store, suspects)
+        checked, found = attempt()
+        if others := [item for item in found if all(item.package != package.key for package in suspects)]:
+            raise InstallError("install-failed", "files changed during the install", found=some(map(str, others)))
+    for package in cached:
+        # What still differs, straight out of a download with the right hash, is the record's own mistake.
+        mistakes = {item.path for item in found if item.package == package.key}
+        _write(store, package, _Seal(checked, tuple(sorted({*seals[package.key].excused, *mistakes}))))
+    return excused | {item.path for item in found}
+
+
+def is_unpacked(store: Store, package: Package) -> bool:
+    return _file(store, package).is_file()
+
+
+def distrust(store: Store, packages: Sequence[Package]) -> None:
+    """Make the next link hash every file of these packages."""
+    for package in packages:
+        if is_unpacked(store, package):
+            _write(store, package, _Seal(ALWAYS, _read(store, package).excused))
+
+
+def _suspects(store: Store, packages: Sequence[Package], error: InstallError) -> list[Package]:
+    """The packages whose cached copies may be why an engine failed."""
+    if error.cause != "install-failed":
+        return []
+    if spoilt := [package for package in packages if store.drop_if_damaged(package)]:
+        return spoilt
+    if isinstance(error, building.BuildError):
+        return []
+    return [package for package in packages if is_unpacked(store, package)]
+
+
+def _forget(store: Store, package: Package) -> None:
+    _file(store, package).unlink(missing_ok=True)
+    store.drop_if_damaged(package)
+    if package.manager == CONDA:
+        conda_packages.forget(store, package)
+    else:
+        wheels.forget(store, package)
+
+
+def _file(store: Store, package: Package) -> Path:
+    return store.cache.root / "seals" / f"{package.identity}.json"
+
+
+def _write(store: Store, package: Package, seal: _Seal) -> None:
+    paths.write_json(_file(store, package), {"checked_ns": seal.checked_ns, "excused": seal.excused})
+
+
+def _read(store: Store, package: Package) -> _Seal:
+    """With no seal, no environment has been made from the package, so nobody can have edited it through one."""
+    try:
+        data = json.loads(_file(store, package).read_bytes())
+        return _Seal(int(data["checked_ns"]), tuple(data["excused"]))
+    except FileNotFoundError:
+        return _Seal(NEVER)
+    except (ValueError, KeyError, TypeError):
+        return _Seal(ALWAYS)

@@ -1,0 +1,111 @@
+"""Changes a prefix in place, so that a failure or a kill at any moment can be undone.
+
+A change is a series of steps. Each has a stage, where an engine or tfenv writes the incoming files, and a folder where
+the outgoing ones wait. Nothing else writes in the prefix itself, so the journal knows every file that it put there.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from tfenv import paths, trees
+from tfenv.backends.layout import META
+from tfenv.errors import InstallError
+from tfenv.wording import some
+
+_OPEN, _COMMITTED = "journal", "committed"
+_STAGE, _ASIDE, _ADDED = "new", "old", "added.json"
+
+
+class Journal:
+    def __init__(self, prefix: Path) -> None:
+        self.prefix = prefix
+        self.steps = 0
+
+    def new_stage(self) -> Path:
+        """Begin a step, and return the empty folder for its incoming files."""
+        self.steps += 1
+        stage = self.prefix / META / _OPEN / str(self.steps) / _STAGE
+        stage.mkdir(parents=True)
+        return stage
+
+    def set_aside(self, stage: Path, files: Iterable[str]) -> None:
+        """Take files out of the prefix, as part of this stage's step. They are deleted at the commit."""
+        trees.move_files(self.prefix, files, stage.with_name(_ASIDE))
+
+    def move_in(self, stage: Path) -> None:
+        """End the step. Raises InstallError if a file in the prefix is in the way."""
+        root = paths.unlimited(stage)
+        added = {path: _mark(f"{root}{os.sep}{path}") for path in trees.leaves(stage)}
+        blocked = trees.overlay(stage, self.prefix)[1]
+        if not blocked:
+            paths.write(stage.with_name(_ADDED), json.dumps(added))
+            blocked = trees.merge(stage, self.prefix)
+        if blocked:
+            raise InstallError(
+                "files-in-the-way",
+                f"{self.prefix} has files that tfenv did not install, where it has to put others",
+                found=some(sorted(blocked)),
+                hints=["move them somewhere else, then run the command again"],
+            )
+
+
+@contextmanager
+def changing(prefix: Path) -> Iterator[Journal]:
+    """Commit the body's steps if it ends well, and undo them if not. Call it during a turn on the prefix."""
+    journal = Journal(prefix)
+    try:
+        yield journal
+        if journal.steps:
+            with suppress(OSError):
+                paths.delete(prefix / META / _COMMITTED)
+            (prefix / META / _COMMITTED).mkdir(exist_ok=True)
+            (prefix / META / _OPEN).rename(prefix / META / _COMMITTED / os.urandom(2).hex())
+    finally:
+        recover(prefix)
+
+
+def is_pending(prefix: Path) -> bool:
+    """Whether a change is under way, or was killed before it had cleared up."""
+    return any(os.path.lexists(prefix / META / name) for name in (_OPEN, _COMMITTED))
+
+
+def recover(prefix: Path) -> bool:
+    """Undo a change that was not committed, and say whether there was one. It can itself be killed and run again."""
+    with suppress(OSError):  # Windows cannot delete a program while it runs. The next change tries again.
+        paths.delete(prefix / META / _COMMITTED)
+    folder = prefix / META / _OPEN
+    if not folder.is_dir():
+        return False
+    steps = [step for step in folder.iterdir() if step.name.isdecimal()]
+    for step in sorted(steps, key=lambda step: int(step.name), reverse=True):
+        _undo(prefix, step)
+    paths.delete(folder)
+    return True
+
+
+def _undo(prefix: Path, step: Path) -> None:
+    listing = step / _ADDED
+    if listing.is_file():
+        root = paths.unlimited(prefix)
+        added = json.loads(listing.read_bytes())
+        # A file that somebody has written since is theirs.
+        trees.delete_files(prefix, [path for path in added if _mark(f"{root}{os.sep}{path}") in (None, added[path])])
+        listing.unlink()
+    if (step / _ASIDE).is_dir():
+        trees.merge(step / _ASIDE, prefix)
+    paths.delete(step)
+
+
+def _mark(file: str) -> list[int] | None:
+    """Enough to tell a file from another that has taken its name. None for a folder, or a file that is not there."""
+    try:
+        state = os.lstat(file)
+    except OSError:
+        return None
+    return None if stat.S_ISDIR(state.st_mode) else [state.st_size, state.st_mtime_ns]

@@ -1,0 +1,202 @@
+"""Makes an environment match a lock, by applying their difference in place. The caller verifies, then commits."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from tfenv import backends, progress, trees
+from tfenv.backends import conda_packages, provenance, records, seals, wheels
+from tfenv.backends.base import PythonJob
+from tfenv.backends.integrity import Key
+from tfenv.backends.layout import WINDOWS, Layout
+from tfenv.env import activation, bytecode, difference, ownfiles, preflight, swap, usage, wiring
+from tfenv.env import receipt as receipts
+from tfenv.env.difference import Difference
+from tfenv.env.journal import Journal
+from tfenv.env.receipt import Receipt
+from tfenv.env.state import State
+from tfenv.errors import InstallError
+from tfenv.locks import files
+from tfenv.locks.model import Lock
+from tfenv.locks.package import CONDA, PIP, Package
+from tfenv.store.fetch import Store, fetch
+
+LICENCE_NOTICE = (
+    "CUDA and cuDNN are NVIDIA's software, under NVIDIA's own licences, which you accept by using them: "
+    "https://docs.nvidia.com/cuda/eula/ and https://docs.nvidia.com/deeplearning/cudnn/latest/reference/eula.html"
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sync:
+    journal: Journal
+    store: Store
+    lock: Lock
+    state: State | None  # None: there is no environment yet
+    base_python: Callable[[], Path]  # called only if the backend needs a Python from outside the lock
+
+    @property
+    def layout(self) -> Layout:
+        return backends.of(self.lock.choice).layout(self.journal.prefix, self.lock.choice.python)
+
+    def apply(self, *, serial_link: bool, drop: Collection[Key] = ()) -> tuple[Receipt, Difference]:
+        """Install, remove and wire. Returns the receipt to write, and what changed among the packages."""
+        state, choice = self.state, self.lock.choice
+        receipt = state.receipt if state else Receipt(choice=choice, content="", sealed_ns=0)
+        receipt = replace(receipt, choice=choice, content=self.lock.content, groups=tuple(self.lock.groups))
+        change = difference.between(state, self.lock, drop)
+        if change:
+            self._check_usage(change)
+            base_python = self._download(change)
+            progress.say(_summary(change, self.journal.prefix))
+            own, excused = self._swap_python(change, base_python)
+            excused |= self._swap_wheels(change)
+            receipt = replace(receipt, files=own, excused=tuple(sorted({*receipt.excused, *excused})))
+            receipt = replace(
+                receipt, prefix=str(self.journal.prefix), sealed_ns=time.time_ns(), verification="skipped"
+            )
+        # Format 1's wiring is brought up to date with the first real change, and is no reason for one.
+        is_current = state and state.is_format_1 and serial_link == receipt.serial_link and wiring.is_wired(self.layout)
+        receipt = replace(receipt, serial_link=serial_link)
+        if change or not is_current:
+            ownfiles.apply(self.journal, wiring.for_receipt(self.layout, receipt))
+        return receipt, change
+
+    def write_receipt(self, receipt: Receipt) -> None:
+        """The last step. An environment that has not changed keeps its receipt, in whatever format that is."""
+        meta = self.layout.meta
+        name = files.file_name(self.lock)
+        contents: dict[Path, bytes | None] = {}
+        stored = receipts.lock_of(self.journal.prefix) if self.state and not self.journal.steps else None
+        if stored is None or _asks_otherwise(stored, self.lock):
+            contents = {meta / other: None for other in files.FILE_NAMES}
+            has_hosts = any(package.url for package in self.lock.packages)
+            contents[meta / name] = files.render(self.lock, meta, absolute=has_hosts).encode()
+        if contents or self.state is None or _says_more(receipt, self.state):
+            contents[receipts.path_of(self.journal.prefix)] = receipts.dumps(receipt)
+            ownfiles.apply(self.journal, contents)
+        elif receipt.verification != self.state.receipt.verification:
+            receipts.note_verification(self.journal.prefix, receipt.verification)
+
+    def _check_usage(self, change: Difference) -> None:
+        prefix = self.journal.prefix
+        if self.state and (change.outgoing or change.new_python) and usage.is_in_use(prefix):
+            if WINDOWS:
+                raise usage.in_use_error(prefix)
+            progress.warn(f"a command is running in {prefix}; restart it, since some of its packages change")
+
+    def _download(self, change: Difference) -> Path | None:
+        """Get every file, and the base Python if one is needed, before anything in the prefix changes."""
+        store, choice = self.store, self.lock.choice
+        fresh = [package for package in change.incoming if not seals.is_unpacked(store, package)]
+        preflight.check_space(store, change.incoming, fresh, self.journal.prefix)
+        if choice.cuda and (change.from_scratch or any("cudnn" in package.name for package in change.incoming)):
+            progress.say(LICENCE_NOTICE)
+
+        def unpack_early(batch: Sequence[Package]) -> None:
+            new = [package for package in batch if package in fresh and not package.is_source]
+            with suppress(InstallError):  # The real install meets the same trouble, and knows what to do about it.
+                if new_wheels := [package for package in new if package.manager == PIP]:
+                    wheels.unpack(store, new_wheels, choice)
+                elif len(new) == 1:  # Several could include one that cannot be linked without its Python.
+                    conda_packages.unpack(store, new[0])
+
+        found: list[Path] = []
+        if change.new_python and backends.of(choice).needs_base_python:
+            fetch(store, change.incoming, unpack_early, meanwhile=lambda: found.append(self.base_python()))
+        else:
+            fetch(store, change.incoming, unpack_early)
+        return found[0] if found else None
+
+    def _swap_python(self, change: Difference, base_python: Path | None) -> tuple[dict[str, str], set[str]]:
+        """Returns tfenv's own files, and the paths that records misdescribe."""
+        state, prefix, choice = self.state, self.journal.prefix, self.lock.choice
+        own = dict(state.receipt.files or {}) if state else {}
+        incoming = [package for package in change.incoming if package.manager == CONDA]
+        outgoing = {key for key in change.outgoing if change.from_scratch or key[0] == CONDA}
+        if not (incoming or outgoing or change.new_python):
+            return own, set()
+
+        backend = backends.of(choice)
+        staged = backend.layout(self.journal.new_stage(), choice.python)
+        job = PythonJob(
+            choice=choice,
+            prefix=prefix,
+            stage=staged.prefix,
+            incoming=incoming,
+            locked=self.lock.located().managed_by(CONDA),
+            base_python=base_python,
+        )
+        excused = seals.link_checked(self.store, incoming, staged, lambda: backend.stage_python(self.store, job))
+        if change.new_python:
+            activation.write(self.layout, staged.scripts, choice.default_name)
+        unrecorded = set(trees.leaves(staged.prefix)) - records.paths_of(records.read(staged))
+        written = {path: ownfiles.digest(staged.prefix / path) for path in unrecorded}
+
+        unedited = ownfiles.unedited(prefix, own)
+        leaving = unedited if change.from_scratch else unedited & written.keys()
+        if state and change.from_scratch:
+            leaving |= wiring.owned(state.layout)
+        swap.swap(
+            self.journal,
+            staged,
+            state.records if state else [],
+            outgoing,
+            own_outgoing=leaving,
+            installed_before=self._installed_before(change),
+            edited=own.keys() - unedited,
+        )
+        return {path: own[path] for path in own.keys() - leaving} | written, excused
+
+    def _swap_wheels(self, change: Difference) -> set[str]:
+        incoming = [package for package in change.incoming if package.manager == PIP]
+        outgoing = {key for key in change.outgoing if key[0] == PIP}
+        if not (incoming or outgoing):
+            return set()
+        untouched = self.state is not None and not self.journal.steps
+        present = self.state.records if self.state and untouched else records.read(self.layout)
+        staged, excused = swap.stage_wheels(self.journal, self.store, self.layout, incoming)
+        if any(package.name == self.lock.choice.distribution for package in incoming):
+            bytecode.restore(self.store, self.lock, staged)
+        swap.swap(self.journal, staged, present, outgoing, installed_before=self._installed_before(change))
+        self._correct_provenance([record for record in present if record.key not in outgoing])
+        return excused
+
+    def _installed_before(self, change: Difference) -> list[Package]:
+        locked = self.state.locked if self.state else {}
+        return [new for new in change.incoming if new.key in locked and locked[new.key].identity == new.identity]
+
+    def _correct_provenance(self, kept: Sequence[records.Record]) -> None:
+        """Format 1 left the cache's path in each wheel's metadata. It goes with the first change to the environment."""
+        from_index = {package.key: package for package in self.lock.managed_by(PIP) if package.source is None}
+        contents: dict[Path, bytes | None] = {}
+        for record in kept:
+            if record.key in from_index and (record.place / provenance.NAME).is_file():
+                contents |= provenance.corrected(record.place, from_index[record.key])
+        ownfiles.apply(self.journal, contents)
+
+
+def _says_more(new: Receipt, state: State) -> bool:
+    old = replace(state.receipt, verification=new.verification)
+    if state.is_format_1:  # Its lock holds the inputs, and the folder of a team's lock tells the project.
+        old = replace(old, inputs=new.inputs, project=new.project if new.source else None)
+    return new != old
+
+
+def _asks_otherwise(old: Lock, new: Lock) -> bool:
+    return (old.inputs, old.requested, old.groups, old.imports) != (new.inputs, new.requested, new.groups, new.imports)
+
+
+def _summary(change: Difference, prefix: Path) -> str:
+    def count(number: int) -> str:
+        return f"{number} package{'' if number == 1 else 's'}"
+
+    removed = len(change.outgoing - {package.key for package in change.incoming})
+    parts = [f"installing {count(len(change.incoming))}"] if change.incoming else []
+    if removed:
+        parts.append(f"removing {count(removed)}")
+    return f"{(' and '.join(parts) or 'linking Python').capitalize()} in {prefix}"

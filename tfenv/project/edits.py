@@ -1,0 +1,134 @@
+"""The changes that `add` and `drop` make to a team file."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from tfenv import progress
+from tfenv.catalog import distributions
+from tfenv.credentials import redact
+from tfenv.errors import InputError
+from tfenv.locks.model import Lock
+from tfenv.project.editing import Draft
+from tfenv.project.requirements import expand
+from tfenv.project.team import Team
+from tfenv.spec import requirement, values
+from tfenv.spec.request import Request
+from tfenv.spec.requirement import Wanted
+from tfenv.target.model import Target
+from tfenv.wording import suggestion
+
+
+def start(draft: Draft) -> None:
+    draft.set("prefix", ".venv")
+
+
+def name_machines(draft: Draft, targets: Sequence[Target], *, cpu: bool) -> None:
+    """A new project is locked for the GPUs that it starts on. With none, it is locked for a current machine."""
+    known = [target for target in targets if target.driver or target.gpus]
+    for number, target in enumerate([] if cpu else known, start=1):
+        table = {
+            "platform": target.platform,
+            "driver": target.driver,
+            "gpus": sorted({gpu.capability for gpu in target.gpus}),
+            "wsl": target.wsl,
+        }
+        draft.set_target(target.name or f"machine-{number}", {key: value for key, value in table.items() if value})
+
+
+def apply_settings(draft: Draft, settings: Request) -> None:
+    keys = {
+        "tf": settings.tf,
+        "python": settings.python,
+        "keras": settings.keras,
+        "cpu": settings.cpu,
+        "as-of": settings.as_of,
+    }
+    keys["backend"] = None if settings.backend == "auto" else settings.backend
+    for key, value in keys.items():
+        if value:
+            draft.set(key, value)
+    for key, places in (("indexes", settings.indexes), ("channels", settings.channels)):
+        for place in places:
+            line = _without_login(requirement.rebased(place, settings.root, draft.path.parent))
+            draft.put(key, line, line.__eq__)
+
+
+def add(draft: Draft, wanted: Wanted, group: str | None) -> None:
+    if distributions.is_tensorflow(wanted.name) and not wanted.marker:
+        apply_settings(draft, Request(packages=(str(wanted),)))
+        return
+
+    def same(line: str) -> bool:
+        other = requirement.parse(expand(line))
+        same_place = wanted.place is not None and _where(other) == _where(wanted)
+        return other.marker == wanted.marker and (same_place or (wanted.name is not None and other.name == wanted.name))
+
+    draft.put("packages", _without_login(wanted.line), same, group=group)
+
+
+def add_conda(draft: Draft, spec: str) -> None:
+    spec = values.conda_spec(spec)
+    draft.put("conda", spec, lambda line: values.conda_name(line) == values.conda_name(spec))
+
+
+def drop(
+    draft: Draft, team: Team, locks: Sequence[Lock], text: str, *, here: Path, group: str | None, conda: bool
+) -> None:
+    """`text` is a package's name, or its place. The locks say which package an unnamed place holds."""
+    wanted = requirement.parse(text).rebased(here, team.root)
+    if distributions.is_tensorflow(wanted.name):
+        raise InputError(
+            "bad-usage", "TensorFlow itself cannot be dropped", hints=["`tfenv remove` deletes the environment"]
+        )
+    places = {_where(wanted)} if wanted.place else set()
+    for lock in locks:
+        for package in lock.rebased(team.root).packages:
+            if package.source and package.name == wanted.name:
+                places.add((package.url or "", package.source.subdirectory))
+
+    def same(line: str) -> bool:
+        other = requirement.parse(expand(line))
+        return (other.name is not None and other.name == wanted.name) or (
+            other.place is not None and _where(other) in places
+        )
+
+    taken = []
+    if not (group or conda):
+        taken.append(draft.take("packages", same))
+    if not conda:
+        taken += [draft.take("packages", same, group=name) for name in team.request.groups if group in (None, name)]
+    if conda or not (group or any(taken)):
+        taken.append(draft.take("conda", lambda line: values.conda_name(line) == values.conda_name(text)))
+    if any(taken):
+        return
+    names = [item.name for item in team.request.wanted() if item.name]
+    hints = suggestion(
+        wanted.name or text,
+        [name for name in [*names, *map(values.conda_name, team.request.conda)] if name != wanted.name],
+    )
+    if not (group or conda) and any(same(line) for line in team.request.packages):
+        source = ", ".join(map(str, team.request.files)) or "[project] in pyproject.toml"
+        hints = [f"it comes from {source}: take it out there, and run `tfenv lock`"]
+    elif any(package.name == wanted.name for lock in locks for package in lock.packages):
+        hints.append("it is in the lock only because something else asks for it")
+    where = f"the group {group}" if group else team.path
+    raise InputError("bad-usage", f"{where} does not list {wanted.name or wanted}", hints=hints)
+
+
+def _where(wanted: Wanted) -> tuple[str, str | None]:
+    """A place, apart from its login and its branch."""
+    if wanted.is_git:
+        return wanted.repository()[0], wanted.subdirectory
+    path = Path(wanted.place or "", wanted.subdirectory or "")
+    if wanted.subdirectory and (wanted.place or "").startswith("."):
+        return requirement.location(str(path)), None
+    return redact(wanted.place or ""), wanted.subdirectory
+
+
+def _without_login(line: str) -> str:
+    if "${" in line or redact(line) == line:
+        return line
+    progress.warn(f"the login for {redact(line)} is not written down; keep it in netrc, or write it as ${{VARIABLE}}")
+    return redact(line)

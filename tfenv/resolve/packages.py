@@ -1,0 +1,55 @@
+"""What a request's packages say about the release and the Python, as far as that is known with no network."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from packaging.specifiers import SpecifierSet
+
+from tfenv.catalog import companions
+from tfenv.resolve.rules import Finding, Severity
+from tfenv.spec import requirement
+from tfenv.spec.request import Request
+
+
+def allows(request: Request, platform: str, patch: str, python: str) -> bool:
+    """Whether the range of Pythons, and the TensorFlow lines that depend on the Python, allow this pair."""
+    pythons = SpecifierSet(request.requires_python or "")
+    # Any patch of that Python will do, and a range can name one, as in ==3.8.10.
+    patches = [
+        f"{python}.0",
+        f"{python}.99",
+        *(part.version for part in pythons if part.version.startswith(f"{python}.")),
+    ]
+    if not any(pythons.contains(version) for version in patches if "*" not in version):
+        return False
+    lines = map(requirement.parse, request.tensorflow_lines)
+    return all(line.specifier.contains(patch) for line in lines if line.applies(platform, python))
+
+
+def companion_findings(request: Request, release: str, platform: str, python: str) -> Iterator[Finding]:
+    """Companions that cannot go with this release. The user's own pin wins, with a warning."""
+    lines = [*request.wanted(), *map(requirement.parse, (*request.constraints, *request.overrides))]
+    asked = {wanted.name for wanted in request.wanted() if wanted.applies(platform, python)}
+    for name, companion in companions.of(release).items():
+        own = [line for line in lines if line.name == name and line.applies(platform, python)]
+        if name not in asked or any(line.place for line in own):
+            continue
+        pins = [
+            next(part.version for part in line.specifier if part.operator.startswith("=="))
+            for line in own
+            if line.is_pinned
+        ]
+        if companion.limit is None:
+            yield Finding(
+                severity=Severity.DOUBT if pins else Severity.UNSUPPORTED,
+                cause="companion-mismatch",
+                message=f"no version of {name} works with TensorFlow {release}",
+                hint=companion.instead,
+            )
+        elif pins and not SpecifierSet(companion.limit).contains(pins[0], prereleases=True):
+            yield Finding(
+                severity=Severity.DOUBT,
+                cause="companion-mismatch",
+                message=f"TensorFlow {release} goes with {name}{companion.limit}, and your pin of {pins[0]} wins",
+            )

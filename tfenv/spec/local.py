@@ -1,0 +1,73 @@
+"""What a lock depends on in the files and folders that a request names."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from pathlib import Path
+
+from tfenv.errors import InputError
+from tfenv.spec.request import Request
+from tfenv.spec.requirement import Wanted
+from tfenv.textfile import parse_toml, read_text
+
+_BUILD_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+
+
+def check(wanted: Wanted, root: Path) -> None:
+    """Raise InputError if the requirement names a path with no package at it."""
+    path = wanted.path(root)
+    if path is None or path.is_file():
+        return
+    if not path.is_dir():
+        raise InputError("bad-requirement", f"{path} does not exist")
+    folder = path / (wanted.subdirectory or "")
+    if not any((folder / name).is_file() for name in _BUILD_FILES[:2]):
+        raise InputError("bad-requirement", f"{folder} is not a Python package: it has no pyproject.toml or setup.py")
+
+
+def digests(request: Request) -> list[str]:
+    """One for each path among the requirements. It changes when what that package needs may have changed."""
+    found = []
+    for wanted in request.wanted():
+        path = wanted.path(request.root)
+        if path and path.is_dir():
+            found.append(_of_folder(path / (wanted.subdirectory or "")))
+        elif path and path.is_file():
+            found.append(_of_file(path))
+    return found
+
+
+def _of_file(path: Path) -> str:
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while chunk := file.read(1 << 20):
+            digest.update(chunk)
+    return digest.hexdigest()
+
+
+def _of_folder(folder: Path) -> str:
+    """Text is read with one kind of line end, so that a checkout on Windows gives the same."""
+    texts = {name: read_text(folder / name, "package file") for name in _BUILD_FILES if (folder / name).is_file()}
+    if "pyproject.toml" in texts:
+        texts["pyproject.toml"] = _needs_in(texts["pyproject.toml"])
+    for name in sorted(
+        set(re.findall(r"(?<![\w/.-])[\w/.-]{0,100}requirements[\w/.-]{0,100}", "\n".join(texts.values())))
+    ):
+        if name.endswith((".txt", ".in")) and (folder / name).is_file():
+            texts[name] = read_text(folder / name, "requirements file")
+    return hashlib.sha256(json.dumps(texts, sort_keys=True).encode()).hexdigest()
+
+
+def _needs_in(pyproject: str) -> str:
+    """Only these keys count, since the file also holds other tools' settings and perhaps tfenv's own."""
+    try:
+        data = parse_toml(pyproject)
+        project, tools = data.get("project", {}), data.get("tool", {})
+        keys = ("name", "requires-python", "dependencies", "optional-dependencies")
+        needs = [project.get(key) for key in keys]
+        needs += [tools.get("poetry", {}).get(key) for key in ("name", "dependencies", "extras")]
+        return json.dumps([*needs, tools.get("setuptools", {}).get("dynamic")], sort_keys=True, default=str)
+    except (ValueError, AttributeError):
+        return pyproject

@@ -1,0 +1,46 @@
+"""Checks out one commit of a repository, with the machine's own git and its logins."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from tfenv import process, progress
+from tfenv.errors import FetchError
+from tfenv.store.client import Client
+
+
+def check_out(client: Client, url: str, commit: str, folder: Path) -> Path:
+    if client.offline and not url.startswith("file:"):
+        raise FetchError("offline", f"{url} is needed, but --offline was given")
+    progress.say(f"Fetching {url}")
+    folder.mkdir(parents=True)
+
+    def git(*arguments: str) -> process.Result:
+        return process.run(["git", *arguments], env=variables(client), cwd=folder)
+
+    # The whole history, since many packages take their version from its tags.
+    result = git("clone", "--quiet", "--no-checkout", "--", url, ".")
+    if not result.code and git("cat-file", "-e", commit).code:
+        result = git("fetch", "--quiet", "origin", commit)  # It is on no branch, as a pull request's commit is.
+    if not result.code:
+        result = git("checkout", "--quiet", "--detach", commit)
+    if not result.code:
+        result = git("submodule", "update", "--quiet", "--init", "--recursive")
+    if result.code:
+        hint = (
+            "check that git is installed and can clone it with no prompt, through an SSH agent or a credential helper"
+        )
+        raise FetchError(
+            "download-failed", f"cannot fetch commit {commit[:12]} of {url}", found=result.tail(5), hints=[hint]
+        )
+    return folder
+
+
+def variables(client: Client) -> dict[str, str]:
+    """Gives git each known login for its own host alone, and not on a command line, which other users can read."""
+    values = {"GIT_TERMINAL_PROMPT": "0"}
+    for number, (origin, with_login) in enumerate(client.origins_with_logins().items()):
+        values[f"GIT_CONFIG_KEY_{number}"] = f"url.{with_login}/.insteadOf"
+        values[f"GIT_CONFIG_VALUE_{number}"] = f"{origin}/"
+        values["GIT_CONFIG_COUNT"] = str(number + 1)
+    return values

@@ -1,0 +1,124 @@
+"""Lists, merges and prunes trees of files that hold other people's files too. Paths are relative, and plain text.
+
+An environment has tens of thousands of files, and pathlib would double the time of each of these loops.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from tfenv import paths
+
+
+def leaves(root: Path) -> Iterator[str]:
+    """Every file, link and empty folder below the root."""
+    top = os.fspath(paths.unlimited(root))
+    pending = [""]
+    while pending:
+        folder = pending.pop()
+        with os.scandir(os.path.join(top, folder)) as listing:
+            items = list(listing)
+        if folder and not items:
+            yield folder
+        for item in items:
+            path = os.path.join(folder, item.name)
+            if item.is_dir(follow_symlinks=False):
+                pending.append(path)
+            else:
+                yield path
+
+
+def overlay(source: Path, destination: Path) -> tuple[list[str], list[str]]:
+    """How one tree fits into another: the topmost items that the other lacks, and those whose place it has filled."""
+    here, there = os.fspath(paths.unlimited(source)), os.fspath(paths.unlimited(destination))
+    free, taken = [], []
+    pending = [""]
+    while pending:
+        folder = pending.pop()
+        with os.scandir(os.path.join(here, folder)) as listing:
+            for item in listing:
+                path = os.path.join(folder, item.name)
+                if not os.path.lexists(os.path.join(there, path)):
+                    free.append(path)
+                elif item.is_dir(follow_symlinks=False) and os.path.isdir(os.path.join(there, path)):
+                    pending.append(path)
+                else:
+                    taken.append(path)
+    return free, taken
+
+
+def merge(source: Path, destination: Path) -> list[str]:
+    """Move one tree into another, replacing nothing. Returns the items that stayed behind for that reason."""
+    here, there = os.fspath(paths.unlimited(source)), os.fspath(paths.unlimited(destination))
+    free, taken = overlay(source, destination)
+    for path in free:
+        if os.path.lexists(os.path.join(there, path)):  # It was written a moment ago.
+            taken.append(path)
+        else:
+            os.rename(os.path.join(here, path), os.path.join(there, path))
+    return taken
+
+
+def move_files(source: Path, files: Iterable[str], destination: Path) -> None:
+    """Move those of the files that exist, and drop the bytecode and the empty folders that they leave."""
+    here, there = os.fspath(paths.unlimited(source)), os.fspath(paths.unlimited(destination))
+    files, made = list(files), set()
+    for path in files:
+        if _is_file_or_link(os.path.join(here, path)):
+            folder = os.path.dirname(path)
+            if folder not in made:
+                os.makedirs(os.path.join(there, folder), exist_ok=True)
+                made.add(folder)
+            os.rename(os.path.join(here, path), os.path.join(there, path))
+    _tidy(here, files)
+
+
+def delete_files(root: Path, files: Iterable[str]) -> None:
+    """Delete those of the files that exist, with the bytecode and the empty folders that they leave."""
+    top, files = os.fspath(paths.unlimited(root)), list(files)
+    for path in files:
+        if _is_file_or_link(os.path.join(top, path)):
+            os.unlink(os.path.join(top, path))
+    _tidy(top, files)
+
+
+def remove_if_empty(folder: str | Path) -> None:
+    """The current folder stays, or the shell that started tfenv would be left in one that is gone."""
+    with suppress(OSError):
+        if not os.path.samefile(folder, os.curdir):
+            os.rmdir(folder)
+
+
+def _is_file_or_link(path: str) -> bool:
+    return os.path.isfile(path) or os.path.islink(path)
+
+
+def _tidy(top: str, gone: list[str]) -> None:
+    modules: dict[str, set[str]] = {}
+    for path in gone:
+        folder, name = os.path.split(path)
+        names = modules.setdefault(folder, set())
+        if name.endswith(".py"):
+            names.add(name.removesuffix(".py"))
+        if os.path.isdir(os.path.join(top, path)):
+            modules.setdefault(path, set())
+    folders = set()
+    for folder, names in modules.items():
+        if names:
+            _drop_bytecode(os.path.join(top, folder, "__pycache__"), names)
+        while folder and folder not in folders:
+            folders.add(folder)
+            folder = os.path.dirname(folder)
+    for folder in sorted(folders, key=len, reverse=True):
+        remove_if_empty(os.path.join(top, folder))
+
+
+def _drop_bytecode(cache: str, modules: set[str]) -> None:
+    with suppress(FileNotFoundError, NotADirectoryError):
+        for name in os.listdir(cache):
+            if name.endswith(".pyc") and name.partition(".cpython-")[0] in modules:
+                os.unlink(os.path.join(cache, name))
+        remove_if_empty(cache)

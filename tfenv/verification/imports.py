@@ -1,0 +1,163 @@
+"""The stage that imports what the user asked for, since a working TensorFlow proves nothing about that."""
+
+from __future__ import annotations
+
+import json
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tfenv import paths, process
+from tfenv.backends import records
+from tfenv.backends.layout import Layout
+from tfenv.backends.records import Record
+from tfenv.catalog import companions
+from tfenv.locks.model import Lock
+from tfenv.locks.package import PIP, Package
+from tfenv.spec import requirement
+
+TIMEOUT = 600.0
+_NOT_THE_PACKAGE = {"test", "tests", "testing", "doc", "docs", "example", "examples", "scripts", "benchmarks", "setup"}
+# What an environment cannot supply: a display, or a library of the system's.
+_FROM_SYSTEM = re.compile(
+    r"(lib(?!tensorflow|cu|nv|python)[\w+-]+\.so[\d.]*): cannot open shared object file"
+    r"|(\$DISPLAY|DISPLAY'|connect to (?:X server|display)|DisplayNameError|NoSuchDisplay|no display name)"
+    r"|(?:PortAudio|sndfile|GLU?|OpenGL|zbar|magic)\W[^.]{0,30}(?:not found|library)|named '_?tkinter'",
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    module: str
+    package: str | None  # the distribution that it is from, unless it is the project's own
+    error: str | None = None
+    missing: str | None = None  # the module that it needs and cannot find
+    raised_in: str | None = None  # the distribution whose code raised the error
+
+    @property
+    def system_lacks(self) -> str | None:
+        """The display or library that it fails for want of, if that is all."""
+        match = _FROM_SYSTEM.search(self.error or "")
+        if match is None:
+            return None
+        return match[1] or ("a display" if match[2] else "a system library")
+
+
+def run(layout: Layout, lock: Lock, project: Path | None, timeout: float | None) -> list[Outcome]:
+    """One outcome for each module that was tried. `project` is the folder that the lock's `imports` may be in."""
+    if not (lock.requested or lock.groups or lock.imports):
+        return []
+    installed = [record for record in records.read(layout) if record.provides]
+    tasks = {task["module"]: task for task in _tasks(layout, lock, installed)}
+    outcomes: list[Outcome] = []
+    while tasks:  # After a crash, the rest get a new process.
+        entries, result = _attempt(layout, list(tasks.values()), project if lock.imports else None, timeout)
+        for module, entry in (entries or {next(iter(tasks)): {"status": "started"}}).items():
+            package = tasks.pop(module)["package"]
+            if entry["status"] == "started":
+                how = "it was stopped at the time limit" if result.timed_out else f"the process died: {result.tail(2)}"
+                outcomes.append(Outcome(module=module, package=package, error=how))
+            elif entry["status"] != "skipped":
+                owner = _owner(entry.get("file"), layout, installed)
+                outcomes.append(
+                    Outcome(
+                        module=module,
+                        package=package,
+                        error=entry.get("error"),
+                        missing=entry.get("missing"),
+                        raised_in=owner,
+                    )
+                )
+        if result.timed_out:
+            break
+    return outcomes
+
+
+def _attempt(
+    layout: Layout, tasks: list[dict[str, Any]], project: Path | None, timeout: float | None
+) -> tuple[dict[str, dict[str, Any]], process.Result]:
+    with tempfile.TemporaryDirectory(prefix="tfenv-") as folder:
+        script = shutil.copy(paths.PAYLOAD / "tfenv_imports.py", folder)
+        report = Path(folder, "report.jsonl")
+        report.touch()
+        job = {"tasks": tasks, "path": [str(path) for path in (project, project / "src")] if project else []}
+        variables = {
+            "PYTHONIOENCODING": "utf-8",
+            "KERAS_HOME": folder,
+            "KERAS_BACKEND": "tensorflow",
+            "MPLBACKEND": "agg",
+        }
+        result = process.run(
+            [layout.interpreter, script, report],
+            env=variables,
+            cwd=project or Path(folder),
+            stdin=json.dumps(job),
+            timeout=timeout or TIMEOUT,
+        )
+        entries = [json.loads(line) for line in report.read_text().splitlines() if line.endswith("}")]
+    return {entry["module"]: entry for entry in entries}, result
+
+
+def _tasks(layout: Layout, lock: Lock, installed: Sequence[Record]) -> Iterator[dict[str, Any]]:
+    lines = [*lock.requested, *(line for lines in lock.groups.values() for line in lines)]
+    asked = {requirement.parse(line).name for line in lines}
+    known = companions.of(lock.choice.release)
+    by_name = {record.name: record for record in installed if record.manager == PIP}
+    for package in sorted(lock.managed_by(PIP), key=lambda package: package.source is not None):
+        if package.name in by_name and (package.name in asked or package.source):
+            ops = known[package.name].ops if package.name in known else None
+            for module in _modules(package, by_name[package.name], layout):
+                yield {"module": module, "package": package.name, "ops": ops, "packages_only": package.is_folder}
+    for module in lock.imports:
+        yield {"module": module, "package": None, "ops": None, "packages_only": False}
+
+
+def _modules(package: Package, record: Record, layout: Layout) -> list[str]:
+    """What stands for a distribution: the module that has its name, or else its largest."""
+    site = Path(paths.relative(layout.site_packages, layout.prefix)).parts
+    inside = [parts[len(site) :] for entry in record.entries if (parts := Path(entry.path).parts)[: len(site)] == site]
+    regular = {parts[:-1] for parts in inside if parts[-1] == "__init__.py"}
+    sizes: dict[str, int] = {}
+    for parts in inside:
+        # The topmost regular package: google.protobuf, not the namespace google.
+        top = next((parts[:end] for end in range(1, len(parts)) if parts[:end] in regular), None)
+        if top is None and len(parts) == 1 and parts[0].endswith((".py", ".so", ".pyd")):
+            top = (parts[0].partition(".")[0],)
+        if top:
+            sizes[".".join(top)] = sizes.get(".".join(top), 0) + 1
+    if package.source and package.source.editable:
+        sizes |= dict.fromkeys(_editable_modules(record, layout), 1)
+    usable = [
+        name
+        for name in sizes
+        if name not in _NOT_THE_PACKAGE
+        and not name.startswith("_")
+        and all(part.isidentifier() for part in name.split("."))
+    ]
+    named = [name for name in usable if re.sub(r"[._]", "-", name.lower()) == package.name]
+    return named or sorted(usable, key=lambda name: -sizes[name])[:1]
+
+
+def _editable_modules(record: Record, layout: Layout) -> list[str]:
+    """An editable package's files stay in its folder, so its record does not list them."""
+    listed = record.place / "top_level.txt"
+    if listed.is_file():
+        return listed.read_text(encoding="utf-8", errors="replace").split()
+    found = []
+    for entry in record.entries:
+        if entry.path.endswith(".pth"):
+            for line in (layout.prefix / entry.path).read_text(encoding="utf-8", errors="replace").splitlines():
+                if Path(line).is_absolute():
+                    found += [file.parent.name for file in Path(line).glob("*/__init__.py")]
+    return found
+
+
+def _owner(file: str | None, layout: Layout, installed: Sequence[Record]) -> str | None:
+    if file is None:
+        return None
+    path = str(Path(paths.relative(Path(file), layout.prefix)))
+    return next((record.name for record in installed if any(entry.path == path for entry in record.entries)), None)
