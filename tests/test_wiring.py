@@ -1,9 +1,10 @@
 """What the wiring writes, on a folder of empty files. The real tests show that TensorFlow accepts it."""
 
 import json
+import sys
 
 import pytest
-from conftest import linux_only
+from conftest import linux_only, output
 
 from tfenv.backends.layout import Layout
 from tfenv.catalog import recipes
@@ -60,3 +61,26 @@ def test_cudnn_gets_the_unversioned_names_and_undoing_leaves_no_trace(layout, tm
     assert sorted(layout.prefix.rglob("*")) == before
     settings = (layout.prefix / "pip.conf").read_text()
     assert "timeout = 5" in settings and "constraint" not in settings
+
+
+@pytest.mark.parametrize(("cuda", "serial"), [("11.2", True), ("11.8", False), ("12.4", False), (None, False)])
+def test_xla_links_serially_where_the_driver_at_run_time_is_older_than_ptxas(layout, driver, cuda, serial):
+    ptxas = layout.site_packages / "nvidia" / "cuda_nvcc" / "bin" / "ptxas"
+    ptxas.parent.mkdir(parents=True)
+    ptxas.touch()
+    write(layout, wiring.contents(layout, recipes.recipe("2.9"), gpu=True, ptxas="11.8"))
+    script = "import os, _tfenv_wiring; _tfenv_wiring.apply(); print(os.environ['XLA_FLAGS'])"
+    machine = {"LD_LIBRARY_PATH": str(driver), "STANDIN_CUDA": cuda or "0.0"}
+    flags = output(sys.executable, "-B", "-c", script, cwd=layout.site_packages, env=machine)
+    assert ("--xla_gpu_force_compilation_parallelism=1" in flags) == serial
+
+
+@pytest.mark.parametrize(("release", "linked"), [("2.9", ["libcupti.so.11.2"]), ("2.13", []), ("2.15", [])])
+def test_the_profiler_finds_cupti_under_the_name_that_it_asks_for(layout, release, linked):
+    cupti = layout.site_packages / "nvidia" / "cuda_cupti" / "lib" / "libcupti.so.11.8"
+    framework = layout.site_packages / "tensorflow" / "libtensorflow_framework.so.2"
+    for file in (cupti, framework):
+        file.parent.mkdir(parents=True)
+        file.touch()
+    write(layout, wiring.contents(layout, recipes.recipe(release), gpu=True))
+    assert [link.name for link in framework.parent.glob("libcupti*") if link.samefile(cupti)] == linked

@@ -78,7 +78,6 @@ def test_it_finds_its_own_cuda_with_no_activation_whatever_else_is_installed(bui
     )
     assert (seen["LD_LIBRARY_PATH"], seen["TF_FORCE_GPU_ALLOW_GROWTH"]) == (str(tmp_path), "true")
     assert seen["XLA_FLAGS"].startswith("--xla_cpu_enable_fast_math=false ") and "/usr/local" not in seen["XLA_FLAGS"]
-    assert ("parallelism=1" in seen["XLA_FLAGS"]) == (name == "2.9-conda")
 
     maps = output(made["interpreter"], "-c", "print(open('/proc/self/maps').read())", env={})
     assert "libc.so" in maps and "libcu" not in maps
@@ -86,6 +85,20 @@ def test_it_finds_its_own_cuda_with_no_activation_whatever_else_is_installed(bui
         spawn("create", *BUILDS[name][0].split(), "-p", made["prefix"], "--json", "--no-verify").json["changed"]
         is False
     )
+
+
+def test_on_an_old_driver_xla_links_serially_and_the_profiler_gets_the_environments_cupti(env, driver, tmp_path):
+    script = (
+        "import os, tensorflow as tf; tf.config.list_physical_devices('GPU')\n"
+        "tf.profiler.experimental.start('logs'); tf.profiler.experimental.stop()\n"
+        "print(os.environ['XLA_FLAGS']); print(open('/proc/self/maps').read())"
+    )
+    (tmp_path / "libcupti.so").write_text("the system's")
+    machine = standin.variables(driver) | {"STANDIN_CUDA": "11.2", "LD_LIBRARY_PATH": f"{driver}:{tmp_path}"}
+    done = subprocess.run([env["interpreter"], "-c", script], env=machine, capture_output=True, text=True, check=True)
+    assert "parallelism=1" in done.stdout
+    assert "Profiler found 1 GPUs" in done.stderr and "Could not load dynamic library 'libcupti" not in done.stderr
+    assert all(env["prefix"] in line for line in done.stdout.splitlines() if "libcupti" in line)
 
 
 def test_a_listed_gpu_that_cannot_compute_fails(env, driver):

@@ -145,7 +145,7 @@ def wire(env: Place, *, keras: str | None = None, undo: bool = False) -> tuple[P
         elif found.receipt:
             contents = wiring.for_receipt(found.layout, found.receipt)
         else:
-            contents = found.wiring(detect(), legacy_keras=None if keras is None else Request(keras=keras).keras == "2")
+            contents = found.wiring(legacy_keras=None if keras is None else Request(keras=keras).keras == "2")
         return prefix, ownfiles.apply(steps, contents)
 
 

@@ -75,6 +75,6 @@ def _mend_foreign(steps: Journal, store: Store, planned: Repair, timeout: float 
         swap.swap(steps, staged, records.read(found.layout), [package.key for package in packages])
     found = found.refreshed()
     if planned.steps:
-        ownfiles.apply(steps, found.wiring(machine))
+        ownfiles.apply(steps, found.wiring())
     progress.say("Verifying")
     return checks.verify(found.subject(), machine, timeout=timeout)

@@ -42,6 +42,14 @@ class Trial:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Metal:
+    """The version of Apple's plug-in that goes with a release."""
+
+    version: str
+    pythons: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Recipe:
     """One minor release of TensorFlow. docs/development.md describes the keys."""
 
@@ -53,6 +61,8 @@ class Recipe:
     gpu: Mapping[str, Build]
     cpu: Mapping[str, Build]
     pins: Mapping[str, Pin]
+    torch_stacks: tuple[str, ...] = ()
+    metal: Metal | None = None
     cudnn_exact: bool = False
     cudnn_doubts: Mapping[str, str] = field(default_factory=dict)
     avx: bool = True
@@ -90,6 +100,12 @@ class Recipe:
         versions = {name: pair[windows] for name, pair in table("libraries")["sets"][self.libraries].items()}
         versions["cudnn"] = self._cudnn_major(platform)
         return {name: _file_name(name, version, windows) for name, version in versions.items()}
+
+    @property
+    def cupti_name(self) -> str:
+        """The file that the profiler opens on Linux. Before CUDA 12, that is named for the minor version too."""
+        major = numbers(self.cuda)[0]
+        return f"libcupti.so.{self.cuda if major < 12 else major}"
 
     def cudnn_parts(self, platform: str) -> dict[str, str]:
         major = self._cudnn_major(platform)
@@ -148,7 +164,13 @@ def recipe(release: str) -> Recipe:
         data[kind] = {platform: _build(values) for platform, values in data.get(kind, {}).items()}
     data["pins"] = {name: Pin(**values) for name, values in data["pins"].items()}
     data["trials"] = tuple(Trial(**_frozen(values)) for values in data.get("trials", ()))
+    if metal := data.get("metal"):
+        data["metal"] = Metal(version=metal["version"], pythons=tuple(metal["pythons"].split()))
     return Recipe(release=release, **data)
+
+
+def stack_names() -> tuple[str, ...]:
+    return tuple(table("stacks")["stacks"])
 
 
 @cache

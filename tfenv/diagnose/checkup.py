@@ -26,7 +26,6 @@ from tfenv.verification.checks import Report
 
 MACHINE_FAULTS: set[str] = {"driver-too-old", "gpu-too-new", "gpu-too-old", "cudnn-dropped-gpu"}
 _PACKAGE_CAUSES = {"numpy": "numpy-incompatible", "protobuf": "protobuf-incompatible", "keras": "keras-mismatch"}
-_ROOM_MIB = 700  # about what a CUDA context, cuDNN and cuBLAS take before any model
 
 
 @dataclass(frozen=True)
@@ -237,7 +236,7 @@ def _tools(found: Inventory, machine: Target) -> Iterator[Row]:
         )
         text = f"{version} {_short(file, found)}".strip() if file else "not found"
         mend = "wiring" if place in own and not (file and own[place].samefile(file)) else "tools"
-        if file and not (version and _ptxas_unfit(version, machine)):
+        if file and (not version or rules.ptxas_serves(version, machine)):
             foreign_major = bool(version) and numbers(version)[0] != numbers(recipe.cuda)[0]
             yield Row(item, "for XLA", text, None if foreign_major else True, mend=mend if foreign_major else None)
         elif recipe.fit_uses_xla:
@@ -246,21 +245,12 @@ def _tools(found: Inventory, machine: Target) -> Iterator[Row]:
             yield Row(item, "for XLA, if you use it", text, None, mend=mend)
 
 
-def _ptxas_unfit(version: str, machine: Target) -> bool:
-    for generation in (recipes.architecture(gpu.capability) for gpu in machine.gpus):
-        oldest, newest = generation.ptxas or generation.cuda[0], generation.cuda[1]
-        if numbers(version) < numbers(oldest) or (newest and numbers(version) > numbers(newest)):
-            return True
-    return False
-
-
 def _memory(machine: Target) -> Iterator[Row]:
     for gpu in machine.gpus:
         if gpu.memory_mib and gpu.free_mib is not None:
-            room = max(_ROOM_MIB, gpu.memory_mib // 20)
             text = f"{gpu.free_mib} of {gpu.memory_mib} MiB on {gpu.name}"
             yield _row(
-                "free GPU memory", f"{room} MiB or more", text, "gpu-memory-exhausted" if gpu.free_mib < room else None
+                "free GPU memory", f"{gpu.room_mib} MiB or more", text, "gpu-memory-exhausted" if gpu.full else None
             )
 
 

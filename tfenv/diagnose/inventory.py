@@ -19,7 +19,7 @@ from tfenv.env import registry, wiring
 from tfenv.env.ownfiles import Contents
 from tfenv.env.receipt import Receipt
 from tfenv.errors import InputError
-from tfenv.target.model import Target, host_platform
+from tfenv.target.model import host_platform
 from tfenv.verification.checks import Subject
 
 
@@ -90,7 +90,7 @@ class Inventory:
             own_only=False,
         )
 
-    def wiring(self, machine: Target, *, legacy_keras: bool | None = None) -> Contents:
+    def wiring(self, *, legacy_keras: bool | None = None) -> Contents:
         """The wiring for an environment that tfenv did not make. With `legacy_keras` None, an earlier choice stays."""
         recipe = self.recipe
         if tensorflow_in(self.own) is None:
@@ -102,8 +102,7 @@ class Inventory:
         ptxas = next(
             (minor(item.version) for name, item in self.own.items() if name.startswith("nvidia-cuda-nvcc")), None
         )
-        serial_link = wiring.needs_serial_link(recipe, ptxas, [machine])
-        return wiring.contents(self.layout, recipe, gpu=self.cuda_build, legacy_keras=legacy, serial_link=serial_link)
+        return wiring.contents(self.layout, recipe, gpu=self.cuda_build, legacy_keras=legacy, ptxas=ptxas)
 
 
 def tensorflow_in(installed: Mapping[str, Installed]) -> Installed | None:

@@ -60,9 +60,9 @@ class Sync:
                 receipt, prefix=str(self.journal.prefix), sealed_ns=time.time_ns(), verification="skipped"
             )
         # Format 1's wiring is brought up to date with the first real change, and is no reason for one.
-        is_current = state and state.is_format_1 and serial_link == receipt.serial_link and wiring.is_wired(self.layout)
-        receipt = replace(receipt, serial_link=serial_link)
-        if change or not is_current:
+        is_current = state and state.is_format_1 and wiring.is_wired(self.layout)
+        lacks_flag = serial_link and not receipt.serial_link
+        if change or lacks_flag or not is_current:
             ownfiles.apply(self.journal, wiring.for_receipt(self.layout, receipt))
         return receipt, change
 

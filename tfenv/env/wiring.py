@@ -13,6 +13,7 @@ from tfenv import paths
 from tfenv.backends.layout import WINDOWS, Layout
 from tfenv.catalog import recipes
 from tfenv.catalog.recipes import Recipe
+from tfenv.dotted import numbers
 from tfenv.env import constraints, pipconfig
 from tfenv.env.ownfiles import Contents, Link
 from tfenv.env.receipt import Receipt
@@ -23,23 +24,23 @@ from tfenv.target.model import Target
 
 _PTH, _CONFIG = "_tfenv.pth", "_tfenv_wiring.json"
 _MODULES = ("_tfenv_hook.py", "_tfenv_wiring.py")
-_SERIAL_LINK = {"--xla_gpu_force_compilation_parallelism": "1"}
-PTXAS, LIBDEVICE = "bin/ptxas" + ".exe" * WINDOWS, "nvvm/libdevice/libdevice.10.bc"
+PTXAS = "bin/ptxas.exe" if WINDOWS else "bin/ptxas"
+LIBDEVICE = "nvvm/libdevice/libdevice.10.bc"
 
 
 def needs_serial_link(recipe: Recipe, ptxas: str | None, targets: Iterable[Target]) -> bool:
-    """Whether XLA must avoid its link step, which fails when ptxas is newer than the driver."""
+    """Whether XLA must avoid its link step on these machines. Only format 1's wiring cannot tell that for itself."""
     if not (recipe.serial_link and ptxas in recipes.table("drivers")["toolkit"]):
         return False
     return any(rules.driver_below(item, recipes.toolkit_driver(ptxas or "", item.windows_driver)) for item in targets)
 
 
 def contents(
-    layout: Layout, recipe: Recipe, *, gpu: bool, legacy_keras: bool = False, serial_link: bool = False
+    layout: Layout, recipe: Recipe, *, gpu: bool, legacy_keras: bool = False, ptxas: str | None = None
 ) -> Contents:
     """Every file of the wiring as it should be."""
     libraries = find_libraries(layout) if gpu else {}
-    links = dict(_links(layout, libraries)) if gpu else {}
+    links = dict(_links(layout, recipe, libraries)) if gpu else {}
     variables = {"TF_USE_LEGACY_KERAS": "1"} if legacy_keras else {}
     if gpu:
         # With the default cache size, a GPU that runs from PTX would compile the kernels again at each start.
@@ -50,7 +51,8 @@ def contents(
         "libraries": [_relative(path, layout) for path in libraries.values()],
         "variables": variables,
         "xla": _relative(xla, layout) if any(xla in link.parents for link in links) else None,
-        "xla_flags": dict.fromkeys(recipe.xla_switches, "true") | (_SERIAL_LINK if serial_link else {}),
+        "xla_flags": dict.fromkeys(recipe.xla_switches, "true"),
+        "serial_link_below": _as_the_driver_counts(ptxas) if ptxas and recipe.serial_link else None,
         "links": [_relative(link, layout) for link in links],
     }
     site = layout.site_packages
@@ -65,7 +67,7 @@ def contents(
 def for_receipt(layout: Layout, receipt: Receipt) -> Contents:
     choice = receipt.choice
     gpu = bool(choice.cuda)
-    return contents(layout, choice.recipe, gpu=gpu, legacy_keras=choice.legacy_keras, serial_link=receipt.serial_link)
+    return contents(layout, choice.recipe, gpu=gpu, legacy_keras=choice.legacy_keras, ptxas=choice.ptxas)
 
 
 def undoing(layout: Layout) -> Contents:
@@ -121,7 +123,7 @@ def xla_tools(layout: Layout) -> dict[str, Path]:
     }
 
 
-def _links(layout: Layout, libraries: dict[str, Path]) -> Iterator[tuple[Path, Path]]:
+def _links(layout: Layout, recipe: Recipe, libraries: dict[str, Path]) -> Iterator[tuple[Path, Path]]:
     """Each link to make, and what it stands for."""
     for name, file in xla_tools(layout).items():
         yield layout.meta / "cuda" / name, file
@@ -137,6 +139,11 @@ def _links(layout: Layout, libraries: dict[str, Path]) -> Iterator[tuple[Path, P
         aliases[cudnn.with_name("libcuda.so")] = driver if driver.exists() else None
     if cupti := first("cupti64_"):  # NVIDIA dates the file's name; TensorFlow falls back to this one.
         aliases[cupti.with_name("cupti.dll")] = cupti
+    cupti = first(f"libcupti.so.{numbers(recipe.cuda)[0]}")
+    if cupti and recipe.cupti_name not in libraries:
+        # The profiler asks for the minor version that it was built with, and failing that takes the system's of any.
+        for framework in layout.site_packages.glob("tensorflow*/libtensorflow_framework.so*"):
+            aliases[framework.with_name(recipe.cupti_name)] = cupti
     own = _own_links(layout)
     yield from (
         (link, source) for link, source in aliases.items() if source and (link in own or not os.path.lexists(link))
@@ -160,6 +167,12 @@ def _config(layout: Layout) -> dict[str, Any]:
     except (OSError, ValueError, KeyError, TypeError):
         return {}
     return config
+
+
+def _as_the_driver_counts(cuda: str) -> int:
+    """11080 for 11.8."""
+    major, minor = numbers(cuda)[:2]
+    return major * 1000 + minor * 10
 
 
 def _relative(path: Path, layout: Layout) -> str:

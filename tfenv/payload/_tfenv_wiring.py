@@ -27,7 +27,23 @@ def apply() -> None:
         except OSError as error:
             errors[os.path.basename(path)] = str(error)
     if config["xla"]:
-        _point_xla(os.path.normpath(os.path.join(sys.prefix, config["xla"])), config["xla_flags"])
+        flags = config["xla_flags"]
+        # XLA's link step fails when ptxas is newer than the driver, which may not be the one that was there at install.
+        if config.get("serial_link_below") and 0 < _driver_cuda() < config["serial_link_below"]:
+            flags["--xla_gpu_force_compilation_parallelism"] = "1"
+        _point_xla(os.path.normpath(os.path.join(sys.prefix, config["xla"])), flags)
+
+
+def _driver_cuda() -> int:
+    """The newest CUDA that this machine's driver supports, as 11020 for 11.2, or 0. This does not start CUDA."""
+    version = ctypes.c_int()
+    for name in ["nvcuda.dll"] if os.name == "nt" else ["libcuda.so.1", "/usr/lib/wsl/lib/libcuda.so.1"]:
+        try:
+            ctypes.CDLL(name).cuDriverGetVersion(ctypes.byref(version))
+        except (OSError, AttributeError):
+            continue
+        break
+    return version.value
 
 
 def _point_xla(folder: str, extra: Dict[str, str]) -> None:
