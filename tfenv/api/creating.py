@@ -7,25 +7,24 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from tfenv import backends, progress
-from tfenv.api import installing, naming, refusals
-from tfenv.api.installing import Created, Order
+from tfenv import paths
+from tfenv.api import adopting, inferring, installing, naming, refusals
+from tfenv.api.installing import Created, How, Order, announce, check_buildable, judged_machine
 from tfenv.api.planning import Place, Selection, select
 from tfenv.env import kernel as kernels
-from tfenv.env import preflight, turns
 from tfenv.env import receipt as receipts
-from tfenv.errors import IncompatibleError, InputError
+from tfenv.env import turns
+from tfenv.errors import InputError
 from tfenv.exports import bundle
 from tfenv.locks import fingerprints
 from tfenv.locks.model import Lock
-from tfenv.resolve.plan import Plan
 from tfenv.solve import search
 from tfenv.solve.solver import Solved
 from tfenv.spec.request import Request
 from tfenv.store import fetch
 from tfenv.store.failure import system_errors
 from tfenv.store.fetch import Store
-from tfenv.target.model import Target, host_platform
+from tfenv.target.model import Target
 from tfenv.target.probe import detect
 
 
@@ -38,6 +37,7 @@ def create(
     prefix: Place | None = None,
     lock: Place | None = None,
     project: Place | None = None,
+    path: Place | None = None,
     groups: Collection[str] = (),
     force: bool = False,
     offline: bool = False,
@@ -48,14 +48,31 @@ def create(
 ) -> Created:
     """Make the environment match the request, or the lock, or the project that the folder `project` is in.
 
+    With `path`, make what the code or model there needs. A folder with no team file gets one, and a lock.
+
     Safe to repeat. If it fails its checks, this raises VerificationError: an update is undone, a first build kept.
     """
     if name is not None and prefix is not None:
         raise InputError("bad-usage", "give --name or --prefix, not both")
     if require_gpu and not verify:
         raise InputError("bad-usage", "--require-gpu needs the check that --no-verify skips")
-    machine = detect()
-    selection = select(request or Request(), targets or [machine], lock, project)
+    machine, request = detect(), request or Request()
+    how = How(
+        targets=targets,
+        groups=[groups] if isinstance(groups, str) else list(groups),
+        offline=offline,
+        force=force,
+        kernel=kernel,
+        verify=verify,
+        require_gpu=require_gpu,
+        timeout=timeout,
+    )
+    if path is None:
+        selection = select(request, targets or [machine], lock, project)
+    elif inferring.starts_a_project(where := paths.absolute(path), lock):
+        return adopting.adopt(where, request, machine, how, name=name, prefix=prefix)
+    else:
+        selection = adopting.select(where, request, machine, how)
     if kernel:
         selection = _with_kernel(selection)
     plan, team, owner = selection.plan, selection.team, naming.owner_of(selection)
@@ -78,7 +95,7 @@ def create(
         solved = solved or _solved(store, selection, place)
         if solved.plan.choice != plan.choice:
             announce(solved.plan)
-        chosen = solved.lock.with_groups([groups] if isinstance(groups, str) else groups)
+        chosen = solved.lock.with_groups(how.groups)
         if kernel and all(package.name != kernels.PACKAGE for package in chosen.packages):
             hint = f"run `tfenv add {kernels.PACKAGE}` in the project, or pass the --group that has it"
             raise InputError(
@@ -92,34 +109,9 @@ def create(
             owner=owner,
             team_file=team.path if team else None,
             source=beside,
-            force=force,
-            kernel=kernel,
-            verify=verify,
-            require_gpu=require_gpu,
-            timeout=timeout,
+            how=how,
         )
         return installing.install(store, order)
-
-
-def check_buildable(plan: Plan, prefix: Path | None) -> None:
-    choice = plan.choice
-    if choice.platform != host_platform():
-        hint = "prepare it here with `tfenv lock` or `tfenv bundle`, and run `tfenv create` on that machine"
-        message = f"an environment for {choice.platform} cannot be built on {host_platform()}"
-        raise IncompatibleError("platform-unsupported", message, hints=[hint])
-    if prefix:
-        preflight.check_path(prefix, backends.of(choice))
-
-
-def announce(plan: Plan) -> None:
-    progress.say(f"Plan: {plan.choice}")
-    for warning in plan.warnings:
-        progress.warn(f"{warning}\nhint: {warning.hint}" if warning.hint else str(warning))
-
-
-def judged_machine(machine: Target, plan: Plan) -> Target:
-    """A login node often has the driver's libraries and no GPU. The user has declared the machine that matters."""
-    return machine if any(target.fault for target in plan.targets) else replace(machine, fault=None)
 
 
 def _with_kernel(selection: Selection) -> Selection:

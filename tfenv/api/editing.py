@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from tfenv import mutex, paths, progress
-from tfenv.api import creating, installing, locking, naming, supplied
-from tfenv.api.installing import Created, Order
+from tfenv.api import installing, locking, naming, supplied
+from tfenv.api.installing import Created, How, Order
 from tfenv.api.locking import Locked, Relocked
 from tfenv.api.planning import Place
 from tfenv.env import receipt as receipts
 from tfenv.env import registry, turns
 from tfenv.errors import InputError
 from tfenv.locks import files, fingerprints
+from tfenv.locks.model import Lock
 from tfenv.project import edits, search
 from tfenv.project import team as teams
 from tfenv.project.editing import Draft
@@ -39,16 +40,6 @@ class Edited:
     def to_json(self) -> dict[str, Any]:
         changed = self.environment.changed or any(item.changed for item in self.locks)
         return self.environment.to_json() | {"changed": changed, "locks": [item.to_json() for item in self.locks]}
-
-
-@dataclass(frozen=True, kw_only=True)
-class How:
-    verify: bool = True
-    timeout: float | None = None
-    groups: Sequence[str] = ()  # to install, beside those that the environment has
-    logins: Sequence[str] = ()  # addresses whose credentials serve this run and are not written down
-    targets: Sequence[Target] | None = None
-    keep_failed: bool = False
 
 
 @system_errors()
@@ -87,11 +78,13 @@ def add(
         for item in wanted:
             edits.add(draft, item.rebased(here, path.parent), group)
 
-    logins = [
-        *(item.place.removeprefix("git+") for item in wanted if item.place and "://" in item.place),
-        *settings.indexes,
-    ]
-    return edit(path, change, How(verify=verify, timeout=timeout, groups=[group] if group else [], logins=logins))
+    logins = replace(settings, packages=tuple(map(str, wanted))).addresses()
+    return edit(
+        path,
+        change,
+        How(verify=verify, timeout=timeout, groups=[group] if group else [], keep_failed=False),
+        logins=logins,
+    )
 
 
 @system_errors()
@@ -119,10 +112,18 @@ def drop(
                 draft, team, locks, name, here=here, group=values.group_name(group) if group else None, conda=conda
             )
 
-    return edit(path, change, How(verify=verify, timeout=timeout))
+    return edit(path, change, How(verify=verify, timeout=timeout, keep_failed=False))
 
 
-def edit(path: Path, change: Callable[[Draft, Team | None], None], how: How) -> Edited:
+def edit(
+    path: Path,
+    change: Callable[[Draft, Team | None], None],
+    how: How,
+    *,
+    logins: Sequence[str] = (),
+    pins: Lock | None = None,
+) -> Edited:
+    """`logins` are addresses whose credentials serve this run. `pins` gives the versions for a first lock."""
     waiting = f"Waiting for another tfenv run that is changing {path}"
     with mutex.exclusive(paths.data_dir() / "locks" / f"project-{registry.key(path)}.lock", waiting):
         before = supplied.read_team(path) if path.exists() else None
@@ -135,8 +136,8 @@ def edit(path: Path, change: Callable[[Draft, Team | None], None], how: How) -> 
             raise files.no_lock_for(host_platform(), path, list(teams.by_platform(team.targets)))
         if prefix := naming.given_prefix(None, None, team):
             turns.refuse_foreign(prefix)
-        with fetch.opened(request=team.request, logins=how.logins) as store:
-            relocked = locking.relock(store, team.request, team.targets, team.locks)
+        with fetch.opened(request=team.request, logins=logins, offline=how.offline) as store:
+            relocked = locking.relock(store, team.request, team.targets, team.locks, pins=pins)
             if before is None:
                 team, relocked = _with_release(draft, relocked)
             return _install(store, draft, team, relocked, machine, how)
@@ -173,21 +174,19 @@ def _install(store: Store, draft: Draft, team: Team, relocked: list[Relocked], m
             plan, lock = solved.plan, solved.lock
         else:
             plan = supplied.checked(lock, targets, team.request.allow_unsupported)
-        creating.check_buildable(plan, prefix)
+        installing.check_buildable(plan, prefix)
         if receipt is None or receipt.choice != lock.choice:
-            creating.announce(plan)
+            installing.announce(plan)
         groups = [name for name in (*(receipt.groups if receipt else ()), *how.groups) if name in lock.groups]
         order = Order(
             plan=plan,
             lock=lock.with_groups(groups),
             prefix=prefix,
-            machine=creating.judged_machine(machine, plan),
+            machine=installing.judged_machine(machine, plan),
             owner=team.path,
             team_file=team.path,
             source=own.folder,
-            verify=how.verify,
-            timeout=how.timeout,
-            keep_failed=how.keep_failed,
+            how=how,
         )
         created = installing.install(store, order, write_files)
     if draft.original is None:

@@ -2,29 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tfenv import progress
+from tfenv import backends, progress
 from tfenv.api import mending, naming, proving
 from tfenv.backends.integrity import Key
 from tfenv.backends.layout import Layout
-from tfenv.env import activation, bytecode, difference, journal, registry
+from tfenv.env import activation, bytecode, difference, journal, preflight, registry
 from tfenv.env import kernel as kernels
 from tfenv.env import state as states
 from tfenv.env.state import State
 from tfenv.env.sync import Sync
 from tfenv.env.wiring import needs_serial_link
-from tfenv.errors import InputError
+from tfenv.errors import IncompatibleError, InputError
 from tfenv.locks import files
 from tfenv.locks.model import Lock
 from tfenv.resolve.plan import Plan
 from tfenv.solve import pythons
 from tfenv.store.fetch import Store
-from tfenv.target.model import Target
+from tfenv.target.model import Target, host_platform
 from tfenv.verification.checks import Report
 from tfenv.wording import command_line, some
 
@@ -50,6 +50,21 @@ class Created:
 
 
 @dataclass(frozen=True, kw_only=True)
+class How:
+    """The options that say how to install, whatever it is that is installed."""
+
+    targets: Sequence[Target] | None = None  # None: this machine
+    groups: Sequence[str] = ()
+    offline: bool = False
+    force: bool = False
+    kernel: bool = False
+    verify: bool = True
+    require_gpu: bool = False
+    timeout: float | None = None
+    keep_failed: bool = True  # whether a first build that fails verification stays, for inspection
+
+
+@dataclass(frozen=True, kw_only=True)
 class Order:
     """What to install where, and how."""
 
@@ -60,12 +75,7 @@ class Order:
     owner: Path | None = None
     team_file: Path | None = None
     source: Path | None = None  # the folder of a lock that the user gave
-    force: bool = False
-    kernel: bool = False
-    verify: bool = True
-    require_gpu: bool = False
-    timeout: float | None = None
-    keep_failed: bool = True  # whether a first build that fails verification stays, for inspection
+    how: How
 
 
 def install(store: Store, order: Order, before_commit: Callable[[], object] = lambda: None) -> Created:
@@ -82,13 +92,13 @@ def install(store: Store, order: Order, before_commit: Callable[[], object] = la
         changed = bool(steps.steps)
 
         report = Report(status="skipped", summary="nothing was proven, because of --no-verify")
-        if order.verify:
+        if order.how.verify:
             report = _verify(store, order, sync.layout)
             receipt = replace(receipt, verification=report.status)
             if change and report.check("conv2d"):
                 bytecode.save(store, lock, sync.layout)
         created = _created(order, sync.layout, changed, report)
-        if report.status == "failed" and ((state and change) or not order.keep_failed):
+        if report.status == "failed" and ((state and change) or not order.how.keep_failed):
             hint = "nothing was changed; to install it all the same and look into it, pass --no-verify"
             raise report.error(replace(created, changed=False).to_json(), hint)
 
@@ -109,13 +119,34 @@ def install(store: Store, order: Order, before_commit: Callable[[], object] = la
     return created
 
 
+def check_buildable(plan: Plan, prefix: Path | None) -> None:
+    choice = plan.choice
+    if choice.platform != host_platform():
+        hint = "prepare it here with `tfenv lock` or `tfenv bundle`, and run `tfenv create` on that machine"
+        message = f"an environment for {choice.platform} cannot be built on {host_platform()}"
+        raise IncompatibleError("platform-unsupported", message, hints=[hint])
+    if prefix:
+        preflight.check_path(prefix, backends.of(choice))
+
+
+def announce(plan: Plan) -> None:
+    progress.say(f"Plan: {plan.choice}")
+    for warning in plan.warnings:
+        progress.warn(f"{warning}\nhint: {warning.hint}" if warning.hint else str(warning))
+
+
+def judged_machine(machine: Target, plan: Plan) -> Target:
+    """A login node often has the driver's libraries and no GPU. The user has declared the machine that matters."""
+    return machine if any(target.fault for target in plan.targets) else replace(machine, fault=None)
+
+
 def _check_replacement(state: State, order: Order) -> list[Key]:
     """Refuse what needs --force. Returns the packages added by hand that are to go."""
     prefix, old, new = order.prefix, state.receipt, order.lock
     same_origin = (order.source and old.source == str(order.source)) or (
         order.team_file and (old.project == str(order.team_file) or state.moved_from)
     )
-    if old.choice.release != new.choice.release and not (order.force or same_origin):
+    if old.choice.release != new.choice.release and not (order.how.force or same_origin):
         hint = "choose another --name or --prefix, or pass --force to replace it"
         message = f"{prefix} holds TensorFlow {old.choice.release}, not {new.choice.release}"
         raise InputError("environment-exists", message, hints=[hint])
@@ -129,7 +160,7 @@ def _check_replacement(state: State, order: Order) -> list[Key]:
     locked = {package.key for package in new.packages}
     by_hand = [record for record in state.added_by_hand if record.key not in locked]
     names = some(sorted(record.name for record in by_hand), 20)
-    if by_hand and order.force:
+    if by_hand and order.how.force:
         progress.warn(f"dropping what was installed by hand, because of --force: {names}")
         return [record.key for record in by_hand]
     if by_hand and difference.is_another_python(old.choice, new.choice):
@@ -143,14 +174,14 @@ def _check_replacement(state: State, order: Order) -> list[Key]:
 
 def _verify(store: Store, order: Order, layout: Layout) -> Report:
     progress.say("Verifying")
-    in_project = order.owner is not None and order.owner.name.endswith(".toml")
+    in_project = order.team_file is not None
     return proving.prove(
         layout,
         order.lock,
         order.machine,
-        project=order.owner.parent if order.owner and in_project else order.plan.request.root,
-        require_gpu=order.require_gpu,
-        timeout=order.timeout,
+        project=naming.folder_of(order.owner) or order.plan.request.root,
+        require_gpu=order.how.require_gpu,
+        timeout=order.how.timeout,
         mend=partial(mending.command, store, order.plan, order.lock, in_project=in_project),
     )
 
@@ -159,7 +190,7 @@ def _kernel(order: Order, layout: Layout, state: State | None) -> str | None:
     """The folder of the environment's Jupyter kernel, registered now if need be."""
     if all(package.name != kernels.PACKAGE for package in order.lock.packages):
         return None
-    if order.kernel:
+    if order.how.kernel:
         return kernels.register(layout, order.lock.choice.release)
     if state is None:
         return None

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from packaging.version import InvalidVersion, Version
 
+from tfenv.catalog import distributions, import_names
 from tfenv.errors import FetchError
 from tfenv.locks.model import Lock
 from tfenv.resolve.plan import Plan
@@ -31,9 +32,15 @@ def command(store: Store, plan: Plan, lock: Lock, outcome: Outcome, *, in_projec
 
 def missing_package(outcome: Outcome, lock: Lock) -> str | None:
     """The requirement that supplies the module which an import lacks, if the table knows one that is not installed."""
-    if outcome.missing == "pkg_resources":
-        return "setuptools<81"
-    return None
+    if outcome.missing is None:
+        return None
+    if limits := import_names.withdrawn(outcome.missing):
+        return limits[0]
+    providers = import_names.providers(outcome.missing)
+    held = {package.name for package in lock.packages}
+    if not providers or held.intersection(providers) or distributions.is_tensorflow(providers[0]):
+        return None
+    return providers[0]
 
 
 def _release_day(store: Store, lock: Lock, outcome: Outcome) -> str | None:

@@ -22,9 +22,11 @@ from tfenv.target.model import host_platform
 
 
 def owner_of(selection: Selection) -> Path | None:
-    """What an environment is made from: a team file, or the folder of a requirements file."""
+    """What an environment is made from: a team file, a file that it was inferred from, or a requirements file's folder."""
     if selection.team:
         return selection.team.path
+    if selection.origin:
+        return selection.origin
     if selection.path:
         return _team_file_of(selection.path.parent)
     files = selection.plan.request.files
@@ -111,14 +113,18 @@ def not_created(what: Path) -> InputError:
 
 
 def project_folder(receipt: Receipt) -> Path | None:
-    owner = _recorded_owner(receipt)
-    return owner.parent if owner and owner.is_file() else None
+    return folder_of(_recorded_owner(receipt))
+
+
+def folder_of(owner: Path | None) -> Path | None:
+    """The project's folder, if the owner is a team file."""
+    return owner.parent if owner and owner.name in (search.FILE_NAME, search.PYPROJECT) else None
 
 
 def _own_prefix(choice: Choice, owner: Path | None) -> Path:
     if owner is None:
         return registry.named(f"{choice.default_name}-plain")
-    folder = owner if owner.is_dir() else owner.parent
+    folder = folder_of(owner) or owner
     label = re.sub(r"[^a-z0-9]+", "-", folder.name.lower()).strip("-")[:20]
     return registry.named("-".join(filter(None, [choice.default_name, label, registry.key(owner)[:4]])))
 

@@ -31,6 +31,7 @@ class Selection:
     lock: Lock | None = None  # If there is none, the plan has to be solved.
     path: Path | None = None  # of that lock
     team: Team | None = None
+    origin: Path | None = None  # the one file that the request was inferred from
     pins: Lock | None = None  # versions for a solve to start from
 
 
@@ -40,8 +41,13 @@ def plan(
     *,
     lock: Place | None = None,
     project: Place | None = None,
+    path: Place | None = None,
 ) -> Plan:
     """What `create` would build with the same arguments, and why."""
+    if path is not None:
+        from tfenv.api import inferring  # A plain `plan` does not wait for the readers to load.
+
+        return inferring.plan(paths.absolute(path), request or Request(), targets or [detect()], lock)
     return select(request or Request(), targets or [detect()], lock, project).plan
 
 
@@ -55,6 +61,8 @@ def versions(request: Request | None = None, targets: Sequence[Target] | None = 
 def select(request: Request, targets: Sequence[Target], lock: Place | None, project: Place | None) -> Selection:
     path = team_file(project, request, lock)
     if lock is None and path is None:
+        if project is not None and fits_a_project(request):
+            _point_to_inference(paths.absolute(project))
         return Selection(plan=refusals.resolve(request, targets))
     from tfenv.api import supplied  # A plain `plan` does not wait for the lock machinery to load.
 
@@ -88,3 +96,8 @@ def refuse_with_lock(request: Request) -> None:
     if request.cpu or not fits_a_project(request):
         hint = "to change what it holds, edit the team file and run `tfenv lock`"
         raise InputError("bad-usage", f"{first_option(request)} cannot be combined with --lock", hints=[hint])
+
+
+def _point_to_inference(folder: Path) -> None:
+    if found := [name for name in search.DEPENDENCY_FILES if os.path.isfile(folder / name)]:  # noqa: PTH113
+        progress.say(f"hint: {found[0]} is not read; `tfenv create .` builds what this folder's code needs")

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from tfenv import progress
+from tfenv.api import mending
 from tfenv.backends.layout import Layout
 from tfenv.locks.model import Lock
 from tfenv.logs.causes import Cause
@@ -42,13 +44,14 @@ def prove(
         hint = "; opencv-python-headless does not" if outcome.module == "cv2" else ""
         progress.warn(f"{outcome.module} needs {outcome.system_lacks}, which this machine lacks{hint}: {outcome.error}")
 
-    check = {"stage": "packages", "device": None}
+    check: dict[str, Any] = {"stage": "packages", "device": None}
     if not failed:
         parts = [f"imported {some(passed, 8)}"] if passed else []
         parts += [f"{outcome.module} needs {outcome.system_lacks}" for outcome in excused]
         return replace(report, checks=(*report.checks, check | {"status": "passed", "detail": "; ".join(parts)}))
     causes = tuple(_cause(outcome, mend(outcome)) for outcome in failed)
     failure = check | {"status": "failed", "detail": causes[0].evidence, "cause": causes[0].cause}
+    failure |= {"needs": sorted({line for outcome in failed if (line := mending.missing_package(outcome, lock))})}
     summary = "verification failed at the packages stage"
     return replace(report, status="failed", summary=summary, checks=(*report.checks, failure), causes=causes)
 

@@ -23,6 +23,8 @@ from tfenv.target.model import host_platform
 class BuildError(InstallError):
     """A package's own build failed."""
 
+    package: Package
+
 
 def wheel_for(store: Store, package: Package, python: str, builder: Callable[[], Path]) -> Path:
     """The wheel to install: the locked file, or one that the builder's Python made from its source."""
@@ -66,7 +68,9 @@ def run_builder(store: Store, package: Package, *arguments: str | Path) -> None:
     result = uv.run_building(store.cache, *arguments, client=store.client)
     if result.code:
         error = engine_error(f"{package.name} from source", result)
-        raise BuildError(error.cause, error.message, found=error.found, hints=error.hints)
+        failure = BuildError(error.cause, error.message, found=error.found, hints=error.hints)
+        failure.package = package
+        raise failure
 
 
 def _built_folder(store: Store, package: Package) -> Path:

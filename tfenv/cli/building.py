@@ -14,6 +14,7 @@ from tfenv.cli.options import with_request, with_targets
 def create(
     request: tfenv.Request,
     targets: options.Targets,
+    path: options.Code = None,
     name: Annotated[
         str | None, Option("--name", "-n", metavar="NAME", help="Its name (default: tf-2.9 for 2.9).")
     ] = None,
@@ -40,6 +41,7 @@ def create(
         prefix=prefix,
         lock=lock,
         project=".",
+        path=path,
         groups=groups or (),
         offline=offline,
         force=force,
@@ -54,10 +56,14 @@ def create(
 @with_request
 @with_targets
 def plan(
-    request: tfenv.Request, targets: options.Targets, lock: options.Lock = None, json: options.Json = False
+    request: tfenv.Request,
+    targets: options.Targets,
+    path: options.Code = None,
+    lock: options.Lock = None,
+    json: options.Json = False,
 ) -> None:
     """Show what create would do, and why. No network, no writes."""
-    planned = tfenv.plan(request, targets, lock=lock, project=".")
+    planned = tfenv.plan(request, targets, lock=lock, project=".", path=path)
     render.show(json, planned.to_json(), render.plan(planned))
 
 

@@ -22,6 +22,7 @@ class Terminal(Listener):
         self._lock = threading.RLock()
         self._bars: Progress | None = None
         self._tasks: dict[str, TaskID] = {}
+        self._warned: set[str] = set()
         self._logged: dict[str, float] = {}
 
     def __enter__(self) -> Terminal:
@@ -41,7 +42,9 @@ class Terminal(Listener):
                 print(message, file=sys.stderr, flush=True)
 
     def warn(self, message: str) -> None:
-        self.say(f"warning: {message}")
+        if message not in self._warned:  # A request can be solved several times over.
+            self._warned.add(message)
+            self.say(f"warning: {message}")
 
     def transfer(self, name: str, done: int, total: int) -> None:
         if max(done, total) < _WORTH_SHOWING:

@@ -21,6 +21,9 @@ def _seconds(value: float | None) -> float | None:
 
 Json = Annotated[bool, Option("--json", help="Print exactly one JSON object, also on failure.")]
 Env = Annotated[str | None, Argument(metavar="[ENV]", help="A name or a path. The default is the project's.")]
+Code = Annotated[
+    str | None, Argument(metavar="[PATH]", help="A project's folder, dependency file, notebook or model to build for.")
+]
 Lock = Annotated[str | None, Option("--lock", metavar="PATH", help="Use this lock, folder of locks, or bundle.")]
 Groups = Annotated[list[str] | None, Option("--group", metavar="NAME", help="Include this group too. Repeatable.")]
 NoVerify = Annotated[bool, Option("--no-verify", help="Skip the checks.")]

@@ -100,15 +100,45 @@ def plan(planned: tfenv.Plan) -> Lines:
     if choice.legacy_keras:
         rows.append(("Keras", "2", "tf-keras, as tf.keras"))
     amount = size(planned.download_bytes) if planned.download_bytes else "unknown"
-    extra = f", and {redact(some(planned.request.packages, 12))}" if planned.request.packages else ""
+    extra = (
+        f", and {redact(some(planned.request.packages, 12))}"
+        if planned.request.packages and not planned.inferred
+        else ""
+    )
     rows.append(
         ("download", amount, "less what is cached; nothing to solve" if planned.locked else f"exact once solved{extra}")
     )
     yield from table(rows, "  ")
+    if planned.inferred:
+        yield from _inferred(planned.inferred, planned.request)
     request = planned.request
-    if request.packages and not planned.locked and not (request.python and request.tf == choice.release):
+    if request.packages and not planned.locked and not (request.python and request.tf):
         yield "When they are solved, the packages can still move a release or a Python that you left open."
     yield from _warnings(planned.warnings)
+
+
+def _inferred(found: Mapping[str, Any], request: tfenv.Request) -> Lines:
+    from tfenv.spec import requirement
+
+    evidence = found["evidence"]
+    rows = [(f"as of {request.as_of}", evidence.get("as-of", "as requested"))] if request.as_of else []
+    for line in request.packages:
+        name = requirement.parse(line).name
+        why = found["package_evidence"].get(name, evidence.get("install") if line == "-e ." else None)
+        rows.append((redact(line), why or "as requested"))
+    rows += [(spec, found["package_evidence"].get(spec, "from conda")) for spec in request.conda]
+    if request.constraints:
+        rows.append(
+            (f"{len(request.constraints)} limits", "recorded versions of other packages, used where they are needed")
+        )
+    if rows:
+        yield "Packages"
+        yield from table(rows, "  ")
+    if found["unplaced"] or found["skipped"]:
+        yield "Not placed"
+        yield from (f"  {line}" for line in found["unplaced"])
+    if found["skipped"]:
+        yield f"  {found['skipped']} of its files could not be parsed, and were skipped"
 
 
 def versions(rows: Sequence[tfenv.Suitability], targets: Sequence[tfenv.Target]) -> Lines:

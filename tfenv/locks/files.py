@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from tfenv import paths
@@ -93,6 +94,7 @@ def write(lock: Lock, folder: Path, *, absolute: bool) -> Path:
     return path
 
 
+@cache
 def shipped(choice: Choice) -> Lock | None:
     """The shipped lock for this stack; else the nearest one of the release, whose pins are still a good start."""
     start = f"{choice.release}/"

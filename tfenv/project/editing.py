@@ -47,8 +47,10 @@ class Draft:
 
     def set(self, key: str, value: object, *, comment: str | None = None) -> None:
         item = tomlkit.item(value)
+        if isinstance(item, Array) and len(item.as_string()) > _LONGEST_INLINE_LIST:
+            item.multiline(True)
         if comment:
-            item.comment(" ".join(comment.split()))
+            item.comment("".join(filter(str.isprintable, " ".join(comment.split())))[:200])
         self._top[_spelling(self._top, key)] = item
 
     def set_target(self, name: str, values: dict[str, Any]) -> None:

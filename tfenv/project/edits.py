@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from tfenv import progress
@@ -35,6 +36,28 @@ def name_machines(draft: Draft, targets: Sequence[Target], *, cpu: bool) -> None
             "wsl": target.wsl,
         }
         draft.set_target(target.name or f"machine-{number}", {key: value for key, value in table.items() if value})
+
+
+def describe(draft: Draft, request: Request, lock: Lock, evidence: Mapping[str, str]) -> None:
+    """Fill a new team file with what was inferred, each choice with its evidence."""
+    draft.set("tf", request.tf, comment=evidence.get("tensorflow"))
+    draft.set("python", lock.choice.python)
+    apply_settings(draft, replace(request, tf=None, python=None, as_of=None))
+    if request.allow_unsupported:
+        draft.set("allow-unsupported", True)
+    if request.as_of:
+        draft.set("as-of", request.as_of, comment=evidence.get("as-of"))
+    held = {package.name for package in lock.packages}
+    lists = {
+        "packages": request.packages,
+        "conda": request.conda,
+        "constraints": [line for line in request.constraints if requirement.parse(line).name in held],
+        "overrides": request.overrides,
+        "imports": request.imports,
+    }
+    for key, lines in lists.items():
+        if lines:
+            draft.set(key, [_without_login(line) for line in lines])
 
 
 def apply_settings(draft: Draft, settings: Request) -> None:

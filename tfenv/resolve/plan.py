@@ -67,6 +67,7 @@ class Plan:
     warnings: tuple[Finding, ...] = ()
     download_bytes: int | None = None
     locked: bool = False  # a lock holds exactly this, so nothing is solved
+    inferred: Mapping[str, Any] | None = None  # what was read from a project's own files, as JSON
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -74,6 +75,7 @@ class Plan:
             "packages": [redact(line) for line in self.request.packages],
             "locked": self.locked,
             "download_bytes": self.download_bytes,
+            "inferred": self.inferred,
             "reasons": dict(self.reasons),
             "warnings": [warning.to_json() for warning in self.warnings],
         }

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from packaging.version import InvalidVersion, Version
 
-from tfenv.catalog import recipes
+from tfenv.catalog import api_names, distributions, recipes
 from tfenv.solve.places import Places
 from tfenv.solve.wheels import Job, solve_wheels
 from tfenv.spec import requirement
@@ -52,6 +52,8 @@ def _published(store: Store, line: str) -> datetime.date | None:
     wanted = requirement.parse(line)
     if not wanted.name or wanted.name.startswith("nvidia-") or not wanted.specifier:
         return None
+    if distributions.is_tensorflow(wanted.name):
+        return api_names.released(next(iter(wanted.specifier)).version)
     dates = upload_dates(store, wanted.name)
     matching = list(wanted.specifier.filter(dates))
     return dates[max(matching)] if matching else None

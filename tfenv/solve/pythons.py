@@ -19,11 +19,13 @@ BUNDLED_LOCK = "python-lock.yml"
 
 
 def provide(store: Store, python: str) -> Path:
-    if found := interpreter.find(store, python):
-        return found
-    needed = packages(store, host_platform(), python)
-    fetch(store, needed)
-    return interpreter.install(store, python, needed)
+    found = store.pythons.get(python) or interpreter.find(store, python)
+    if found is None:
+        needed = packages(store, host_platform(), python)
+        fetch(store, needed)
+        found = interpreter.install(store, python, needed)
+    store.pythons[python] = found
+    return found
 
 
 def builder(store: Store, python: str) -> Path:

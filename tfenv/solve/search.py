@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import datetime
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from packaging.specifiers import SpecifierSet
@@ -18,9 +19,11 @@ from tfenv.locks.model import Lock
 from tfenv.locks.package import PIP
 from tfenv.resolve import alternatives
 from tfenv.resolve.plan import Plan
+from tfenv.resolve.resolver import matching_releases
 from tfenv.solve import dating, solver
 from tfenv.solve.solver import Solved
-from tfenv.solve.wheels import NoSolutionError
+from tfenv.solve.wheels import NeedsCompilerError, NoSolutionError
+from tfenv.spec import requirement
 from tfenv.store.fetch import Store
 
 OLD = datetime.timedelta(days=365)  # A version this much older than its package's newest is not taken in silence.
@@ -52,6 +55,11 @@ def best(
     return replace(solved, lock=replace(solved.lock, inputs=fingerprints.of_plan(plan)))
 
 
+def attempt(store: Store, plan: Plan) -> Solved:
+    """As `best`, in silence, for a request that may yet be changed."""
+    return _Search(store, plan, None, (), (), False).run()
+
+
 @dataclass
 class _Search:
     store: Store
@@ -64,49 +72,54 @@ class _Search:
 
     def run(self) -> Solved:
         plans = list(alternatives.open_choices(self.plan))
-        solved, why = self._first_solution(plans, ())
-        old = self._held_back(solved)
-        if old and len({plan.choice.release for plan in plans}) > 1:
-            # No package is worth years of its own progress only to keep the newest TensorFlow.
-            floors = [f"{name}>={floor}" for name, (floor, _) in old.items()]
-            try:
-                newer, _ = self._first_solution(plans[plans.index(solved.plan) + 1 :], floors, same_major=True)
-                solved, why = newer, f"with TensorFlow {solved.plan.choice.release}, {next(iter(old.values()))[1]}"
-                old = self._held_back(solved)
-            except NoSolutionError:
-                pass
-        solved = replace(solved, warnings=(*solved.warnings, *(note for _, note in old.values())))
-        if solved.plan.choice == self.plan.choice:
-            return replace(solved, plan=self.plan)
+        solved, why = self._first_solution(plans, (), compiling=True)
+        floors: list[str] = []
+        # No package should lose years of its own progress, only to have a wheel or to keep the newest TensorFlow.
+        for name, (floor, note) in self._held_back(solved).items():
+            others = [
+                plan for plan in plans[plans.index(solved.plan) :] if plan == solved.plan or self._is_release_open
+            ]
+            with suppress(NoSolutionError):
+                newer, _ = self._first_solution(others, [*floors, f"{name}>={floor}"], compiling=False)
+                if newer.plan != solved.plan:
+                    why = f"with TensorFlow {solved.plan.choice.release} on Python {solved.plan.choice.python}, {note}"
+                solved = newer
+                floors.append(f"{name}>={floor}")
+        notes = [note for _, note in self._held_back(solved).values()]
         choice = solved.plan.choice
-        progress.say(f"The packages need TensorFlow {choice.tensorflow} on Python {choice.python}: {why}")
-        return replace(solved, plan=alternatives.with_choice(self.plan, choice))
+        if choice != self.plan.choice:
+            notes.insert(0, f"the packages need TensorFlow {choice.tensorflow} on Python {choice.python}: {why}")
+        return Solved(alternatives.with_choice(self.plan, choice), solved.lock, (*notes, *solved.warnings))
 
-    def _first_solution(
-        self, plans: Sequence[Plan], floors: Sequence[str], *, same_major: bool = False
-    ) -> tuple[Solved, str]:
-        """The first plan that can be solved, and why the one at the head could not."""
-        failures: list[NoSolutionError] = []
+    @property
+    def _is_release_open(self) -> bool:
+        return len(matching_releases(self.plan.request)) > 1
+
+    def _first_solution(self, plans: Sequence[Plan], floors: Sequence[str], *, compiling: bool) -> tuple[Solved, str]:
+        """The first plan that can be solved, and why the one at the head could not. Compiling is the last resort."""
+        failures: list[tuple[Plan, NoSolutionError]] = []
         hopeless: set[str] = set()
         for plan in plans:
-            choice = plan.choice
-            if choice.tensorflow in hopeless or (
-                same_major and numbers(choice.release)[0] != numbers(self.plan.choice.release)[0]
-            ):
+            if plan.choice.tensorflow in hopeless:
                 continue
             try:
-                solved = solver.solve(
-                    self.store, plan, self._pins(plan), upgrade=self.upgrade, limits=[*self.limits, *floors]
-                )
+                return self._solve(plan, floors, compiling=False), failures[0][1].reason if failures else ""
             except NoSolutionError as error:
-                failures.append(error)
+                failures.append((plan, error))
                 if error.is_final:
                     break
                 if not error.is_about_python:
-                    hopeless.add(choice.tensorflow)
-                continue
-            return solved, failures[0].reason if failures else ""
-        raise failures[0] if failures else NoSolutionError("solve-failed", "no other release is allowed")
+                    hopeless.add(plan.choice.tensorflow)
+        for plan, failure in failures:
+            if compiling and isinstance(failure, NeedsCompilerError):
+                return self._solve(plan, floors, compiling=True), failures[0][1].reason
+        raise failures[0][1]
+
+    def _solve(self, plan: Plan, floors: Sequence[str], *, compiling: bool) -> Solved:
+        limits = [*self.limits, *floors]
+        return solver.solve(
+            self.store, plan, self._pins(plan), upgrade=self.upgrade, limits=limits, compiling=compiling
+        )
 
     def _pins(self, plan: Plan) -> Lock | None:
         """The earlier lock's versions, and those that were tested with this release for whatever it lacks."""
@@ -123,36 +136,49 @@ class _Search:
 
     def _held_back(self, solved: Solved) -> dict[str, tuple[Version, str]]:
         """Each requested package that came out years old, with the oldest version that is not, and a sentence on it."""
-        request, choice = solved.plan.request, solved.plan.choice
-        chosen = {package.name: package.version for package in solved.lock.managed_by(PIP) if package.source is None}
-        pinned = {package.name: package.version for package in self.base.packages} if self.base else {}
-        matched = {
-            *choice.recipe.pins,
-            *(name for name, item in companions.of(choice.release).items() if item.limit and name != "tensorflow-text"),
-        }
-        limits: dict[str, SpecifierSet] = {}
-        for wanted in request.wanted():
-            if (
-                wanted.name in chosen
-                and wanted.name not in matched
-                and not wanted.is_pinned
-                and wanted.name
-                and pinned.get(wanted.name) != chosen[wanted.name]
-            ):
-                limits[wanted.name] = limits.get(wanted.name, SpecifierSet()) & wanted.specifier
-        if request.as_of or request.constraints or self.limits or request.finder.no_index or self.store.client.offline:
+        request = solved.plan.request
+        if request.finder.no_index or self.store.client.offline:
             return {}
+        chosen = {package.name: package.version for package in solved.lock.managed_by(PIP) if package.source is None}
+        limits = self._free_to_move(solved.plan, chosen)
         self._look_up(limits)
+        last_day = datetime.date.fromisoformat(request.as_of) if request.as_of else datetime.date.max
         old = {}
         for name, limit in limits.items():
-            dates = {version: self.dates[name][version] for version in limit.filter(self.dates[name])}
-            taken = dates.get(Version(chosen[name]))
-            if taken and taken < (newest := dates[max(dates)]) - OLD:
-                floor = min(
-                    version for version, day in dates.items() if day >= newest - OLD and version > Version(chosen[name])
+            dates = {version: day for version, day in self.dates[name].items() if version in limit and day <= last_day}
+            version = Version(chosen[name])
+            if version in dates and dates[version] < (recent := dates[max(dates)] - OLD):
+                floor = min(other for other, day in dates.items() if day >= recent and other > version)
+                old[name] = (
+                    floor,
+                    f"{name} is held at {version}, from {dates[version].year}; its newest is {max(dates)}",
                 )
-                old[name] = floor, f"{name} is held at {chosen[name]}, from {taken.year}; its newest is {max(dates)}"
         return old
+
+    def _free_to_move(self, plan: Plan, chosen: Mapping[str, str]) -> dict[str, SpecifierSet]:
+        """The requested packages whose version was this solve's own choice, each with the user's limits on it."""
+        request = plan.request
+        settled = {
+            *plan.choice.recipe.pins,
+            *(name for name, item in companions.of(plan.choice.release).items() if item.limit),
+        }
+        settled |= {
+            item.name for item in (self.base.packages if self.base else ()) if chosen.get(item.name) == item.version
+        }
+        limits = {
+            wanted.name: SpecifierSet()
+            for wanted in request.wanted()
+            if wanted.name in chosen.keys() - settled and wanted.name
+        }
+        for wanted in (
+            *request.wanted(),
+            *map(requirement.parse, (*request.constraints, *request.overrides, *self.limits)),
+        ):
+            if wanted.name in limits and wanted.is_pinned:
+                del limits[wanted.name]
+            elif wanted.name in limits:
+                limits[wanted.name] &= wanted.specifier
+        return limits
 
     def _look_up(self, names: Collection[str]) -> None:
         missing = [name for name in names if name not in self.dates]

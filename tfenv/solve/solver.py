@@ -40,6 +40,7 @@ def solve(
     upgrade: Collection[str] = (),
     limits: Sequence[str] = (),
     reuse_conda: bool = True,
+    compiling: bool = True,
 ) -> Solved:
     """`base` gives the versions to prefer, apart from the packages named in `upgrade`. `limits` hold for this solve.
 
@@ -68,6 +69,7 @@ def solve(
             *limits,
         ],
         overrides=request.overrides,
+        compiling=compiling,
         prefer=[package for package in kept if package.manager == PIP and same_day],
     )
     places = Places(store, base, upgrade)

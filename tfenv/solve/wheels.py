@@ -22,7 +22,7 @@ from tfenv.resolve.plan import Choice
 from tfenv.solve import pythons
 from tfenv.solve.places import Places, keep_download
 from tfenv.spec import requirement
-from tfenv.store import uv
+from tfenv.store import indexes, uv
 from tfenv.store.download import sha256_of
 from tfenv.store.fetch import Store
 from tfenv.textfile import parse_toml
@@ -56,8 +56,21 @@ class NoSolutionError(FetchError):
         )
 
     @property
+    def is_about_the_date(self) -> bool:
+        return "exclude-newer" in (self.found or "")
+
+    def lacks(self, name: str) -> bool:
+        """Whether the trouble is that package itself: there is none, or none that can be installed."""
+        forms = r"NAME was not found|no versions of NAME\b|to (download and )?build `NAME\b|NAME\S* ha(s|ve) no (usable )?wheels"
+        return bool(re.search(forms.replace("NAME", re.escape(name)), self.found or ""))
+
+    @property
     def is_about_python(self) -> bool:
         return bool(re.search(r"Python|wheels|build", self.found or ""))
+
+
+class NeedsCompilerError(NoSolutionError):
+    """A package has wheels for this platform, but none for this Python."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,6 +84,7 @@ class Job:
     as_of: str | None = None
     later_dates: Mapping[str, str | None] = field(default_factory=dict)  # by package; None is no limit
     dependencies: bool = True
+    compiling: bool = True  # whether a package that has wheels only for other Pythons may be built from source
     from_source: frozenset[str] = frozenset()  # packages known to have no wheel
 
 
@@ -102,6 +116,9 @@ def solve_wheels(store: Store, job: Job, places: Places | None = None) -> Soluti
             ]
             job = replace(job, later_dates={**job.later_dates, **dict.fromkeys(undated)})
         elif lacking and ":all:" not in finder.only_binary:
+            if not job.compiling and any(_is_compiled(store, job, name, result.stderr) for name in lacking):
+                error = _failure(job, result, result)
+                raise NeedsCompilerError(error.cause, error.message, found=error.found, hints=error.hints)
             job = replace(job, from_source=job.from_source | lacking)
         else:
             raise _failure(job, result, first_failure)
@@ -166,6 +183,19 @@ def _compile(store: Store, job: Job, places: Places) -> process.Result:
         if wanted:
             command.append(flag)
     return uv.run_building(store.cache, *command, client=store.client)
+
+
+def _is_compiled(store: Store, job: Job, name: str, report: str) -> bool:
+    """Whether the versions that uv could not use have compiled wheels for this platform, on some other Python."""
+    versions = re.findall(rf"(?<![\w-]){re.escape(name)}==([\w.]*\w)", report)
+    systems = {tag.platform for tag in platforms.wheel_tags(job.choice.platform, job.choice.python, job.glibc)} - {
+        "any"
+    }
+    for file in indexes.first_files(store.client, name):
+        in_time = not (job.as_of and file.upload_time) or file.upload_time.date().isoformat() <= job.as_of
+        if (file.version in versions if versions else in_time) and any(system in file.filename for system in systems):
+            return True
+    return False
 
 
 def _source_names(job: Job) -> set[str]:

@@ -113,6 +113,12 @@ class Request:
         lines = [*self.packages, *(line for lines in self.groups.values() for line in lines)]
         return [requirement.parse(line) for line in dict.fromkeys(lines)]
 
+    def addresses(self) -> list[str]:
+        """Every address in it, each of which may hold a login."""
+        places = [wanted.place or "" for wanted in self.wanted()]
+        given = (*places, *self.channels, *self.indexes, *self.finder.find_links)
+        return [address.removeprefix("git+") for address in given if "://" in address]
+
     def on(self, platform: str) -> Request:
         """The request with the TensorFlow lines applied that count on this platform.
 

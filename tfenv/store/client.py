@@ -75,11 +75,10 @@ class Client:
         self.timeout = _timeout()
         self.request = request = request or Request()
         self._given: dict[str, str] = {}  # each address with credentials, by its form without them
+        self.pages: dict[str, list[Any]] = {}  # the index pages that this run has read
         self._tokens: dict[str, str] = {}
-        places = [wanted.place for wanted in request.wanted()]
-        for address in (*request.channels, *request.finder.find_links, *places):
-            if address and "://" in address:
-                self.remember(address.removeprefix("git+"))
+        for address in request.addresses():
+            self.remember(address)
         self.indexes = self._ranked_indexes()
 
     def remember(self, url: str) -> str:

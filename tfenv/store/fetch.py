@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from tfenv import mutex, process, progress
@@ -30,6 +30,8 @@ class Store:
     client: Client
     cache: Cache
     beside: Path | None = None  # the lock's folder: in a bundle, the files are there
+
+    pythons: dict[str, Path] = field(default_factory=dict)  # those that this run has found, by version
 
     def path(self, package: Package) -> Path:
         return self.cache.file(package.sha256, package.filename)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from collections.abc import Iterator
 
 import pypi_simple
 from pypi_simple import DistributionPackage
@@ -31,18 +31,24 @@ def project_files(client: Client, project: str, index: str | None = None) -> lis
 
 def first_files(client: Client, project: str) -> list[DistributionPackage]:
     """A project's files on the first index that has its name."""
+    if project not in client.pages:
+        client.pages[project] = next(_on_each_index(client, project), [])
+    return client.pages[project]
+
+
+def _on_each_index(client: Client, project: str) -> Iterator[list[DistributionPackage]]:
     for index in client.indexes:
-        with suppress(NotFoundError):
-            return project_files(client, project, index)
-    return []
+        try:
+            yield project_files(client, project, index)
+        except NotFoundError:
+            continue
 
 
 def file_url(client: Client, project: str, filename: str) -> str:
     """Where the configured indexes keep a file. Any of them will do, since its hash is known."""
-    for index in client.indexes:
-        with suppress(NotFoundError):
-            for file in project_files(client, project, index):
-                if file.filename == filename:
-                    return file.url
+    for files in _on_each_index(client, project):
+        for file in files:
+            if file.filename == filename:
+                return file.url
     hint = "ask for it to be mirrored, or run `tfenv lock --upgrade` to lock what this index has"
     raise NotFoundError("download-failed", f"the index {client.index} does not have {filename}", hints=[hint])

@@ -56,6 +56,7 @@ def infer(path: Path, *, platform: str) -> Inference:
     if installer:
         evidence["install"] = f"{installer} makes the project a package"
     return Inference(
+        source=path,
         root=found.root,
         releases=choice.releases,
         python=python,

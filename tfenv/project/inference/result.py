@@ -14,6 +14,7 @@ from tfenv.dotted import minor
 
 @dataclass(frozen=True, kw_only=True)
 class Inference:
+    source: Path  # what was read
     root: Path
     releases: tuple[str, ...]  # best first; an exact patch is followed by its own release
     python: str | None

@@ -1,0 +1,158 @@
+"""`create PATH`: finds versions that somebody's code runs on, and makes its folder an ordinary project."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from tfenv import paths, progress
+from tfenv.api import editing, inferring, locking, refusals, supplied
+from tfenv.api.installing import Created, How, check_buildable
+from tfenv.api.planning import Place, Selection
+from tfenv.backends.building import BuildError
+from tfenv.env import kernel, registry, turns
+from tfenv.errors import IncompatibleError, InputError, VerificationError
+from tfenv.locks import files
+from tfenv.project import edits, search
+from tfenv.project.editing import Draft
+from tfenv.project.inference import Inference, infer
+from tfenv.project.team import Team
+from tfenv.solve import search as solving
+from tfenv.solve.relaxing import Relaxer
+from tfenv.solve.solver import Solved
+from tfenv.solve.wheels import NoSolutionError
+from tfenv.spec import requirement
+from tfenv.spec.request import Request
+from tfenv.store import fetch
+from tfenv.target.model import Target
+from tfenv.wording import command_line
+
+_RELEASES_TRIED = 4
+_ROUNDS = 3  # of building, and adding what an import then turns out to lack
+
+
+def adopt(
+    folder: Path, options: Request, machine: Target, how: How, *, name: str | None, prefix: Place | None
+) -> Created:
+    """Write a team file and a lock for a folder of code, and build its environment."""
+    place = paths.absolute(prefix) if prefix is not None else registry.named(name) if name else folder / ".venv"
+    turns.refuse_foreign(place)
+    where = ("name", name) if name else ("prefix", _spelt(place, folder))
+    targets = how.targets or [machine]
+    found = _read(folder, targets)
+    if how.kernel:
+        options = replace(options, packages=(*options.packages, kernel.PACKAGE))
+    solved = _solve(found, options, targets, how)
+    for _ in range(_ROUNDS):
+        try:
+            return _build(found, solved, where, replace(how, keep_failed=False))
+        except (BuildError, VerificationError) as error:
+            mended = _mended(found, error)
+            if mended is None and isinstance(error, BuildError):
+                raise
+        if mended is None:
+            break
+        found, solved = mended, _solve(mended, options, targets, how)
+    return _build(found, solved, where, how)  # If it fails now, the project and its environment stay for inspection.
+
+
+def _build(found: Inference, solved: Solved, where: tuple[str, str], how: How) -> Created:
+    request = solved.plan.request
+
+    def write(draft: Draft, team: Team | None) -> None:
+        if team is not None:
+            raise InputError("bad-usage", f"{team.path} appeared while tfenv worked", hints=["run the command again"])
+        draft.set(*where)
+        edits.describe(draft, request, solved.lock, found.evidence)
+
+    made = editing.edit(
+        found.root / search.FILE_NAME, write, how, logins=request.addresses(), pins=solved.lock
+    ).environment
+    return replace(made, plan=replace(made.plan, reasons=solved.plan.reasons, inferred=solved.plan.inferred))
+
+
+def _mended(found: Inference, error: BuildError | VerificationError) -> Inference | None:
+    """What to try next, if the failure itself says what is wrong."""
+    if isinstance(error, VerificationError):
+        checks = error.result["verification"]["checks"]
+        needs = [line for check in checks for line in check.get("needs", ()) if line not in found.packages]
+        if needs:
+            progress.say(f"Adding {', '.join(needs)}, which an import turned out to need")
+        return replace(found, packages=(*found.packages, *needs)) if needs else None
+    package = error.package
+    if found.installable and package.is_folder:
+        progress.warn(f"the project cannot be built, so it is not installed; run it from its folder\n{error.found}")
+        return replace(found, installable=False)
+    lines = [line for line in found.packages if requirement.parse(line).name == package.name]
+    if lines and requirement.parse(lines[0]).specifier:
+        progress.warn(f"loosened {lines[0]}, which has no wheel and cannot be built here")
+        return replace(found, packages=(*(line for line in found.packages if line not in lines), package.name))
+    if lines:
+        progress.warn(f"left out {package.name}, which has no wheel and cannot be built here")
+        return replace(found, packages=tuple(line for line in found.packages if line not in lines))
+    return None
+
+
+def select(path: Path, options: Request, machine: Target, how: How) -> Selection:
+    """What to build for a folder that is a project already, or for a single file or a model."""
+    targets = how.targets or [machine]
+    if team := inferring.team_at(path, options):
+        if not any(files.in_folder(folder) for folder in team.locks.glob("*")) and not how.offline:
+            locking.lock(project=team.root)
+        return supplied.from_project(team, options, targets)
+    solved = _solve(_read(path, targets), options, targets, how)
+    return Selection(plan=solved.plan, origin=path, pins=solved.lock)
+
+
+def _read(path: Path, targets: Sequence[Target]) -> Inference:
+    found = infer(path, platform=targets[0].platform)
+    progress.say(f"Read {path}: TensorFlow {found.evidence['tensorflow']}")
+    if found.unplaced or found.skipped:
+        count = len(found.unplaced) + found.skipped
+        progress.say(
+            f"{count} of its lines or files could not be placed; `{command_line('tfenv', 'plan', found.source)}` lists them"
+        )
+    return found
+
+
+def _solve(found: Inference, options: Request, targets: Sequence[Target], how: How) -> Solved:
+    plans = inferring.plans(found, options, targets)
+    check_buildable(plans[0], None)
+    if found.installable:
+        progress.say("The project is a package. Installing it, and checking that it imports, runs its code")
+    elif found.imports and how.verify:
+        progress.say("Checking that the project's packages import runs their code")
+    progress.say("Looking for versions that work together")
+    failure = None
+    with fetch.opened(offline=how.offline, request=plans[0].request) as store:
+
+        def solve(request: Request) -> Solved:
+            try:
+                return solving.attempt(store, refusals.resolve(request, targets))
+            except IncompatibleError as error:
+                raise NoSolutionError("solve-failed", error.message, found=error.message) from None
+
+        relaxer = Relaxer(store=store, solver=solve, firm=options, optional=found.undeclared)
+        for plan in plans[:_RELEASES_TRIED]:
+            try:
+                relaxed = relaxer.run(plan.request)
+            except NoSolutionError as error:
+                failure = failure or error
+                continue
+            notes = [warning.message for warning in plan.warnings if warning.message.startswith("moved from")]
+            if failure:
+                notes.append(
+                    f"moved from TensorFlow {plans[0].choice.tensorflow} to {plan.choice.tensorflow}: {failure.reason}"
+                )
+            for note in (*notes, *relaxed.moves, *relaxed.solved.warnings):
+                progress.warn(note)
+            solved = relaxed.solved
+            reasons = {**solved.plan.reasons, "tensorflow": plan.reasons["tensorflow"]}
+            return replace(solved, plan=replace(solved.plan, reasons=reasons, inferred=plan.inferred))
+    assert failure is not None
+    raise failure
+
+
+def _spelt(prefix: Path, folder: Path) -> str:
+    return paths.relative(prefix, folder) if folder in prefix.parents else prefix.as_posix()

@@ -1,0 +1,167 @@
+"""Turns what was read from somebody's code or model into requests, and the first that suits the machine into a plan."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from tfenv.api import planning, refusals, supplied
+from tfenv.api.planning import Place
+from tfenv.catalog import api_names
+from tfenv.dotted import minor
+from tfenv.errors import IncompatibleError, InputError
+from tfenv.project import search
+from tfenv.project.inference import Inference, infer
+from tfenv.project.team import Team
+from tfenv.resolve.plan import Plan
+from tfenv.resolve.resolver import matching_releases
+from tfenv.resolve.rules import Finding, Severity
+from tfenv.solve.relaxing import OWN_PACKAGE
+from tfenv.spec import requirement
+from tfenv.spec.request import Request
+from tfenv.target.model import Target
+from tfenv.wording import command_line
+
+
+def plan(path: Path, options: Request, targets: Sequence[Target], lock: Place | None) -> Plan:
+    if not starts_a_project(path, lock) and (team := team_at(path, options)):
+        return supplied.from_project(team, options, targets).plan
+    return plans(infer(path, platform=targets[0].platform), options, targets)[0]
+
+
+def starts_a_project(path: Path, lock: Place | None) -> bool:
+    """Whether it is a folder of code with no team file. A single file or a model gets an environment, but no project."""
+    if lock is not None:
+        raise InputError("bad-usage", "give a PATH or --lock, not both")
+    return _is_code_folder(path) and search.team_file(path) is None
+
+
+def team_at(path: Path, options: Request) -> Team | None:
+    """The project that a folder already is. Options can repeat what its team file says, but not change it."""
+    found = path if path.name == search.FILE_NAME else search.team_file(path) if _is_code_folder(path) else None
+    if found is None:
+        return None
+    team = supplied.read_team(found)
+    said = team.request
+    if (
+        options.tf
+        and said.tf
+        and set(matching_releases(said)) <= set(matching_releases(options))
+        and options.tf.count(".") < 2
+    ):
+        options = replace(options, tf=None)
+    if replace(overridden(said, options), cpu=said.cpu, allow_unsupported=said.allow_unsupported) != said:
+        hint = (
+            "change the project with `tfenv add`, which takes --tf and --python too, or delete that file to start again"
+        )
+        raise InputError(
+            "bad-usage",
+            f"{found} is never rewritten, and it does not say {planning.first_option(options)} so",
+            hints=[hint],
+        )
+    return team
+
+
+def overridden(request: Request, options: Request) -> Request:
+    """The request with the user's options on top. A package that they name replaces the one of that name."""
+    named = {wanted.name for wanted in options.wanted() if wanted.name}
+    given = [str(wanted.rebased(options.root, request.root)) for wanted in options.wanted()]
+
+    def others(lines: Sequence[str]) -> list[str]:
+        return [line for line in lines if requirement.parse(line).name not in named]
+
+    def joined(own: Sequence[str], more: Sequence[str]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*own, *(requirement.rebased(item, options.root, request.root) for item in more)]))
+
+    return replace(
+        request,
+        tf=options.tf or request.tf,
+        python=options.python or request.python,
+        requires_python=None if options.python else request.requires_python,
+        backend=request.backend if options.backend == "auto" else options.backend,
+        keras=options.keras or request.keras,
+        cpu=options.cpu or request.cpu,
+        allow_unsupported=options.allow_unsupported or request.allow_unsupported,
+        as_of=options.as_of or request.as_of,
+        packages=(*others(request.packages), *given),
+        constraints=(*others(request.constraints), *options.constraints),
+        conda=(*request.conda, *options.conda),
+        channels=joined(request.channels, options.channels),
+        indexes=joined(request.indexes, options.indexes),
+    )
+
+
+def plans(found: Inference, options: Request, targets: Sequence[Target]) -> list[Plan]:
+    """One for each release that the code can run on and the machine too, best first. Raises if there is none."""
+    usable, refusal = [], None
+    for release in [options.tf] if options.tf else found.releases:
+        try:
+            usable.append(_plan(found, release, options, targets))
+        except IncompatibleError as error:
+            refusal = refusal or error
+    if refusal and not usable:
+        raise _refusal(refusal, found, options, targets)
+    # With no driver, a build that links it cannot even be imported.
+    if not all(target.driver for target in targets):
+        usable.sort(key=lambda plan: bool(plan.choice.cuda and plan.choice.recipe.links_driver))
+    if refusal and not options.tf and usable[0].choice.release != minor(found.releases[0]):
+        message = f"moved from TensorFlow {found.releases[0]} to {usable[0].choice.release}, which has the same names: {refusal.message}"
+        moved = Finding(severity=Severity.CAVEAT, cause=refusal.cause, message=message)
+        usable[0] = replace(usable[0], warnings=(moved, *usable[0].warnings))
+    return usable
+
+
+def _plan(found: Inference, release: str, options: Request, targets: Sequence[Target]) -> Plan:
+    series = matching_releases(Request(tf=release))[-1]
+    packages = found.packages_for(series)
+    request = Request(
+        tf=release,
+        requires_python=found.python,
+        keras=found.keras if api_names.has_keras_3(series) else None,
+        packages=(*packages, OWN_PACKAGE) if found.installable else packages,
+        constraints=found.constraints,
+        conda=() if options.backend == "pip" else found.conda,
+        as_of=found.as_of.isoformat() if found.as_of else None,
+        imports=found.imports,
+        root=found.root,
+    )
+    request = overridden(request, options)
+    try:
+        plan = refusals.resolve(request, targets)
+    except IncompatibleError as error:
+        if error.cause != "python-unsupported" or not request.requires_python:
+            raise
+        plan = refusals.resolve(replace(request, requires_python=None), targets)
+    return replace(plan, reasons={**plan.reasons, **dict(_reasons(found, plan, options))}, inferred=found.to_json())
+
+
+def _reasons(found: Inference, plan: Plan, options: Request) -> Iterator[tuple[str, str]]:
+    if not options.tf:
+        is_first = plan.choice.release == minor(found.releases[0])
+        why = found.evidence["tensorflow"]
+        yield "tensorflow", why if is_first else f"the nearest that works to {why}"
+    if plan.request.requires_python and "python" in found.evidence:
+        yield "python", found.evidence["python"]
+
+
+def _refusal(
+    error: IncompatibleError, found: Inference, options: Request, targets: Sequence[Target]
+) -> IncompatibleError:
+    """The resolver's own ways out may lead to releases that the code cannot run on, so only the CPU is offered."""
+    hints = [hint for hint in error.hints if "`tfenv create" not in hint or "--tf-wheel" in hint]
+    if not options.cpu:
+        try:
+            plans(found, replace(options, cpu=True), targets)
+        except IncompatibleError:
+            pass
+        else:
+            hints.append(
+                f"to do without the GPU, run `{command_line('tfenv', 'create', found.source, *options.flags(), '--cpu')}`"
+            )
+    message = f"{error.message}; the code needs {found.evidence['tensorflow']}"
+    return IncompatibleError(error.cause, message, found=error.found, hints=hints)
+
+
+def _is_code_folder(path: Path) -> bool:
+    return path.is_dir() and not any((path / name).is_file() for name in ("saved_model.pb", "saved_model.pbtxt"))
