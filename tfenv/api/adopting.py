@@ -109,10 +109,9 @@ def _read(path: Path, targets: Sequence[Target]) -> Inference:
     found = infer(path, platform=targets[0].platform)
     progress.say(f"Read {path}: TensorFlow {found.evidence['tensorflow']}")
     if found.unplaced or found.skipped:
+        listing = command_line("tfenv", "plan", found.source)
         count = len(found.unplaced) + found.skipped
-        progress.say(
-            f"{count} of its lines or files could not be placed; `{command_line('tfenv', 'plan', found.source)}` lists them"
-        )
+        progress.say(f"{count} of its lines or files could not be placed; `{listing}` lists them")
     return found
 
 

@@ -31,7 +31,7 @@ def plan(path: Path, options: Request, targets: Sequence[Target], lock: Place | 
 
 
 def starts_a_project(path: Path, lock: Place | None) -> bool:
-    """Whether it is a folder of code with no team file. A single file or a model gets an environment, but no project."""
+    """Whether it is a folder of code with no team file. A file or a model gets an environment, but no project."""
     if lock is not None:
         raise InputError("bad-usage", "give a PATH or --lock, not both")
     return _is_code_folder(path) and search.team_file(path) is None
@@ -106,7 +106,7 @@ def plans(found: Inference, options: Request, targets: Sequence[Target]) -> list
     if not all(target.driver for target in targets):
         usable.sort(key=lambda plan: bool(plan.choice.cuda and plan.choice.recipe.links_driver))
     if refusal and not options.tf and usable[0].choice.release != minor(found.releases[0]):
-        message = f"moved from TensorFlow {found.releases[0]} to {usable[0].choice.release}, which has the same names: {refusal.message}"
+        message = f"moved from TensorFlow {found.releases[0]} to {usable[0].choice.release}: {refusal.message}"
         moved = Finding(severity=Severity.CAVEAT, cause=refusal.cause, message=message)
         usable[0] = replace(usable[0], warnings=(moved, *usable[0].warnings))
     return usable
@@ -156,9 +156,8 @@ def _refusal(
         except IncompatibleError:
             pass
         else:
-            hints.append(
-                f"to do without the GPU, run `{command_line('tfenv', 'create', found.source, *options.flags(), '--cpu')}`"
-            )
+            command = command_line("tfenv", "create", found.source, *options.flags(), "--cpu")
+            hints.append(f"to do without the GPU, run `{command}`")
     message = f"{error.message}; the code needs {found.evidence['tensorflow']}"
     return IncompatibleError(error.cause, message, found=error.found, hints=hints)
 

@@ -22,7 +22,7 @@ from tfenv.target.model import host_platform
 
 
 def owner_of(selection: Selection) -> Path | None:
-    """What an environment is made from: a team file, a file that it was inferred from, or a requirements file's folder."""
+    """What an environment is made from: a team file, the file given as PATH, or a requirements file's folder."""
     if selection.team:
         return selection.team.path
     if selection.origin:

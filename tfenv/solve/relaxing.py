@@ -119,6 +119,8 @@ class Relaxer:
             (wanted for wanted in blamed if wanted.specifier), key=lambda wanted: not wanted.is_pinned
         ):
             looser = _loosened(wanted)
+            if not self._works(_with_looser(request, wanted, looser)) and looser.specifier and wanted.is_pinned:
+                looser = _loosened(looser)
             yield _with_looser(request, wanted, looser), f"loosened {wanted} to {looser}: {error.reason}"
         if request.requires_python and error.is_about_python:
             yield (

@@ -61,7 +61,7 @@ class NoSolutionError(FetchError):
 
     def lacks(self, name: str) -> bool:
         """Whether the trouble is that package itself: there is none, or none that can be installed."""
-        forms = r"NAME was not found|no versions of NAME\b|to (download and )?build `NAME\b|NAME\S* ha(s|ve) no (usable )?wheels"
+        forms = r"NAME was not found|no versions of NAME\b|build `NAME\b|NAME\S* ha(s|ve) no (usable )?wheels"
         return bool(re.search(forms.replace("NAME", re.escape(name)), self.found or ""))
 
     @property
