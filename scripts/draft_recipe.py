@@ -151,8 +151,13 @@ def render(release: str, data: dict[str, Any]) -> str:
     def pairs(values: dict[str, Any]) -> list[str]:
         return [f"{key} = {json.dumps(value)}" for key, value in values.items() if not isinstance(value, dict)]
 
-    lines = [f"# TensorFlow {release}. docs/development.md describes the keys.", *pairs(data)]
+    plain = {key: value for key, value in data.items() if key != "trials"}
+    lines = [f"# TensorFlow {release}. docs/development.md describes the keys.", *pairs(plain)]
     lines += [f'cudnn_doubts."{version}" = {json.dumps(why)}' for version, why in data.get("cudnn_doubts", {}).items()]
+    if "metal" in data:
+        lines.append(f"metal = {{ {', '.join(pairs(data['metal']))} }}")
+    for trial in data.get("trials", ()):
+        lines += ["", "[[trials]]", *pairs(trial)]
     lines += ["", "[pins]", *(f"{name} = {{ {', '.join(pairs(pin))} }}" for name, pin in data["pins"].items())]
     for kind in ("gpu", "cpu"):
         for platform, build in data[kind].items():
@@ -171,6 +176,8 @@ def main() -> None:
         parser.error("give a minor release, such as 2.23")
     folder = paths.shipped("recipes") / "tensorflow"
     data = draft(Client(), options.release, recipes.table(f"tensorflow/{earlier[-1]}"))
+    if options.release != earlier[-1]:  # What was tried with one release says nothing about the next.
+        data = {key: value for key, value in data.items() if key not in ("trials", "metal")}
     if not data["gpu"]:
         sys.exit(f"the index has no wheels of TensorFlow {options.release}")
     old, new = (folder / f"{earlier[-1]}.toml").read_text(encoding="utf-8"), render(options.release, data)

@@ -47,7 +47,7 @@ built environment's TensorFlow. Its cuDNN and cuBLAS were read too, and hold cod
 | unread | tfenv allows it, but that lock's kernels have not been read. |
 | empty | tfenv refuses it. |
 
-Where a generation's GPUs differ, the cell gives their compute capabilities. The NCCL inside 2.14 and older has no PTX,
+Where a generation's GPUs differ, the cell gives their compute capabilities. The NCCL inside 2.15 and older has no PTX,
 so on Hopper it cannot sum across GPUs; [verification](verification.md#shared-machines-and-several-gpus) says what to do.
 
 """  # noqa: E501

@@ -195,7 +195,7 @@ def prepared(release, *capabilities):
 
 def test_a_built_in_nccl_with_no_code_for_the_gpus_is_avoided_and_named():
     assert prepared("2.13", "8.0", "8.0").orders["nccl"] and prepared("2.18", "9.0", "9.0").orders["nccl"]
-    hopper = prepared("2.13", "9.0", "9.0")
+    hopper = prepared("2.15", "9.0", "9.0")
     assert not hopper.orders["nccl"] and "ReductionToOneDevice" in hopper.warnings[0]
 
 

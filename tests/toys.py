@@ -126,7 +126,7 @@ def _tar(files, compression):
     return data.getvalue()
 
 
-def tensorflow(name, version):
+def tensorflow(name, version, more_files=None):
     numpy_folder = str(Path(importlib.util.find_spec("numpy").origin).parents[1])
     build = f"VERSION = {version!r}\nPYTHON = {sys.version_info[:2]}\nNUMPY_FOLDER = {numpy_folder!a}\n"
     files = {
@@ -135,6 +135,7 @@ def tensorflow(name, version):
         "tensorflow/build.py": build,
         "tensorflow/core.py": "",
         "tensorflow/blob": PAYLOAD,
+        **(more_files or {}),
     }
     return wheel(name, version, files, requires=["numpy>=1.20"])
 

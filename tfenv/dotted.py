@@ -13,3 +13,8 @@ def numbers(version: str) -> tuple[int, ...]:
 def minor(version: str) -> str:
     """The first two parts of a version: 2.9 for 2.9.3."""
     return ".".join(version.split(".")[:2])
+
+
+def public(version: str) -> str:
+    """A wheel's version without what its builder added: 1.15.5 for 1.15.5+nv22.12."""
+    return ".".join(map(str, numbers(version.partition("+")[0])[:3]))

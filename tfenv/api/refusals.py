@@ -10,7 +10,7 @@ from tfenv.errors import IncompatibleError, InputError
 from tfenv.resolve import reasons, rules
 from tfenv.resolve.alternatives import nearest
 from tfenv.resolve.plan import Choice, Plan
-from tfenv.resolve.resolver import Refusal, choose
+from tfenv.resolve.resolver import Refusal, choose, matching_releases
 from tfenv.resolve.rules import Finding, Severity, repair_advice
 from tfenv.spec.request import Request
 from tfenv.target.model import Target
@@ -54,7 +54,7 @@ def check_lock(choice: Choice, glibc: str | None, targets: Sequence[Target], *, 
         hints = [finding.hint for finding in blocking if finding.hint]
         hints.append("add this machine (`tfenv detect --json`) to the team file's targets, and run `tfenv lock`")
         raise _error(blocking, hints, "the lock cannot serve this machine: ")
-    request = Request(tf=choice.tensorflow, cpu=stack is None, allow_unsupported=allow_unsupported)
+    request = Request(tf=choice.version, cpu=stack is None, allow_unsupported=allow_unsupported)
     return Plan(
         choice=choice,
         request=request,
@@ -111,7 +111,9 @@ def _ways_out(request: Request, targets: Sequence[Target], verb: str) -> Iterato
     if other and other.tf == request.tf:
         yield f"{'to keep this release' if request.tf else 'instead'}, {action(other)}"
         return
-    if other:
+    if other and matching_releases(request)[-1].startswith("1.") and (other.tf or "").startswith("2."):
+        yield f"code that does not use tf.contrib can go through tf.compat.v1: for that, {action(other)}"
+    elif other:
         yield f"for the nearest release that works, {action(other)}"
     elif later := nearest(request, [replace(target, driver=None) for target in targets]):
         yield f"no release works with this driver; with a newer one, the nearest is {later.tf or 'the latest'}"

@@ -70,7 +70,7 @@ def checked(lock: Lock, targets: Sequence[Target], allow_unsupported: bool) -> P
 def keeping(plan: Plan, old: Lock | None) -> Plan:
     """The TensorFlow patch and the Python are pins too: they stay while they still fit."""
     request = plan.request
-    if old is None or not request.versions.contains(old.choice.tensorflow):
+    if old is None or request.tf_wheel or old.choice.wheel or not request.versions.contains(old.choice.tensorflow):
         return plan
     with suppress(IncompatibleError):
         pinned = replace(request, tf=old.choice.tensorflow, python=request.python or old.choice.python)

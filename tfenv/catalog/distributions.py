@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from functools import cache
+from typing import Any
+
 from tfenv.catalog import recipes
 
 
@@ -11,7 +14,7 @@ def names() -> tuple[str, ...]:
 
 
 def is_tensorflow(name: str | None) -> bool:
-    return name in recipes.table("distributions")
+    return name in _from_indexes()
 
 
 def means_cpu(name: str) -> bool:
@@ -25,5 +28,11 @@ def means_gpu(name: str) -> bool:
 
 def aliases(chosen: str, platform: str) -> list[str]:
     """The other names that the chosen distribution answers to. One that it may itself depend on is no alias."""
-    table = recipes.table("distributions")
-    return [name for name, row in table.items() if name != chosen and platform not in row.get("implements", ())]
+    return [
+        name for name, row in _from_indexes().items() if name != chosen and platform not in row.get("implements", ())
+    ]
+
+
+@cache
+def _from_indexes() -> dict[str, dict[str, Any]]:
+    return {name: row for name, row in recipes.table("distributions").items() if not row.get("only_as_wheel")}

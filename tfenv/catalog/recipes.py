@@ -76,12 +76,13 @@ class Recipe:
     sound_ptxas: str | None = None
     trials: tuple[Trial, ...] = ()
     keras2: str | None = None
+    best_for_v1: bool = False
     misses_own_wheels: bool = False
 
     @property
     def carries_nccl(self) -> bool:
-        """Whether NCCL is linked into the wheel, with machine code only, as it is in every build before CUDA 12."""
-        return numbers(self.cuda) < (12,)
+        """Whether NCCL is linked into the wheel, with machine code only."""
+        return numbers(self.release) <= numbers(table("libraries")["nccl_inside_until"])
 
     def trial(self, capability: str) -> Trial | None:
         return next((trial for trial in self.trials if capability in trial.capabilities), None)

@@ -42,6 +42,7 @@ def _machine(name: str, *, metavar: str, help: str) -> Any:
 
 
 Tf = Annotated[str | None, _what("--tf", metavar="VERSION", help="2.9, 2.9.1, or latest (the newest that suits).")]
+TfWheel = Annotated[str | None, _what("--tf-wheel", metavar="FILE-OR-URL", help="Take TensorFlow from this wheel.")]
 Python = Annotated[str | None, _what("--python", metavar="VERSION", help="Python, such as 3.8.")]
 Backend = Annotated[str, _what("--backend", metavar="NAME", help="Where CUDA comes from: auto, conda or pip.")]
 With = Annotated[
@@ -100,6 +101,7 @@ def _group(combine: Command, parameter: str) -> Callable[[Command], Command]:
 
 def _request(
     tf: Tf = None,
+    tf_wheel: TfWheel = None,
     python: Python = None,
     backend: Backend = "auto",
     packages: With = None,
@@ -114,6 +116,7 @@ def _request(
 ) -> tfenv.Request:
     request = tfenv.Request(
         tf=tf,
+        tf_wheel=tf_wheel,
         python=python,
         backend=backend,
         packages=tuple(packages or ()),

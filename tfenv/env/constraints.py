@@ -9,17 +9,19 @@ from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import SpecifierSet
+from packaging.utils import canonicalize_name
 
 from tfenv.backends.layout import Installed, Layout, distributions
-from tfenv.catalog import aliases, companions
+from tfenv.catalog import aliases, companions, frameworks, vendors
 from tfenv.catalog import distributions as tensorflows
 from tfenv.catalog.companions import Companion
 from tfenv.catalog.recipes import Recipe
 from tfenv.env import pipconfig
+from tfenv.resolve import metal
 from tfenv.target.model import host_platform
 
 
-def contents(layout: Layout, recipe: Recipe) -> dict[Path, bytes]:
+def contents(layout: Layout, recipe: Recipe, *, gpu: bool) -> dict[Path, bytes]:
     """The constraints file, and the wheels that it gives pip for TensorFlow's other names."""
     installed = {
         name: item for name, item in distributions([layout.site_packages]).items() if not aliases.is_alias(item.folder)
@@ -28,6 +30,12 @@ def contents(layout: Layout, recipe: Recipe) -> dict[Path, bytes]:
     lines = ["# Written by tfenv: what a later `pip install` must keep for TensorFlow to work."]
     lines += [f"{name}{pin.limit}  # {pin.why}" for name, pin in recipe.pins.items() if pin.limit]
     lines += [f"{name}=={item.version}" for name, item in installed.items() if re.fullmatch(r"nvidia-.*-cu\d+", name)]
+    if gpu:
+        why = "another CUDA's would replace TensorFlow's; `tfenv add` finds a PyTorch or JAX that fits"
+        guards = frameworks.limits(recipe, host_platform())
+        lines += [f"{name}{limit}  # {why}" for name, limit in guards.items() if name not in installed]
+    if recipe.metal and host_platform() == metal.PLATFORM and metal.PLUGIN not in installed:
+        lines.append(f"{metal.PLUGIN}=={recipe.metal.version}")
     for item in tensorflow:
         lines += [f"{item.name}=={item.version}", *map(str, limits_of(item))]
     lines += [
@@ -61,7 +69,8 @@ def limits_of(tensorflow: Installed) -> list[Requirement]:
     for line in tensorflow.requires:
         with suppress(InvalidRequirement):
             requirement = Requirement(line)
-            if requirement.specifier and "extra" not in str(requirement.marker):
+            set_aside = vendors.sets_aside(tensorflow.name, canonicalize_name(requirement.name))
+            if requirement.specifier and "extra" not in str(requirement.marker) and not set_aside:
                 requirement.extras = set()
                 found.append(requirement)
     return found

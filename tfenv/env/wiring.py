@@ -61,7 +61,7 @@ def contents(
     files[site / _PTH] = b"import _tfenv_hook\n"
     files |= {site / name: (paths.PAYLOAD / name).read_bytes() for name in _MODULES}
     files |= {link: Link(source) for link, source in links.items()}
-    return {**files, **constraints.contents(layout, recipe), **pipconfig.changed(layout.prefix, wired=True)}
+    return {**files, **constraints.contents(layout, recipe, gpu=gpu), **pipconfig.changed(layout.prefix, wired=True)}
 
 
 def for_receipt(layout: Layout, receipt: Receipt) -> Contents:

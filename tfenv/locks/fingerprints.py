@@ -24,6 +24,7 @@ CHOICE_KEYS = (
     "cudnn",
     "ptxas",
     "legacy_keras",
+    "wheel",
 )
 
 
@@ -32,7 +33,8 @@ def fingerprint(value: object) -> str:
 
 
 def choice_form(choice: Choice) -> dict[str, Any]:
-    return {key: getattr(choice, key) for key in CHOICE_KEYS}
+    """Format 1 had no `wheel`, so that key counts only when it is set."""
+    return {key: getattr(choice, key) for key in CHOICE_KEYS if key != "wheel" or choice.wheel}
 
 
 def of_plan(plan: Plan) -> str:
@@ -62,6 +64,7 @@ def _later_keys(request: Request) -> dict[str, object]:
     """
     finder = request.finder
     keys = {
+        "tf-wheel": redact(request.tf_wheel or ""),
         "conda": request.conda,
         "constraints": list(map(redact, request.constraints)),
         "overrides": list(map(redact, request.overrides)),

@@ -140,7 +140,10 @@ def from_header(header: Mapping[str, Any], packages: Iterable[Package]) -> Lock:
 def check_choice(choice: Choice) -> None:
     """Raises ValueError or TypeError unless a stored choice is one that tfenv can have made."""
     versions = [choice.tensorflow, choice.python, *filter(None, [choice.cuda, choice.cudnn, choice.ptxas])]
-    if not all(re.fullmatch(r"\d+(\.\w+)+", version) for version in versions) or choice.backend not in (CONDA, PIP):
+    if not all(re.fullmatch(r"\d+(\.\w+)+(\+[\w.]+)?", version) for version in versions) or choice.backend not in (
+        CONDA,
+        PIP,
+    ):
         raise ValueError("a version or the backend is not valid")
     known_cuda = choice.cuda is None or choice.cuda in recipes.table("drivers")["toolkit"]
     if choice.release not in recipes.releases() or not known_cuda:

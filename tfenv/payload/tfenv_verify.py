@@ -32,6 +32,11 @@ def inside(path: str) -> bool:
     return any(os.path.normcase(form(path)).startswith(prefixes) for form in forms)
 
 
+def release_of(version: str) -> List[str]:
+    """A wheel and the module in it spell what follows these numbers differently: .post1, -dev0, +nv22.12."""
+    return re.findall(r"\d+", version)[:3]
+
+
 def xla_folder() -> str:
     flag = re.search(r'--xla_gpu_cuda_data_dir=(?:"((?:\\.|[^"\\])*)"|(\S+))', os.environ.get("XLA_FLAGS", ""))
     if not flag:
@@ -77,7 +82,7 @@ class Checks:
         version, own = tf.__version__, self.job["own_only"]
         if own and not inside(tf.__file__):
             return failed("user-site-shadowing", "TensorFlow came from " + tf.__file__)
-        if own and not self.job["tensorflow"].startswith(version):
+        if own and release_of(version) != release_of(self.job["tensorflow"]):
             return failed("lock-drift", "TensorFlow is {}, not {}".format(version, self.job["tensorflow"]))
         if self.job["libraries"] and not tf.test.is_built_with_cuda():
             return failed("cpu-only-build", "this TensorFlow was built without CUDA")

@@ -69,6 +69,8 @@ def apply_settings(draft: Draft, settings: Request) -> None:
         "as-of": settings.as_of,
     }
     keys["backend"] = None if settings.backend == "auto" else settings.backend
+    if settings.tf_wheel:
+        keys["tf-wheel"] = _without_login(requirement.rebased(settings.tf_wheel, settings.root, draft.path.parent))
     for key, value in keys.items():
         if value:
             draft.set(key, value)

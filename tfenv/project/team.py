@@ -13,7 +13,7 @@ from tfenv.errors import InputError, check_format
 from tfenv.project.requirements import expand, with_requirements
 from tfenv.project.search import PYPROJECT
 from tfenv.project.tables import Table
-from tfenv.spec import local, requirement, values
+from tfenv.spec import local, requirement, tf_wheel, values
 from tfenv.spec.request import BACKENDS, MOST_REQUIREMENTS, Request
 from tfenv.target.declared import parse_gpus, read_target
 from tfenv.target.model import Target, host_platform, parse_driver, parse_platform
@@ -22,7 +22,7 @@ from tfenv.wording import suggestion
 
 MOST_TARGETS = 500
 _KEYS = (
-    *("format", "name", "prefix", "tf", "python", "backend", "keras", "cpu", "allow-unsupported"),
+    *("format", "name", "prefix", "tf", "tf-wheel", "python", "backend", "keras", "cpu", "allow-unsupported"),
     *("packages", "requirements", "project-dependencies", "conda", "constraints", "overrides"),
     *("indexes", "channels", "as-of", "imports", "groups", "targets"),
 )
@@ -109,6 +109,7 @@ def _request(table: Table) -> Request:
             values.group_name(name)
     fields = {
         "tf": table.text("tf", values.tf_version),
+        "tf_wheel": expand(table.text("tf-wheel", lambda text: tf_wheel.parse(expand(text))) or "") or None,
         "python": table.text("python", values.python_version),
         "backend": table.text("backend", partial(values.one_of, "backend", choices=BACKENDS)) or "auto",
         "keras": table.text("keras", partial(values.one_of, "Keras version", choices=("2", "3"))),

@@ -9,6 +9,7 @@ from itertools import chain
 from tfenv.catalog import recipes
 from tfenv.dotted import numbers
 from tfenv.errors import InputError
+from tfenv.resolve import variants
 from tfenv.resolve.plan import Choice, Plan
 from tfenv.resolve.resolver import choose, matching_releases
 from tfenv.resolve.rules import Severity
@@ -19,11 +20,14 @@ from tfenv.target.model import Target
 def nearest(request: Request, targets: Sequence[Target]) -> Request | None:
     """The request itself if it works; else the nearest that does, keeping the release where that is possible."""
     known, wanted = recipes.releases(), matching_releases(request)[-1]
-    position = known.index(wanted)
+    for_v1 = next(release for release in known if recipes.recipe(release).best_for_v1)
 
     def distance(release: str) -> tuple[bool, int, int]:
         # Code written for one major version rarely runs on the other. Of two equally near, the newer is better.
-        return numbers(release)[0] != numbers(wanted)[0], abs(known.index(release) - position), -known.index(release)
+        crosses, place = numbers(release)[0] != numbers(wanted)[0], known.index(release)
+        if crosses and numbers(wanted)[0] == 1:
+            return True, place > known.index(for_v1), abs(place - known.index(for_v1))
+        return crosses, abs(place - known.index(wanted)), -place
 
     same = [request, replace(request, backend="auto"), replace(request, python=None), _relaxed(request)]
     others = (replace(base, tf=release) for release in sorted(known, key=distance) for base in (request, same[-1]))
@@ -61,8 +65,9 @@ def with_choice(plan: Plan, choice: Choice) -> Plan:
     """The plan as it is once its packages have decided on this TensorFlow and Python."""
     if choice == plan.choice:
         return plan
-    other = choose(replace(plan.request, tf=choice.tensorflow, python=choice.python), plan.targets)
+    other = choose(replace(plan.request, tf=choice.version, python=choice.python), plan.targets)
     assert isinstance(other, Plan)
+    other = variants.taking(other, choice)
     moved = [key for key in ("tensorflow", "python") if getattr(choice, key) != getattr(plan.choice, key)]
     kept = {key: plan.reasons[key] for key in ("tensorflow", "python")}
     reasons = {**other.reasons, **kept, **dict.fromkeys(moved, "the nearest that the packages allow")}

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from tfenv.catalog import recipes
+from tfenv.catalog import recipes, vendors
 from tfenv.catalog.recipes import Recipe, Stack
 from tfenv.catalog.shipped import lock_key
 from tfenv.credentials import redact
-from tfenv.dotted import minor
+from tfenv.dotted import minor, public
 from tfenv.resolve.rules import Finding
 from tfenv.spec.request import Request
 from tfenv.target.model import Target
@@ -30,6 +30,7 @@ class Choice:
     cudnn: str | None = None
     ptxas: str | None = None
     legacy_keras: bool = False
+    wheel: str | None = None  # how TensorFlow was built, where it comes from a wheel that the user named
 
     @property
     def release(self) -> str:
@@ -37,7 +38,18 @@ class Choice:
 
     @property
     def recipe(self) -> Recipe:
+        if self.wheel:
+            return vendors.recipe(self.distribution, self.tensorflow, self.platform, (self.python,), self.wheel)
         return recipes.recipe(self.release)
+
+    @property
+    def version(self) -> str:
+        """The TensorFlow version as a request can name it."""
+        return public(self.tensorflow) if self.wheel else self.tensorflow
+
+    @property
+    def on_system_cuda(self) -> bool:
+        return self.stack is None and self.wheel not in (None, vendors.NO_CUDA, vendors.UNREAD)
 
     @property
     def default_name(self) -> str:
@@ -54,7 +66,14 @@ class Choice:
         return Stack(name=self.stack, backend=self.backend, cuda=self.cuda, cudnn=self.cudnn, ptxas=self.ptxas)
 
     def __str__(self) -> str:
-        libraries = f"CUDA {self.cuda}, cuDNN {self.cudnn}" if self.cuda else "CPU only"
+        if self.cuda:
+            libraries = f"CUDA {self.cuda}, cuDNN {self.cudnn}"
+        elif self.wheel == vendors.UNREAD:
+            libraries = "the CUDA that its wheel names"
+        elif self.on_system_cuda:
+            libraries = "the system's CUDA"
+        else:
+            libraries = "no CUDA" if self.platform == "osx-arm64" else "CPU only"
         return f"TensorFlow {self.tensorflow}, Python {self.python}, {libraries} ({self.backend} backend)"
 
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tfenv.catalog import cards, recipes
+from tfenv.catalog import cards, recipes, vendors
 from tfenv.catalog.recipes import Build, Stack
-from tfenv.resolve import rules
+from tfenv.catalog.wheel_contents import CudaBuild
+from tfenv.resolve import metal, rules
 from tfenv.resolve.plan import Choice
 from tfenv.resolve.rules import Finding, Severity
 from tfenv.spec.request import Request
@@ -18,7 +19,9 @@ Judged = Sequence[tuple[Stack | None, list[Finding]]]
 
 def explain(choice: Choice, request: Request, build: Build, judged: Judged) -> dict[str, str]:
     recipe = choice.recipe
-    if request.tf == choice.tensorflow:
+    if choice.wheel:
+        patch = "from the wheel that was given"
+    elif request.tf == choice.tensorflow:
         patch = "as requested"
     elif choice.tensorflow == list(build.patches)[-1]:
         patch = f"the newest patch of {choice.release}"
@@ -30,11 +33,12 @@ def explain(choice: Choice, request: Request, build: Build, judged: Judged) -> d
         "backend": "as requested" if request.backend != "auto" else "the quickest to install",
     }
     if choice.stack is None:
-        why["cuda"] = "--cpu was given" if request.cpu else f"TensorFlow has no CUDA build for {choice.platform}"
+        why["cuda"] = "--cpu was given" if request.cpu else _why_no_stack(choice)
         return why
-    built = f"{choice.release} was built with {recipe.cuda}"
+    subject = "the wheel" if choice.wheel else choice.release
+    built = f"{subject} was built with {recipe.cuda}"
     why["cuda"] = built if choice.cuda == recipe.cuda else f"{built}; {choice.cuda} has the same library names"
-    why["cudnn"] = f"{choice.release} needs {recipe.cudnn_rule(choice.platform)}"
+    why["cudnn"] = f"{subject} needs {recipe.cudnn_rule(choice.platform)}"
     first, obstacles = judged[0]
     if first and first.name != choice.stack and obstacles:
         obstacle = max(obstacles, key=lambda finding: finding.severity)
@@ -43,6 +47,16 @@ def explain(choice: Choice, request: Request, build: Build, judged: Judged) -> d
     elif request.backend == "auto" and all(stack and stack.backend == "conda" for stack, _ in judged):
         why["backend"] = "--channel was given" if request.channels else f"NVIDIA has no wheels of CUDA {recipe.cuda}"
     return why
+
+
+def _why_no_stack(choice: Choice) -> str:
+    if choice.wheel == vendors.UNREAD:
+        return "to be read from the wheel, once it is downloaded"
+    if choice.on_system_cuda:
+        built = CudaBuild.parse(choice.wheel or "")
+        needs = f"CUDA {built.cuda} and cuDNN {built.cudnn}"
+        return f"the wheel needs {needs}, which tfenv cannot supply for {choice.platform}, so it uses the system's"
+    return "the wheel was built without CUDA" if choice.wheel else f"TensorFlow has no CUDA build for {choice.platform}"
 
 
 def with_alternatives(choice: Choice, findings: list[Finding], judged: Judged) -> Iterator[Finding]:
@@ -63,10 +77,14 @@ def with_alternatives(choice: Choice, findings: list[Finding], judged: Judged) -
 def assumptions(choice: Choice, request: Request, targets: Sequence[Target]) -> Iterator[Finding]:
     """What the plan had to assume, or cannot give."""
     if choice.stack is None:
-        if not request.cpu:
-            message = f"TensorFlow has no CUDA build for {choice.platform}, so this is a CPU plan"
+        if choice.on_system_cuda:
+            yield _note("cuda-unavailable", _why_no_stack(choice))
+        elif not (
+            request.cpu or choice.wheel == vendors.UNREAD or metal.lines(request, choice.recipe, choice.platform)
+        ):
             kind = {"osx-arm64": "apple", "linux-aarch64": "jetson"}.get(choice.platform)
-            yield _note("cpu-only-build", message, cards.what_exists(kind) if kind else None)
+            hint = cards.what_exists(kind) if kind else None
+            yield _note("cpu-only-build", f"{_why_no_stack(choice)}, so this is a CPU plan", hint)
         return
     for target in targets:
         yield from (replace(note, machine=target.name) for note in _unknowns(choice, target))

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from tfenv.catalog import recipes
 from tfenv.catalog.recipes import Build, Recipe, Stack
 from tfenv.catalog.shipped import lock_key, shipped_locks
 from tfenv.dotted import numbers
 from tfenv.errors import InputError
-from tfenv.resolve import packages, reasons, rules
+from tfenv.resolve import metal, own_wheel, packages, reasons, rules, variants
 from tfenv.resolve.plan import Choice, Plan
 from tfenv.resolve.rules import Finding, Severity
 from tfenv.spec.request import Request
@@ -25,10 +26,22 @@ class Refusal:
     findings: tuple[Finding, ...]
 
 
-def choose(request: Request, targets: Sequence[Target]) -> Plan | Refusal:
-    """The plan for the newest matching release that suits every target, or the newest one's refusal."""
-    request = request.on(targets[0].platform)
+def choose(request: Request, targets: Sequence[Target], *, wheel_file: Path | None = None) -> Plan | Refusal:
+    """The plan for the newest matching release that suits every target, or the newest one's refusal.
+
+    `wheel_file` is the request's own TensorFlow wheel, once that has been downloaded.
+    """
+    platform = targets[0].platform
+    request = request.on(platform)
     candidates = matching_releases(request)
+    wheel = request.wheel
+    if obstacle := own_wheel.obstacle(wheel, request, platform) if wheel else own_wheel.missing(request):
+        return Refusal(candidates[-1], (obstacle,))
+    if wheel:
+        built = own_wheel.build(wheel, request, wheel_file)
+        # The wheel's version has been matched, and may be one that no release's own list has.
+        outcome = _choose_within(own_wheel.recipe(wheel, built, platform), replace(request, tf=None), targets, built)
+        return replace(outcome, request=request) if isinstance(outcome, Plan) else outcome
     outcomes: list[Plan | Refusal] = []
     for release in reversed(candidates):
         outcomes.append(outcome := _choose_within(recipes.recipe(release), request, targets))
@@ -50,6 +63,8 @@ def choose(request: Request, targets: Sequence[Target]) -> Plan | Refusal:
 
 def matching_releases(request: Request) -> list[str]:
     known = recipes.releases()
+    if request.wheel:
+        return [own_wheel.release(request.wheel)]
     if request.tf is None:
         return list(known)
     if request.tf in known:
@@ -76,7 +91,9 @@ def _worst(findings: Sequence[Finding]) -> Severity:
     return max((finding.severity for finding in findings), default=Severity.NOTE)
 
 
-def _choose_within(recipe: Recipe, request: Request, targets: Sequence[Target]) -> Plan | Refusal:
+def _choose_within(
+    recipe: Recipe, request: Request, targets: Sequence[Target], wheel: str | None = None
+) -> Plan | Refusal:
     name, platform = f"TensorFlow {recipe.release}", targets[0].platform
 
     def refuse(cause: str, message: str, hint: str | None = None) -> Refusal:
@@ -84,7 +101,7 @@ def _choose_within(recipe: Recipe, request: Request, targets: Sequence[Target]) 
             recipe.release, (Finding(severity=Severity.IMPOSSIBLE, cause=cause, message=message, hint=hint),)
         )
 
-    cpu = request.cpu or platform not in ("linux-64", "win-64")
+    cpu = request.cpu or platform not in ("linux-64", "win-64") or not recipe.gpu
     build = (recipe.cpu if cpu else recipe.gpu).get(platform)
     if build is None and not cpu and platform == "win-64":
         hint = f"for {recipe.release} on the GPU, run tfenv inside WSL2 (`wsl --install`); it uses the Windows driver"
@@ -96,6 +113,7 @@ def _choose_within(recipe: Recipe, request: Request, targets: Sequence[Target]) 
     if request.keras == "3" and not recipe.keras2:
         return refuse("keras-mismatch", f"{name} comes with Keras 2, not 3")
 
+    build = metal.narrowed(build, recipe, request, platform)
     patches = list(build.patches)
     if request.tf not in (None, recipe.release):
         patches = [patch for patch in patches if request.versions.contains(patch)]
@@ -110,7 +128,8 @@ def _choose_within(recipe: Recipe, request: Request, targets: Sequence[Target]) 
     if not usable:
         offered = sorted({python for patch in patches for python in build.patches[patch]}, key=numbers)
         version = patches[0] if len(patches) == 1 else recipe.release
-        message = f"TensorFlow {version} has wheels for Python {', '.join(offered)}"
+        beside = f" with {metal.PLUGIN}" if metal.limit(request, recipe, platform) else ""
+        message = f"TensorFlow {version}{beside} has wheels for Python {', '.join(offered)}"
         if request.python and request.python not in offered:
             return refuse("python-unsupported", f"{message}, not {request.python}")
         needs = "" if cpu else f" (it needs CUDA {recipe.cuda} and cuDNN {build.cudnn})"
@@ -133,6 +152,9 @@ def _choose_within(recipe: Recipe, request: Request, targets: Sequence[Target]) 
     judged = [(stack, _judge(recipe, build, stack, request, targets)) for stack in stacks]
     stack, findings = min(judged, key=lambda pair: _rank(recipe, platform, *pair))
     findings = [*findings, *packages.companion_findings(request, recipe.release, platform, python)]
+    findings += metal.findings(request, recipe, platform)
+    if stack:
+        findings += variants.extra_findings(request, recipe, platform)
     limit = Severity.IMPOSSIBLE if request.allow_unsupported else Severity.UNSUPPORTED
     if blocking := [finding for finding in findings if finding.severity >= limit]:
         return Refusal(recipe.release, tuple(blocking))
@@ -148,6 +170,7 @@ def _choose_within(recipe: Recipe, request: Request, targets: Sequence[Target]) 
         cudnn=stack.cudnn if stack else None,
         ptxas=stack.ptxas if stack else None,
         legacy_keras=request.keras == "2" and bool(recipe.keras2),
+        wheel=wheel,
     )
     lock = shipped_locks().get(choice.lock_key, {})
     plain = request.is_plain and not choice.legacy_keras

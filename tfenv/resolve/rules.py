@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
-from tfenv.catalog import recipes
+from tfenv.catalog import recipes, vendors
 from tfenv.catalog.recipes import Architecture, Build, Recipe, Stack
 from tfenv.dotted import numbers
 from tfenv.target.model import Gpu, Target
@@ -46,7 +46,7 @@ def judge(recipe: Recipe, build: Build, stack: Stack | None, target: Target) -> 
     findings = list(_system(recipe, build, stack, target))
     if stack:
         for gpu in {gpu.capability: gpu for gpu in target.gpus}.values():
-            if finding := _gpu(recipe, build, stack, gpu):
+            if finding := _gpu(recipe, build, stack, gpu, target.platform):
                 findings.append(finding)
         findings += _driver(recipe, build, stack, target)
         findings += _stack(recipe, stack)
@@ -150,17 +150,21 @@ def _driver(recipe: Recipe, build: Build, stack: Stack, target: Target) -> Itera
         yield Finding(severity=Severity.NOTE, cause="gpu-too-old", message=message, found=target.driver)
 
 
-def _gpu(recipe: Recipe, build: Build, stack: Stack, gpu: Gpu) -> Finding | None:
+def _gpu(recipe: Recipe, build: Build, stack: Stack, gpu: Gpu, platform: str) -> Finding | None:
     name, generation = f"TensorFlow {recipe.release}", recipes.architecture(gpu.capability)
 
     def finding(severity: Severity, cause: str, message: str) -> Finding:
-        return Finding(severity=severity, cause=cause, message=message, found=str(gpu), hint=generation.way_out)
+        hint = generation.way_out
+        if (severity, cause) == (Severity.UNSUPPORTED, "gpu-too-new"):
+            hint = vendors.route(recipe.release, platform, gpu.capability) or hint
+        return Finding(severity=severity, cause=cause, message=message, found=str(gpu), hint=hint)
 
     compiled = has_machine_code(build, gpu.capability)
     from_ptx = build.ptx and numbers(build.ptx) <= numbers(gpu.capability)
     if not (compiled or from_ptx):
         message = f"{name} has no kernels for capability {gpu.capability}, only for {', '.join(build.kernels)}"
-        return finding(Severity.UNSUPPORTED, "gpu-too-old", message)
+        newer = all(numbers(kernel) < numbers(gpu.capability) for kernel in build.kernels)
+        return finding(Severity.UNSUPPORTED, "gpu-too-new" if newer else "gpu-too-old", message)
     trial = recipe.trial(gpu.capability)
     if trial and trial.verdict == "fails":
         return finding(Severity.UNSUPPORTED, "gpu-too-new", f"{name} fails on {generation.name}: {trial.known}")

@@ -12,15 +12,15 @@ from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from tfenv import process, progress
-from tfenv.catalog import companions
+from tfenv.catalog import companions, vendors
 from tfenv.dotted import numbers
 from tfenv.locks import files, fingerprints
 from tfenv.locks.model import Lock
 from tfenv.locks.package import PIP
-from tfenv.resolve import alternatives
+from tfenv.resolve import alternatives, variants
 from tfenv.resolve.plan import Plan
 from tfenv.resolve.resolver import matching_releases
-from tfenv.solve import dating, solver
+from tfenv.solve import dating, sharing, solver
 from tfenv.solve.solver import Solved
 from tfenv.solve.wheels import NeedsCompilerError, NoSolutionError
 from tfenv.spec import requirement
@@ -86,8 +86,10 @@ class _Search:
                 solved = newer
                 floors.append(f"{name}>={floor}")
         notes = [note for _, note in self._held_back(solved).values()]
-        choice = solved.plan.choice
-        if choice != self.plan.choice:
+        choice = solved.lock.choice
+        if choice.stack in choice.recipe.torch_stacks:
+            notes.insert(0, f"TensorFlow takes the CUDA {choice.cuda} and cuDNN {choice.cudnn} that PyTorch pins")
+        if solved.plan.choice != self.plan.choice:
             notes.insert(0, f"the packages need TensorFlow {choice.tensorflow} on Python {choice.python}: {why}")
         return Solved(alternatives.with_choice(self.plan, choice), solved.lock, (*notes, *solved.warnings))
 
@@ -116,10 +118,12 @@ class _Search:
         raise failures[0][1]
 
     def _solve(self, plan: Plan, floors: Sequence[str], *, compiling: bool) -> Solved:
-        limits = [*self.limits, *floors]
-        return solver.solve(
-            self.store, plan, self._pins(plan), upgrade=self.upgrade, limits=limits, compiling=compiling
-        )
+        def attempt(tried: Plan) -> Solved:
+            limits = [*self.limits, *floors]
+            pins = self._pins(tried)
+            return solver.solve(self.store, tried, pins, upgrade=self.upgrade, limits=limits, compiling=compiling)
+
+        return replace(sharing.solve(plan, attempt), plan=plan)
 
     def _pins(self, plan: Plan) -> Lock | None:
         """The earlier lock's versions, and those that were tested with this release for whatever it lacks."""
@@ -127,7 +131,7 @@ class _Search:
             return None
         if self.base and self.base.choice.release == plan.choice.release:
             return self.base
-        shipped = files.shipped(plan.choice)
+        shipped = None if vendors.is_vendors(plan.choice.distribution) else files.shipped(plan.choice)
         if self.base is None or shipped is None:
             return self.base or shipped
         tested = {package.name for package in shipped.packages}
@@ -193,5 +197,5 @@ def _still_serves(lock: Lock, plan: Plan) -> bool:
     too_new = any(
         lock.glibc and target.glibc and numbers(target.glibc) < numbers(lock.glibc) for target in plan.targets
     )
-    allowed = any(other.choice == lock.choice for other in alternatives.open_choices(plan))
+    allowed = any(variants.allows(other, lock.choice) for other in alternatives.open_choices(plan))
     return allowed and not too_new and not solver.against_hashes(lock, plan.request)

@@ -9,15 +9,16 @@ from dataclasses import dataclass, replace
 from packaging.utils import canonicalize_name
 
 from tfenv import backends
-from tfenv.catalog import companions, platforms, recipes
+from tfenv.catalog import companions, frameworks, platforms, recipes
 from tfenv.credentials import redact
 from tfenv.dotted import numbers
 from tfenv.errors import FetchError
 from tfenv.locks import fingerprints
 from tfenv.locks.model import Lock
 from tfenv.locks.package import PIP, Package
+from tfenv.resolve import metal
 from tfenv.resolve.plan import Choice, Plan
-from tfenv.solve import conda, dating
+from tfenv.solve import conda, dating, own_wheel
 from tfenv.solve.places import Places
 from tfenv.solve.wheels import Job, NoSolutionError, Solution, solve_wheels
 from tfenv.spec import requirement
@@ -46,8 +47,11 @@ def solve(
 
     Its conda packages are taken as they are where the needs are the same, unless `reuse_conda` is off.
     """
-    choice, request = plan.choice, plan.request
+    request = plan.request
     base = base.rebased(request.root) if base else None
+    places = Places(store, base, upgrade)
+    plan, wheel_overrides = own_wheel.prepared(plan, places)
+    choice = plan.choice
     kept = [package for package in base.packages if package.name not in upgrade] if base else []
     glibc = _target_glibc(plan)
     conda_packages = conda.for_plan(store, plan, base if reuse_conda else None, kept, glibc=glibc, floor=_floor(choice))
@@ -65,14 +69,14 @@ def solve(
         constraints=[
             *(name + pin.limit for name, pin in choice.recipe.pins.items()),
             *(f"{name}=={version}" for name, version in provided.items()),
+            *_gpu_limits(plan),
             *request.constraints,
             *limits,
         ],
-        overrides=request.overrides,
+        overrides=[*request.overrides, *wheel_overrides],
         compiling=compiling,
         prefer=[package for package in kept if package.manager == PIP and same_day],
     )
-    places = Places(store, base, upgrade)
     solution = _with_companions(store, job, places, request)
     wheels = [package for package in _with_groups(store, solution, places, request) if package.name not in provided]
     needed = [
@@ -122,6 +126,14 @@ def _core(choice: Choice) -> list[str]:
     if choice.legacy_keras and recipe.keras2:
         lines.append(recipe.keras2)
     return lines
+
+
+def _gpu_limits(plan: Plan) -> list[str]:
+    choice = plan.choice
+    if choice.stack:
+        return [name + limit for name, limit in frameworks.limits(choice.recipe, choice.platform).items()]
+    plugin = metal.limit(plan.request, choice.recipe, choice.platform)
+    return [plugin] if plugin else []
 
 
 def _floor(choice: Choice) -> str:

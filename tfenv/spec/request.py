@@ -15,7 +15,9 @@ from tfenv.catalog import distributions
 from tfenv.credentials import redact
 from tfenv.errors import InputError
 from tfenv.spec import requirement, values
+from tfenv.spec import tf_wheel as wheels
 from tfenv.spec.requirement import Wanted
+from tfenv.spec.tf_wheel import TfWheel
 
 BACKENDS = ("auto", "conda", "pip")
 MOST_REQUIREMENTS = 2000
@@ -42,6 +44,7 @@ class Request:
     """
 
     tf: str | None = None
+    tf_wheel: str | None = None  # the path or address of the wheel to take TensorFlow from
     python: str | None = None
     backend: str = "auto"
     packages: tuple[str, ...] = ()
@@ -87,6 +90,10 @@ class Request:
             requires_python=values.python_limits(self.requires_python),
             root=paths.absolute(self.root),
         )
+        wheel = self.wheel
+        if wheel:
+            self._set(tf_wheel=wheel.wanted.place)
+            self._take_hashes([wheel.wanted])
         asked = [*packages, *(wanted for lines in in_groups for wanted in lines)]
         self._take_hashes([*asked, *constraints, *overrides])
         self._take_tensorflow(asked, [*constraints, *overrides])
@@ -99,6 +106,10 @@ class Request:
         return SpecifierSet(values.as_specifier(self.tf) if self.tf else "")
 
     @property
+    def wheel(self) -> TfWheel | None:
+        return None if self.tf_wheel is None else wheels.parse(os.fspath(self.tf_wheel))
+
+    @property
     def needs_conda(self) -> bool:
         return bool(self.channels or self.conda)
 
@@ -106,12 +117,13 @@ class Request:
     def is_plain(self) -> bool:
         """Whether it asks for TensorFlow and nothing else, as a shipped lock holds."""
         extras = (self.packages, self.groups, self.constraints, self.overrides, self.indexes, self.imports, self.hashes)
-        return not (any(extras) or self.needs_conda or self.as_of or self.finder != Finder())
+        return not (any(extras) or self.tf_wheel or self.needs_conda or self.as_of or self.finder != Finder())
 
     def wanted(self) -> list[Wanted]:
-        """The packages of every group too."""
+        """The packages of every group too, and TensorFlow's own wheel if one is named."""
         lines = [*self.packages, *(line for lines in self.groups.values() for line in lines)]
-        return [requirement.parse(line) for line in dict.fromkeys(lines)]
+        wanted = [requirement.parse(line) for line in dict.fromkeys(lines)]
+        return [*wanted, self.wheel.wanted] if self.wheel else wanted
 
     def addresses(self) -> list[str]:
         """Every address in it, each of which may hold a login."""
@@ -139,6 +151,7 @@ class Request:
         """The options that make this request, as far as it has options."""
         pairs = [
             ("--tf", self.tf),
+            ("--tf-wheel", self.tf_wheel),
             ("--python", self.python),
             ("--backend", self.backend if self.backend != "auto" else None),
             ("--keras", self.keras),
@@ -179,7 +192,7 @@ class Request:
             if not (wanted.name and distributions.is_tensorflow(wanted.name)):
                 continue
             if wanted.place:
-                hint = "name its version instead, as in --tf 2.15"
+                hint = "give a wheel with --tf-wheel, or name its version, as in --tf 2.15"
                 raise InputError("bad-requirement", f"{wanted.name} cannot be given by its address", hints=[hint])
             if wanted.marker:
                 marked.add(str(wanted))

@@ -88,7 +88,7 @@ def prepare(subject: Subject, machine: Target, depth: str, logical_cpus: int) ->
         "xla_tools": subject.xla_tools,
         "ptxas": subject.ptxas,
         "gpus": len(gpus),
-        "any_gpu": subject.metal,
+        "any_gpu": subject.metal or bool(subject.choice and subject.choice.on_system_cuda),
         "libraries": recipe.library_names(platform) if subject.gpu else {},
         "stages": list(_stages(subject, gpus)),
         "nccl": platform != "win-64" and not beyond_nccl and not any(gpu.instances for gpu in gpus),

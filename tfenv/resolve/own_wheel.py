@@ -1,0 +1,65 @@
+"""Gives the resolver a recipe for the TensorFlow wheel that a request names."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from tfenv.catalog import platforms, recipes, vendors, wheel_contents
+from tfenv.catalog.recipes import Recipe
+from tfenv.dotted import minor, public
+from tfenv.errors import InputError
+from tfenv.resolve.rules import Finding, Severity
+from tfenv.spec.request import Request
+from tfenv.spec.tf_wheel import TfWheel
+
+_PYTHONS = [f"3.{number}" for number in range(6, 20)]
+_ANY_GLIBC = "2.99"
+
+
+def release(wheel: TfWheel) -> str:
+    known = recipes.releases()
+    if minor(wheel.version) not in known:
+        message = f"{wheel.filename} is TensorFlow {minor(wheel.version)}, and tfenv knows {known[0]} to {known[-1]}"
+        raise InputError("unknown-version", message, hints=["upgrade tfenv"])
+    return minor(wheel.version)
+
+
+def obstacle(wheel: TfWheel, request: Request, platform: str) -> Finding | None:
+    if not request.versions.contains(public(wheel.version)):
+        cause, message = "unknown-version", f"{wheel.filename} is TensorFlow {wheel.version}, not {request.tf}"
+    elif not _pythons(wheel, platform):
+        cause, message = "platform-unsupported", f"{wheel.filename} is not for {platform} and Python 3.6 or later"
+    else:
+        return None
+    return Finding(severity=Severity.IMPOSSIBLE, cause=cause, message=message)
+
+
+def build(wheel: TfWheel, request: Request, file: Path | None) -> str:
+    """How the wheel was built, in the form that a choice stores. `file` is the wheel, if it has been downloaded."""
+    file = file or wheel.wanted.path(request.root)
+    stated = wheel_contents.cuda_build(file) if file else vendors.UNREAD
+    if request.cpu:
+        return vendors.NO_CUDA
+    return str(vendors.known_build(wheel.distribution, wheel.version) or stated or vendors.NO_CUDA)
+
+
+def recipe(wheel: TfWheel, built: str, platform: str) -> Recipe:
+    return vendors.recipe(wheel.distribution, wheel.version, platform, _pythons(wheel, platform), built)
+
+
+def missing(request: Request) -> Finding | None:
+    """A vendor's TensorFlow among the packages would be installed over the chosen one."""
+    for wanted in request.wanted():
+        if wanted.name and not request.tf_wheel and vendors.is_vendors(wanted.name):
+            message = f"{wanted.name} is a TensorFlow of its own, not a package to put beside one"
+            hint = "get its wheel from its maker's index, and pass that with --tf-wheel"
+            return Finding(severity=Severity.IMPOSSIBLE, cause="bad-wheel", message=message, hint=hint)
+    return None
+
+
+def _pythons(wheel: TfWheel, platform: str) -> tuple[str, ...]:
+    fitting = [python for python in _PYTHONS if wheel.tags & set(platforms.wheel_tags(platform, python, _ANY_GLIBC))]
+    # A tag such as py3 fits every Python, so the release's own wheels have to say which can run it.
+    patches = recipes.recipe(minor(wheel.version)).gpu["linux-64"].patches
+    known = {vendors.python(wheel.distribution), *(python for listed in patches.values() for python in listed)}
+    return tuple([python for python in fitting if python in known] or fitting[:1])
