@@ -89,12 +89,13 @@ def test_another_makers_gpu_is_told_what_exists(name, said):
     assert said in caught.value.hints[0]
 
 
-def test_a_machine_with_only_an_amd_gpu_is_told_what_exists(tmp_path, monkeypatch):
+def test_a_machine_with_only_an_amd_gpu_is_told_what_exists(cli, tmp_path, monkeypatch):
     (tmp_path / "bus" / "card").mkdir(parents=True)
     (tmp_path / "bus" / "card" / "vendor").write_text("0x1002\n")
     (tmp_path / "bus" / "card" / "class").write_text("0x030000\n")
     monkeypatch.setattr("tfenv.target.probe.PCI_DEVICES", tmp_path / "bus")
     assert "tensorflow-rocm" in plan(Request(), [detect()]).warnings[0].hint
+    assert "tensorflow-rocm" in cli("detect").out
 
 
 @pytest.mark.parametrize(("platform", "said"), [("linux-aarch64", "JetPack"), ("osx-arm64", "tensorflow-metal")])

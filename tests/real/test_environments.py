@@ -231,3 +231,11 @@ def test_a_bundle_installs_and_verifies_with_no_network_and_an_empty_cache(backe
         "create", "--lock", "usb", "--offline", "--json", env=empty, before=["unshare", "--net", "--map-root-user"]
     )
     assert made.json["verification"]["status"] == "gpu-untested"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("release", ["1.0", "1.4", "1.8", "1.12", "1.13"])
+def test_the_early_releases_are_verified_on_the_cpu(release):
+    made = spawn("create", "--tf", release, "--cpu", "-p", "env", "--json").json
+    assert made["verification"]["status"] == "cpu-verified"
+    spawn("remove", "env")

@@ -65,6 +65,7 @@ def _warnings(findings: Iterable[tfenv.Finding]) -> Lines:
 
 
 def machine(target: tfenv.Target) -> Lines:
+    from tfenv.catalog.cards import what_exists
     from tfenv.resolve.rules import driver_advice, repair_advice
 
     driver = f"broken: {target.fault.message}" if target.fault else target.driver or "none found"
@@ -73,7 +74,8 @@ def machine(target: tfenv.Target) -> Lines:
         memory = f", {gpu.memory_mib} MiB" if gpu.memory_mib else ""
         hidden = ", hidden by CUDA_VISIBLE_DEVICES" if gpu in target.hidden_gpus else ""
         rows.append(("GPU", f"{gpu.name}, capability {gpu.capability}{memory}{hidden}"))
-    if target.driver and not (target.gpus or target.hidden_gpus):
+    rows += [("GPU", sentence) for sentence in target.unusable_gpus]
+    if target.driver and not (target.gpus or target.hidden_gpus or target.unusable_gpus):
         rows.append(("GPU", "the driver shows none"))
     rows += [("glibc", target.glibc)] if target.glibc else []
     rows.append(("AVX", {True: "yes", False: "no", None: "unknown"}[target.avx]))
@@ -82,6 +84,8 @@ def machine(target: tfenv.Target) -> Lines:
         yield f"hint: {repair_advice(target)}"
     elif not target.driver and (target.nvidia_card or target.wsl):
         yield f"hint: {'an NVIDIA card is present: ' if target.nvidia_card else ''}{driver_advice(target)}"
+    elif not target.driver:
+        yield from (f"hint: {what_exists(kind)}" for kind in target.other_gpus)
 
 
 def plan(planned: tfenv.Plan) -> Lines:

@@ -91,5 +91,5 @@ def require_operations(graphs: Sequence[Any], operations: Sequence[str], device:
 
 
 def require_device(actual: str, device: str) -> None:
-    if not actual.endswith("device:" + device):
+    if not actual.upper().endswith((":" + device, "/" + device)):  # Early releases write /gpu:0.
         raise Failure("gpu-not-used", "the work was sent to {} but ran on {}".format(device, actual))

@@ -17,7 +17,7 @@ from tfenv.dotted import numbers
 from tfenv.locks import files, fingerprints
 from tfenv.locks.model import Lock
 from tfenv.locks.package import PIP
-from tfenv.resolve import alternatives, variants
+from tfenv.resolve import alternatives, metal, variants
 from tfenv.resolve.plan import Plan
 from tfenv.resolve.resolver import matching_releases
 from tfenv.solve import dating, sharing, solver
@@ -164,6 +164,7 @@ class _Search:
         request = plan.request
         settled = {
             *plan.choice.recipe.pins,
+            metal.PLUGIN,
             *(name for name, item in companions.of(plan.choice.release).items() if item.limit),
         }
         settled |= {
