@@ -13,6 +13,7 @@ import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.parse import unquote
 
 from tfenv.catalog import recipes
 
@@ -22,13 +23,41 @@ PAYLOAD = random.Random(0).randbytes(600_000)
 TOY_TENSORFLOW = Path(__file__).with_name("toy_tensorflow")
 
 
-def wheel(name, version, files=None, requires=(), script=None):
+BACKEND = """
+import os, zipfile
+MODULE = NAME.replace("-", "_")
+def build_wheel(folder, config_settings=None, metadata_directory=None, files=None):
+    info, filename = f"{MODULE}-{VERSION}.dist-info", f"{MODULE}-{VERSION}-py3-none-any.whl"
+    files = files or {f"{MODULE}/__init__.py": open(f"{MODULE}/__init__.py").read()}
+    needs = "".join(f"Requires-Dist: {need}\\n" for need in REQUIRES)
+    files[f"{info}/METADATA"] = f"Metadata-Version: 2.1\\nName: {NAME}\\nVersion: {VERSION}\\n{needs}"
+    files[f"{info}/WHEEL"] = "Wheel-Version: 1.0\\nGenerator: toy\\nRoot-Is-Purelib: true\\nTag: py3-none-any\\n"
+    files[f"{info}/RECORD"] = "".join(f"{path},,\\n" for path in [*files, f"{info}/RECORD"])
+    with zipfile.ZipFile(os.path.join(folder, filename), "w") as archive:
+        for path, text in files.items():
+            archive.writestr(path, text)
+    return filename
+def build_editable(folder, config_settings=None, metadata_directory=None):
+    return build_wheel(folder, files={f"{MODULE}.pth": os.getcwd()})
+"""
+KERNELSPEC = """
+import json, os, sys
+def install(user, kernel_name, display_name):
+    folder = os.path.join(os.path.expanduser("~"), "kernels", kernel_name)
+    os.makedirs(folder, exist_ok=True)
+    with open(os.path.join(folder, "kernel.json"), "w") as file:
+        json.dump({"argv": [sys.executable, "-m", "ipykernel_launcher"], "display_name": display_name}, file)
+    return folder
+"""
+
+
+def wheel(name, version, files=None, requires=(), script=None, tag="py3-none-any"):
     module = name.replace("-", "_")
     info = f"{module}-{version}.dist-info"
     contents = dict(files if files is not None else {f"{module}/__init__.py": f"__version__ = {version!r}\n"})
     needs = "".join(f"Requires-Dist: {need}\n" for need in requires)
     contents[f"{info}/METADATA"] = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n{needs}"
-    contents[f"{info}/WHEEL"] = "Wheel-Version: 1.0\nGenerator: toy\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+    contents[f"{info}/WHEEL"] = f"Wheel-Version: 1.0\nGenerator: toy\nRoot-Is-Purelib: true\nTag: {tag}\n"
     if script:
         contents[f"{info}/entry_points.txt"] = f"[console_scripts]\n{script}\n"
     record, data = "", io.BytesIO()
@@ -42,24 +71,30 @@ def wheel(name, version, files=None, requires=(), script=None):
                 entry.external_attr = 0o100755 << 16
             archive.writestr(entry, content)
         archive.writestr(zipfile.ZipInfo(f"{info}/RECORD"), f"{record}{info}/RECORD,,\n")
-    return f"{module}-{version}-py3-none-any.whl", data.getvalue()
+    return f"{module}-{version}-{tag}.whl", data.getvalue()
 
 
-def sdist(name, version):
+def source_files(name, version, requires=(), before_build=""):
     """A source package with its own tiny build backend, so that building it needs nothing from an index."""
-    filename, built = wheel(name, version)
-    backend = (
-        "import os, shutil\n"
-        "def build_wheel(folder, config_settings=None, metadata_directory=None):\n"
-        f"    shutil.copy('built.bin', os.path.join(folder, {filename!r}))\n"
-        f"    return {filename!r}\n"
-    )
-    files = {
-        "pyproject.toml": '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n',
-        "backend.py": backend,
-        "built.bin": built,
-        "PKG-INFO": f"Metadata-Version: 2.2\nName: {name}\nVersion: {version}\n",
+    module = name.replace("-", "_")
+    project = f"[project]\nname = {name!r}\nversion = {version!r}\ndependencies = {list(requires)}\n"
+    return {
+        "pyproject.toml": f'[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n{project}',
+        "backend.py": f"NAME, VERSION, REQUIRES = {name!r}, {version!r}, {list(requires)}\n{before_build}\n{BACKEND}",
+        f"{module}/__init__.py": f"__version__ = {version!r}\n",
     }
+
+
+def source_tree(folder, name, version="1.0", requires=()):
+    for path, text in source_files(name, version, requires).items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(text)
+    return folder
+
+
+def sdist(name, version, before_build=""):
+    files = source_files(name, version, before_build=before_build)
+    files["PKG-INFO"] = f"Metadata-Version: 2.2\nName: {name}\nVersion: {version}\n"
     return f"{name}-{version}.tar.gz", _tar({f"{name}-{version}/{path}": text for path, text in files.items()}, "gz")
 
 
@@ -151,6 +186,7 @@ def catalogue():
             "tool", "1.0", {"tool.py": "import sys\ndef main(): print(ascii(sys.prefix))\n"}, script="tool = tool:main"
         )
     )
+    wheels.append(wheel("ipykernel", "1.0", {"ipykernel/__init__.py": "", "ipykernel/kernelspec.py": KERNELSPEC}))
     wheels.append(wheel("addon", "1.0", requires=["tensorflow"]))
     for stack in ("pip-11.8-cudnn8.6", "pip-11.8-cudnn8.9"):
         wheels += [wheel(*pin.split("==")) for pin in recipes.stack(stack).wheels]
@@ -170,6 +206,7 @@ class Server(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.wheels, self.conda = dict(wheels), list(conda)
         self.faults, self.requests, self.login, self.hashes = {}, [], None, True
+        self.dates, self.yanked, self.logins, self.harm_repodata = {}, {}, [], None
         self.stalled, self.closing = threading.Event(), threading.Event()
         self.url = f"http://127.0.0.1:{self.server_port}"
 
@@ -202,6 +239,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         server, path = self.server, "/" + self.path.split("/", 3)[3] if "://" in self.path else self.path
         server.requests.append((self.path, self.headers["Range"]))
+        server.logins.append(self.headers["Authorization"])
         if (
             server.login
             and self.headers["Authorization"] != "Basic " + base64.b64encode(server.login.encode()).decode()
@@ -211,8 +249,8 @@ class _Handler(BaseHTTPRequestHandler):
         if folders == ["simple"]:
             return self.page(last)
         if last == "repodata.json":
-            return self.reply(200, repodata(server.conda, folders[-1]).encode())
-        data = server.wheels.get(last) or next((data for name, data, _ in server.conda if name == last), None)
+            return self.reply(200, (server.harm_repodata or bytes)(repodata(server.conda, folders[-1]).encode()))
+        data = server.wheels.get(unquote(last)) or next((data for name, data, _ in server.conda if name == last), None)
         return self.file(last, data) if data else self.reply(404, b"")
 
     def page(self, project):
@@ -222,6 +260,8 @@ class _Handler(BaseHTTPRequestHandler):
                 "url": f"../../files/{name}",
                 "hashes": {"sha256": hashlib.sha256(data).hexdigest()} if self.server.hashes else {},
                 "size": len(data),
+                "upload-time": f"{self.server.dates.get(name, '2015-01-01')}T12:00:00Z",
+                "yanked": self.server.yanked.get(name, False),
             }
             for name, data in self.server.wheels.items()
             if name.split("-")[0].replace("_", "-") == project

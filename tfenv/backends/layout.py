@@ -105,7 +105,14 @@ def installed_in(folder: Path) -> Iterator[Installed]:
     for item in sorted(folder.iterdir()) if folder.is_dir() else ():
         if item.suffix == ".egg-link":
             yield Installed(canonicalize_name(item.stem), "develop", item)
-        elif item.suffix in (".dist-info", ".egg-info"):
+        elif item.suffix in (".dist-info", ".egg-info") and not _is_leftover(item):
             name, _, rest = item.stem.partition("-")
             version = rest.partition("-")[0] or metadata.PathDistribution(item).metadata["Version"] or "0"
             yield Installed(canonicalize_name(name), version, item)
+
+
+def _is_leftover(folder: Path) -> bool:
+    """Whether a metadata folder outlasted its package, because somebody had put a file of their own in it."""
+    if not folder.is_dir() or any((folder / name).exists() for name in ("METADATA", "PKG-INFO", "RECORD")):
+        return False
+    return any(folder.iterdir())

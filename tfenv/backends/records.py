@@ -17,6 +17,10 @@ from tfenv import paths
 from tfenv.backends.layout import Installed, Layout, installed_in
 from tfenv.locks.package import CONDA, PIP
 
+_METADATA_FILES = (
+    *("METADATA", "RECORD", "WHEEL", "INSTALLER", "REQUESTED", "direct_url.json", "uv_cache.json"),
+    *("PKG-INFO", "SOURCES.txt", "dependency_links.txt", "entry_points.txt", "requires.txt", "top_level.txt"),
+)
 _UNREADABLE = (OSError, ValueError, KeyError, TypeError, csv.Error)
 
 
@@ -85,7 +89,8 @@ def _python_record(installed: Installed, prefix: Path, site: str) -> Record:
     try:
         entries = list(_listed_files(folder, site))
     except _UNREADABLE:
-        own = [file for file in folder.rglob("*") if not file.is_dir()] if folder.is_dir() else [folder]
+        own = [folder / name for name in _METADATA_FILES] if folder.is_dir() else [folder]
+        own = [file for file in own if file.is_file()]
         entries, whole = [Entry(os.path.relpath(file, prefix)) for file in own], False
     return Record(
         manager=PIP,

@@ -71,9 +71,12 @@ def run(
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     children = _children.get() or Children()
     with ExitStack() as cleanup:
+        tether = cleanup.enter_context(Tether())
         try:
-            started = _started(command, own_group=True, env=_clean_environment() | dict(env or {}), cwd=cwd, **pipes)
-            child, tether = cleanup.enter_context(started)
+            started = _started(
+                command, tether, own_group=True, env=_clean_environment() | dict(env or {}), cwd=cwd, **pipes
+            )
+            child = cleanup.enter_context(started)
         except OSError as error:
             return Result(127, "", f"cannot start {command[0]}: {error.strerror}")
         cleanup.callback(tether.kill)  # Nothing that a helper started is wanted after it.
@@ -94,7 +97,11 @@ def attach(command: Sequence[str], env: Mapping[str, str]) -> int:
     # Only the terminal's own group may read from it. With no terminal, the command's children can be tied too.
     own_group = not _has_terminal()
     names = (*_FROM_SCHEDULERS, *_FROM_KEYBOARD) if own_group else _FROM_SCHEDULERS
-    with _started(command, own_group=own_group, env=env) as (child, tether), _forwarding(names, tether):
+    with (
+        Tether() as tether,
+        _forwarding(names, tether),
+        _started(command, tether, own_group=own_group, env=env) as child,
+    ):
         while True:
             try:
                 code = child.wait()
@@ -105,13 +112,13 @@ def attach(command: Sequence[str], env: Mapping[str, str]) -> int:
 
 @contextmanager
 def _started(
-    command: Sequence[str | Path], *, own_group: bool, **options: Any
-) -> Iterator[tuple[subprocess.Popen[bytes], Tether]]:
+    command: Sequence[str | Path], tether: Tether, *, own_group: bool, **options: Any
+) -> Iterator[subprocess.Popen[bytes]]:
     arguments = [str(part) for part in command]
-    with Tether() as tether, subprocess.Popen(arguments, start_new_session=own_group, **options) as child:
+    with subprocess.Popen(arguments, start_new_session=own_group, **options) as child:
         try:
             tether.tie(child.pid, own_group=own_group)
-            yield child, tether
+            yield child
         except BaseException:
             tether.kill()
             child.kill()

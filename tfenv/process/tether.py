@@ -56,6 +56,7 @@ else:
 
         def __enter__(self) -> Tether:
             self._target: int | None = None
+            self._early: list[int] = []  # signals that came while the child was starting
             self._guard = subprocess.Popen(
                 ["/bin/sh", "-c", _GUARD],
                 stdin=subprocess.PIPE,
@@ -76,11 +77,15 @@ else:
             self._target = -pid if own_group else pid
             assert self._guard.stdin
             self._guard.stdin.write(b"%d\n" % self._target)
+            for number in self._early:
+                self.send(number)
 
         def send(self, number: int) -> None:
-            if self._target:
-                with suppress(ProcessLookupError, PermissionError):
-                    os.kill(self._target, number)
+            if self._target is None:
+                self._early.append(number)
+                return
+            with suppress(ProcessLookupError, PermissionError):
+                os.kill(self._target, number)
 
         def kill(self) -> None:
             self.send(signal.SIGKILL)

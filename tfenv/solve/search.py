@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import datetime
-from collections.abc import Collection, Mapping, Sequence
+import itertools
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -14,6 +15,7 @@ from packaging.version import Version
 from tfenv import process, progress
 from tfenv.catalog import companions, vendors
 from tfenv.dotted import numbers
+from tfenv.errors import FetchError
 from tfenv.locks import files, fingerprints
 from tfenv.locks.model import Lock
 from tfenv.locks.package import PIP
@@ -24,6 +26,7 @@ from tfenv.solve import dating, sharing, solver
 from tfenv.solve.solver import Solved
 from tfenv.solve.wheels import NeedsCompilerError, NoSolutionError
 from tfenv.spec import requirement
+from tfenv.store import indexes
 from tfenv.store.fetch import Store
 
 OLD = datetime.timedelta(days=365)  # A version this much older than its package's newest is not taken in silence.
@@ -86,6 +89,7 @@ class _Search:
                 solved = newer
                 floors.append(f"{name}>={floor}")
         notes = [note for _, note in self._held_back(solved).values()]
+        notes += self._passed_over(solved.lock)
         choice = solved.lock.choice
         if choice.stack in choice.recipe.torch_stacks:
             notes.insert(0, f"TensorFlow takes the CUDA {choice.cuda} and cuDNN {choice.cudnn} that PyTorch pins")
@@ -184,6 +188,16 @@ class _Search:
             elif wanted.name in limits:
                 limits[wanted.name] &= wanted.specifier
         return limits
+
+    def _passed_over(self, lock: Lock) -> Iterator[str]:
+        """A folder among this machine's indexes comes last, so a special build there can lose to the public one."""
+        client = self.store.client
+        for index, package in itertools.product(client.local_indexes, lock.managed_by(PIP)):
+            with suppress(FetchError):
+                versions = {file.version or "" for file in indexes.project_files(client, package.name, index)}
+                special = sorted(version for version in versions if "+" in version)
+                if special and package.version not in versions:
+                    yield f"{package.name} {special[-1]} in {index} is passed over; name that index with --index to use it"
 
     def _look_up(self, names: Collection[str]) -> None:
         missing = [name for name in names if name not in self.dates]

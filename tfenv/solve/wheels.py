@@ -28,6 +28,7 @@ from tfenv.store.fetch import Store
 from tfenv.textfile import parse_toml
 
 _NO_WHEEL = re.compile(r"(?:Wheels are required for `|no usable wheels for )([\w.-]+)")
+_OWN_SOURCE = re.compile(r"Building source distributions for `([\w.-]+)` is disabled")
 _UNDATED = re.compile(r"([\w.]+?)-\d\S* is missing an upload date")
 _YANKED = re.compile(r"warning: `(\S+)` is yanked(?: \(reason: \"(.*)\"\))?")
 _NO_LIMIT = "9999-01-01"
@@ -41,9 +42,10 @@ class NoSolutionError(FetchError):
     def reason(self) -> str:
         """The first sentence of uv's account."""
         text = " ".join((self.found or self.message).split()).rpartition("resolving dependencies")[2].lstrip(": ")
-        return re.split(r", we can conclude|\. [A-Z]| hint:", text.removeprefix("cause: ").removeprefix("Because "))[0][
-            :300
-        ]
+        return re.split(
+            r", we can conclude|\. [A-Z]| hint:",
+            text.removeprefix("error: ").removeprefix("cause: ").removeprefix("Because "),
+        )[0][:300]
 
     @property
     def is_final(self) -> bool:
@@ -115,6 +117,9 @@ def solve_wheels(store: Store, job: Job, places: Places | None = None) -> Soluti
                 f"the index gives no dates for {name}, so the date does not limit it" for name in sorted(undated)
             ]
             job = replace(job, later_dates={**job.later_dates, **dict.fromkeys(undated)})
+        elif own_sources := set(_OWN_SOURCE.findall(result.stderr)) - job.from_source:
+            job = replace(job, from_source=job.from_source | own_sources)  # a folder or repository with no name given
+            first_failure = None
         elif lacking and ":all:" not in finder.only_binary:
             if not job.compiling and any(_is_compiled(store, job, name, result.stderr) for name in lacking):
                 error = _failure(job, result, result)

@@ -30,7 +30,8 @@ def declare(
     """
     driver = parse_driver(driver) if driver is not None else None
     platform = parse_platform(platform) if platform is not None else None
-    cards = parse_gpus(gpus)
+    cards = parse_gpus([gpus] if isinstance(gpus, str) else gpus)
+    files = [files] if isinstance(files, str | os.PathLike) else files
     flags = [part for file in files for part in ("--target", os.fspath(file))]
     if platform:
         flags += ["--platform", platform]
