@@ -1,4 +1,4 @@
-"""Packages decide what the user left open, companions match the release, and verification imports what was asked for."""
+"""Packages decide what the user left open, companions match the release, and verification imports the packages."""
 
 import os
 import re

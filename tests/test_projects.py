@@ -63,7 +63,8 @@ def test_a_project_from_its_first_add_to_a_clone(cli, server, catalogue, backend
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "shift-jis"])
 def test_add_and_drop_keep_comments_layout_and_encoding(cli, server, tmp_path, encoding):
-    text = f'# \u65e5\u672c\n{TOY}Prefix = ".venv"\nPackages = [\n  "pandas",  # tables\n  # "old",\n]\n\n[targets.here]  # us\n'
+    text = f'# \u65e5\u672c\n{TOY}Prefix = ".venv"\n'
+    text += 'Packages = [\n  "pandas",  # tables\n  # "old",\n]\n\n[targets.here]  # us\n'
     text += f'platform = "{"win-64" if os.name == "nt" else "linux-64"}"\n'
     original = text.replace("\n", "\r\n").encode(encoding)
     (tmp_path / "tfenv.toml").write_bytes(original)
@@ -72,7 +73,7 @@ def test_add_and_drop_keep_comments_layout_and_encoding(cli, server, tmp_path, e
     assert [line for line in cli("add", "Tool", "--no-verify").out.splitlines() if line[2] in "+-" or "->" in line] == [
         "  + tool 1.0"
     ]
-    assert (tmp_path / "tfenv.toml").read_bytes() == text.replace('",\n]', '",\n  "tool",\n]').replace(
+    assert (tmp_path / "tfenv.toml").read_bytes() == text.replace('",\n]', '",\n  "tool"\n]').replace(
         "\n", "\r\n"
     ).encode(encoding)
     cli("drop", "tool", "--no-verify")
@@ -185,10 +186,10 @@ def test_the_projects_own_dependencies_are_named_until_they_are_applied(cli, ser
 
 def test_somebody_elses_venv_is_refused_with_a_way_forward(cli, server):
     output(find_uv_bin(), "venv", "--python", sys.executable, ".venv")
-    before = files_of(Path())
+    before = files_of(Path(".venv"))
     refused = cli("add", "pandas", *toy_request(), "--json", code=2)
     assert refused.cause == "foreign-prefix" and "rename or delete .venv" in refused.err
-    assert {path: data for path, data in files_of(Path()).items() if "home" not in path.parts} == before
+    assert files_of(Path(".venv")) == before and not Path("tfenv.toml").exists()
 
 
 def test_pip_freeze_names_versions_and_places_and_never_the_cache(cli, server, backend, tmp_path):

@@ -72,6 +72,10 @@ def indirect() -> frozenset[str]:
     return frozenset(recipes.table("imports")["kinds"]["indirect"].split())
 
 
+def is_loaded_by_tensorflow(name: str) -> bool:
+    return name in recipes.table("imports")["kinds"]["loaded-by-tensorflow"].split()
+
+
 def is_other_framework(name: str) -> bool:
     return name in recipes.table("imports")["kinds"]["other-frameworks"].split()
 

@@ -197,7 +197,7 @@ class _Search:
                 versions = {file.version or "" for file in indexes.project_files(client, package.name, index)}
                 special = sorted(version for version in versions if "+" in version)
                 if special and package.version not in versions:
-                    yield f"{package.name} {special[-1]} in {index} is passed over; name that index with --index to use it"
+                    yield f"{package.name} {special[-1]} in {index} is passed over; --index puts that index first"
 
     def _look_up(self, names: Collection[str]) -> None:
         missing = [name for name in names if name not in self.dates]

@@ -97,7 +97,8 @@ class Client:
 
     def with_login(self, url: str) -> str:
         """A remembered address as it was given."""
-        return self._given.get(url, url)
+        bare = url.rstrip("/")
+        return self._given.get(url) or self._given.get(bare, bare) + url[len(bare) :]
 
     def origins_with_logins(self) -> dict[str, str]:
         return {_origin(clean): _origin(given) for clean, given in self._given.items() if urlsplit(given).username}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import pypi_simple
 from pypi_simple import DistributionPackage
@@ -32,12 +32,12 @@ def project_files(client: Client, project: str, index: str | None = None) -> lis
 def first_files(client: Client, project: str) -> list[DistributionPackage]:
     """A project's files on the first index that has its name."""
     if project not in client.pages:
-        client.pages[project] = next(_on_each_index(client, project), [])
+        client.pages[project] = next(_on_each_index(client, project, client.indexes), [])
     return client.pages[project]
 
 
-def _on_each_index(client: Client, project: str) -> Iterator[list[DistributionPackage]]:
-    for index in client.indexes:
+def _on_each_index(client: Client, project: str, indexes: Iterable[str]) -> Iterator[list[DistributionPackage]]:
+    for index in indexes:
         try:
             yield project_files(client, project, index)
         except NotFoundError:
@@ -46,7 +46,7 @@ def _on_each_index(client: Client, project: str) -> Iterator[list[DistributionPa
 
 def file_url(client: Client, project: str, filename: str) -> str:
     """Where the configured indexes keep a file. Any of them will do, since its hash is known."""
-    for files in _on_each_index(client, project):
+    for files in _on_each_index(client, project, dict.fromkeys([client.index, *client.indexes])):
         for file in files:
             if file.filename == filename:
                 return file.url

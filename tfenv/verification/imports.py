@@ -15,7 +15,7 @@ from tfenv import paths, process
 from tfenv.backends import records
 from tfenv.backends.layout import Layout
 from tfenv.backends.records import Record
-from tfenv.catalog import companions
+from tfenv.catalog import companions, import_names
 from tfenv.locks.model import Lock
 from tfenv.locks.package import PIP, Package
 from tfenv.spec import requirement
@@ -54,9 +54,11 @@ def run(layout: Layout, lock: Lock, project: Path | None, timeout: float | None)
     installed = [record for record in records.read(layout) if record.provides]
     tasks = {task["module"]: task for task in _tasks(layout, lock, installed)}
     outcomes: list[Outcome] = []
-    while tasks:  # After a crash, the rest get a new process.
+    while tasks:
         entries, result = _attempt(layout, list(tasks.values()), project if lock.imports else None, timeout)
-        for module, entry in (entries or {next(iter(tasks)): {"status": "started"}}).items():
+        for number, (module, entry) in enumerate((entries or {next(iter(tasks)): {"status": "started"}}).items()):
+            if number and entry["status"] in ("started", "failed") and not result.timed_out:
+                continue  # An earlier import may be to blame, so it is judged only at the head of a process.
             package = tasks.pop(module)["package"]
             if entry["status"] == "started":
                 how = "it was stopped at the time limit" if result.timed_out else f"the process died: {result.tail(2)}"
@@ -108,6 +110,8 @@ def _tasks(layout: Layout, lock: Lock, installed: Sequence[Record]) -> Iterator[
     known = companions.of(lock.choice.release)
     by_name = {record.name: record for record in installed if record.manager == PIP}
     for package in sorted(lock.managed_by(PIP), key=lambda package: package.source is not None):
+        if import_names.is_loaded_by_tensorflow(package.name):
+            continue
         if package.name in by_name and (package.name in asked or package.source):
             ops = known[package.name].ops if package.name in known else None
             for module in _modules(package, by_name[package.name], layout):
