@@ -95,6 +95,14 @@ def output(*command, **options):
     return done.stdout.strip()
 
 
+def commit(folder):
+    """Makes the folder a repository if need be, commits all that it holds, and returns the commit."""
+    git = ["git", "-C", folder, "-c", "user.name=toy", "-c", "user.email=toy@example.invalid"]
+    for words in (["init", "-q", "-b", "main"], ["add", "."], ["commit", "-qm", "toy"]):
+        output(*git, *words)
+    return output(*git, "rev-parse", "HEAD")
+
+
 def site_packages(prefix):
     return next(Path(prefix).glob("[lL]ib/**/site-packages"))
 

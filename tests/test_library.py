@@ -2,10 +2,13 @@
 
 import os
 import pickle
+import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
+import filelock
 import pytest
 import toys
 from conftest import output, toy_request
@@ -79,6 +82,22 @@ def test_two_threads_have_their_own_listeners_and_one_failing_does_not_stop_the_
     assert any("Installing" in line for line in heard["good"].said)
     assert not any("Installing" in line for line in heard["bad"].said)
     assert "pandas-1.0-py3-none-any.whl" in heard["good"].files - heard["bad"].files
+
+
+def test_a_helper_and_its_children_end_when_the_caller_is_killed(tmp_path):
+    """The grandchild holds a mutex, which the system frees only when it has ended."""
+    holds = (
+        "import filelock, time; held = filelock.FileLock('alive'); held.acquire(); open('ready', 'w'); time.sleep(300)"
+    )
+    helper = [sys.executable, "-c", f"import subprocess, sys; subprocess.call([sys.executable, '-c', {holds!r}])"]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    caller = subprocess.Popen([sys.executable, "-c", f"from tfenv import process; process.run({helper})"], **pipes)
+    while not (tmp_path / "ready").exists():
+        assert caller.poll() is None, caller.communicate()
+        time.sleep(0.02)
+    caller.kill()
+    with filelock.FileLock("alive", timeout=60) as freed:
+        assert freed.is_locked
 
 
 def test_help_shows_no_ranges_and_completion_can_be_installed(cli):

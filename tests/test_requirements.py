@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 import toys
-from conftest import installed, linux_only, output, python_in, toy_request
+from conftest import commit, installed, linux_only, output, python_in, toy_request
 from hypothesis import given
 from hypothesis import strategies as st
 from pip._internal.commands import create_command
@@ -22,13 +22,6 @@ from tfenv.spec import requirement
 
 TOY = f'tf = "{toys.RELEASE}"\npython = "{toys.PYTHON}"\ncpu = true\nprefix = ".venv"\n'
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
-
-
-def commit(folder):
-    git = ["git", "-C", folder, "-c", "user.name=toy", "-c", "user.email=toy@example.invalid"]
-    for words in (["init", "-q", "-b", "main"], ["add", "."], ["commit", "-qm", "toy"]):
-        output(*git, *words)
-    return output(*git, "rev-parse", "HEAD")
 
 
 def save(package, folder=Path()):

@@ -253,3 +253,20 @@ def test_report_5_tensorflow_2_5_finds_its_dlls_with_condas_search_variable_set(
         made = wine.build("--tf", "2.5.0", "--python", python, *source, "--prefix", r"C:\my envs\tf 2.5")
         assert made["backend"] == backend and wine.lists_the_gpu(made, CONDA_DLL_SEARCH_MODIFICATION_ENABLE="1")
     wine.tfenv("remove", made["prefix"])
+
+
+@pytest.mark.slow
+def test_a_project_is_started_with_add_and_run_from_a_subfolder(wine):
+    folder = wine.drive / "my project"
+    toys.source_tree(folder / "lib", "mylib")
+    made = wine.tfenv("add", "--tf", "2.10", "--cpu", "--python", "3.10", "tqdm", "-e", "lib", cwd=folder).json
+    assert (
+        made["verification"]["status"] == "cpu-verified"
+        and "tqdm, mylib" in stage(made["verification"], "packages")["detail"]
+    )
+    script = "import mylib, sys, tqdm; print(sys.prefix)"
+    said = wine.run("python", "-m", "tfenv", "run", "--", "python", "-c", script, cwd=folder / "lib")
+    assert said.out.strip() == r"C:\my project\.venv"
+    assert wine.tfenv("drop", "tqdm", "--no-verify", cwd=folder).json["packages"] == ["-e ./lib"]
+    wine.tfenv("remove", cwd=folder)
+    assert not (folder / ".venv").exists()

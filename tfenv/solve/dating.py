@@ -32,6 +32,7 @@ def dated(store: Store, job: Job, places: Places, day: str, core: Sequence[str])
     if newest and (later := (newest + _GRACE).isoformat()) > day:
         needed = solve_wheels(store, replace(job, requirements=core, as_of=later, later_dates=dates), places)
         dates = {package.name: later for package in needed.packages} | dates
+        job = replace(job, from_source=needed.job.from_source)
     return replace(job, as_of=day, later_dates=dates)
 
 
