@@ -10,7 +10,7 @@ from packaging.version import InvalidVersion, Version
 
 from tfenv.catalog import api_names, distributions, recipes
 from tfenv.solve.places import Places
-from tfenv.solve.wheels import Job, solve_wheels
+from tfenv.solve.wheels import Job, NoSolutionError, solve_wheels
 from tfenv.spec import requirement
 from tfenv.store import indexes
 from tfenv.store.fetch import Store
@@ -21,7 +21,7 @@ _GRACE = datetime.timedelta(days=30)  # What a release needs is sometimes publis
 def dated(store: Store, job: Job, places: Places, day: str, core: Sequence[str]) -> Job:
     """`core` is TensorFlow with what must match it. Those, build tools and exact pins are exempt from the date.
 
-    What the exempt packages need is dated by the newest of them, since it may not have existed on the day.
+    If what the core needs did not exist on the day, that is dated by the newest of the core.
     """
     lines = [requirement.parse(line) for line in (*job.requirements, *job.constraints, *job.overrides)]
     exempt = {line.name for line in lines if line.name and line.is_pinned}
@@ -30,8 +30,12 @@ def dated(store: Store, job: Job, places: Places, day: str, core: Sequence[str])
 
     newest = max(filter(None, (_published(store, line) for line in core)), default=None)
     if newest and (later := (newest + _GRACE).isoformat()) > day:
-        needed = solve_wheels(store, replace(job, requirements=core, as_of=later, later_dates=dates), places)
-        dates = {package.name: later for package in needed.packages} | dates
+        alone = replace(job, requirements=core, later_dates=dates)
+        try:
+            needed = solve_wheels(store, replace(alone, as_of=day, compiling=False), places)
+        except NoSolutionError:
+            needed = solve_wheels(store, replace(alone, as_of=later), places)
+            dates = {package.name: later for package in needed.packages} | dates
         job = replace(job, from_source=needed.job.from_source)
     return replace(job, as_of=day, later_dates=dates)
 

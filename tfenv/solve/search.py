@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from packaging.specifiers import SpecifierSet
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.version import Version
 
 from tfenv import process, progress
@@ -21,7 +21,6 @@ from tfenv.locks.model import Lock
 from tfenv.locks.package import PIP
 from tfenv.resolve import alternatives, metal, variants
 from tfenv.resolve.plan import Plan
-from tfenv.resolve.resolver import matching_releases
 from tfenv.solve import dating, sharing, solver
 from tfenv.solve.solver import Solved
 from tfenv.solve.wheels import NeedsCompilerError, NoSolutionError
@@ -79,9 +78,9 @@ class _Search:
         floors: list[str] = []
         # No package should lose years of its own progress, only to have a wheel or to keep the newest TensorFlow.
         for name, (floor, note) in self._held_back(solved).items():
-            others = [
-                plan for plan in plans[plans.index(solved.plan) :] if plan == solved.plan or self._is_release_open
-            ]
+            others = [plan for plan in plans[plans.index(solved.plan) :] if self._runs_on(name, floor, plan)]
+            if not others:
+                continue
             with suppress(NoSolutionError):
                 newer, _ = self._first_solution(others, [*floors, f"{name}>={floor}"], compiling=False)
                 if newer.plan != solved.plan:
@@ -97,9 +96,18 @@ class _Search:
             notes.insert(0, f"the packages need TensorFlow {choice.tensorflow} on Python {choice.python}: {why}")
         return Solved(alternatives.with_choice(self.plan, choice), solved.lock, (*notes, *solved.warnings))
 
-    @property
-    def _is_release_open(self) -> bool:
-        return len(matching_releases(self.plan.request)) > 1
+    def _runs_on(self, name: str, floor: Version, plan: Plan) -> bool:
+        """Whether any version from the floor up allows the plan's Python. It spares solves that cannot succeed."""
+        recent = {str(version) for version in self.dates[name] if version >= floor}
+        limits = {
+            file.requires_python or ""
+            for file in indexes.first_files(self.store.client, name)
+            if file.version in recent
+        }
+        try:
+            return any(SpecifierSet(limit).contains(f"{plan.choice.python}.99") for limit in limits)
+        except InvalidSpecifier:
+            return True
 
     def _first_solution(self, plans: Sequence[Plan], floors: Sequence[str], *, compiling: bool) -> tuple[Solved, str]:
         """The first plan that can be solved, and why the one at the head could not. Compiling is the last resort."""
