@@ -174,6 +174,7 @@ def test_nvidias_wheel_is_locked_with_the_recipes_pins_and_without_its_makers_ex
         "nvidia-tensorboard",
         "nvidia-cudnn-cu11==8.7.0.80",
         "gast==0.2.2",
+        "numpy<1.19",
         "pandas",
     ]
     files = {BUILD_INFO: "is_cuda_build = False"}
@@ -181,8 +182,8 @@ def test_nvidias_wheel_is_locked_with_the_recipes_pins_and_without_its_makers_ex
     Path(filename).write_bytes(data)
     pins = {"gast": "0.3.3", "astor": "0.8.1", "astunparse": "1.6", "tensorboard": "1.15.0"}
     pins |= {"tensorflow-estimator": "1.15.1", "nvidia-cudnn-cu11": "8.7.0.84", "nvidia-nccl-cu11": "2.16.5"}
-    server.offer(*(toys.wheel(name, version) for name, version in pins.items()))
+    server.offer(toys.wheel("numpy", "1.23.5"), *(toys.wheel(name, version) for name, version in pins.items()))
     (locked,) = cli("lock", "--tf-wheel", filename, "--with", "addon", "--gpu", "A100", "--json").json["locks"]
     versions = {package.name: package.version for package in lock_files.read(Path(locked["path"])).packages}
-    assert (pins | {"pandas": "1.0", "addon": "1.0"}).items() <= versions.items()
+    assert (pins | {"pandas": "1.0", "addon": "1.0", "numpy": "1.16.0"}).items() <= versions.items()
     assert locked["python"] == "3.8" and not {"tensorflow", "nvidia-tensorboard"} & versions.keys()

@@ -34,7 +34,8 @@ def is_vendors(distribution: str) -> bool:
 def sets_aside(distribution: str, requirement: str) -> bool:
     """Whether what the wheel says about that package gives way to the recipe."""
     row = _row(distribution)
-    return requirement in row.get("pins", {}) or any(fnmatch(requirement, left) for left in row.get("leaves_out", ()))
+    supplied = row.get("pins", {}).get(requirement, {}).get("install")
+    return bool(supplied) or any(fnmatch(requirement, left) for left in row.get("leaves_out", ()))
 
 
 def route(release: str, platform: str, capability: str) -> str | None:
