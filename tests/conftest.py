@@ -130,6 +130,13 @@ def server(catalogue, monkeypatch):
         yield running
 
 
+@pytest.fixture
+def lab():
+    """A second index, with a build of its own that is older than the public one."""
+    with toys.Server(dict([toys.wheel("pandas", "0.9+lab")]), []) as running:
+        yield running
+
+
 @pytest.fixture(params=["pip", pytest.param("conda", marks=linux_only)])
 def backend(request):
     return request.param

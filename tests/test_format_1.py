@@ -1,14 +1,19 @@
 """What the first release stored stays current. Every expected value here was computed by that release."""
 
 import json
+import shutil
+import subprocess
+from pathlib import Path
 
 import pytest
-from conftest import DATA
+import toys
+from conftest import DATA, linux_only, spawn, toy_request
 
 from tfenv import Request, declare, plan
 from tfenv.locks import files, fingerprints
 from tfenv.project import team
 
+FIRST_RELEASE = "85a27ed"
 OLD = DATA / "format-1"
 PINNED = json.loads((OLD / "fingerprints.json").read_text())
 
@@ -29,3 +34,81 @@ def test_a_request_keeps_its_fingerprint(case):
 @pytest.mark.parametrize("name", PINNED["contents"])
 def test_a_lock_keeps_its_fingerprint(name):
     assert files.read(OLD / name).content == PINNED["contents"][name]
+
+
+@pytest.fixture(scope="session")
+def released_source(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("released")
+    command = ["git", "-C", Path(__file__).parents[1], "archive", FIRST_RELEASE]
+    archive = subprocess.run(command, capture_output=True) if shutil.which("git") else None
+    if archive is None or archive.returncode:
+        pytest.skip("needs the repository's history")
+    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+    return folder
+
+
+@pytest.fixture
+def released(released_source, server):
+    """Runs a command of the first release itself."""
+    return lambda *arguments: spawn(*arguments, env={"PYTHONPATH": str(released_source)})
+
+
+def everything_in(*folders):
+    found = (path for folder in folders for path in Path(folder).rglob("*"))
+    return {
+        path: path.read_bytes() for path in found if path.is_file() and path.suffix != ".pyc" and path.name != "mutex"
+    }
+
+
+@linux_only
+def test_a_project_made_by_the_first_release_is_current_and_can_then_change(cli, released, server, backend):
+    keys = (
+        f'tf = "{toys.RELEASE}"\npython = "{toys.PYTHON}"\ncpu = true\nbackend = "{backend}"\npackages = ["pandas"]\n'
+    )
+    Path("tfenv.toml").write_text(keys)
+    assert "0.1.0" in released("--version").out
+    released("lock")
+    prefix = Path(released("create", "--no-verify", "--json").json["prefix"])
+    before = everything_in(prefix, "lockfiles")
+    server.requests.clear()
+    assert cli("lock", "--json").json["changed"] is False
+    assert cli("create", "--no-verify", "--json").json["changed"] is False
+    assert cli("doctor", "--json").json["causes"] == []
+    assert everything_in(prefix, "lockfiles") == before and server.requests == []
+
+    (prefix / "bin" / "mine").write_text("mine")
+    assert "Installing 1 package" in cli("add", "tool").err
+    assert not list(prefix.rglob("direct_url.json"))
+    cli("remove")
+    assert sorted(prefix.rglob("*")) == [prefix / "bin", prefix / "bin" / "mine"]
+
+
+@linux_only
+def test_a_bundle_made_by_the_first_release_installs_and_can_be_replaced(cli, released, toy_lock):
+    released("lock", *toy_request("conda"), "--with", "pandas")
+    released("bundle", "--lock", ".", "-o", "usb")
+    cli("cache", "clean")
+    assert cli("create", "--lock", "usb", "--offline", "--json").json["verification"]["status"] == "cpu-verified"
+    cli("bundle", "--lock", toy_lock("conda"), "-o", "usb")
+    assert not list(Path("usb").glob("pandas*"))
+
+
+@linux_only
+def test_an_update_that_the_first_release_was_killed_in_is_undone(cli, released, backend):
+    create = ["create", *toy_request(backend), "-p", "env", "--no-verify", "--json"]
+    released(*create)
+    Path("env/notes.txt").write_text("before")
+    shutil.copytree("env", ".env.tfenv-previous", symlinks=True)
+    Path("env/tfenv-meta/receipt.json").replace("env/tfenv-meta/unfinished")
+    Path("env/notes.txt").replace("env/train.py")
+    assert cli(*create).json["changed"] is False and not Path(".env.tfenv-previous").exists()
+    cli("remove", "env")
+    assert sorted(path.name for path in Path("env").iterdir()) == ["notes.txt", "train.py"]
+
+
+@linux_only
+def test_a_lock_from_the_first_releases_reading_of_a_tensorflow_line_still_installs(cli, released):
+    Path("tfenv.toml").write_text('packages = ["tensorflow-cpu==2.9.3"]\n')
+    released("lock")
+    assert "`tfenv lock` applies it" in cli("plan").err
+    cli("lock", "--check", code=7)

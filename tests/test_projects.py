@@ -23,7 +23,7 @@ def files_of(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and path.suffix != ".pyc"}
 
 
-def test_a_project_from_its_first_add_to_a_clone(cli, server, catalogue, backend, tmp_path, monkeypatch):
+def test_a_project_from_its_first_add_to_a_clone(cli, server, lab, backend, tmp_path, monkeypatch):
     bystander = project(tmp_path / "other", f'{TOY}packages = ["matplotlib"]\n')
     monkeypatch.chdir(bystander)
     cli("lock")
@@ -36,15 +36,14 @@ def test_a_project_from_its_first_add_to_a_clone(cli, server, catalogue, backend
     assert "imported pandas" in cli("add", "pandas", *toy_request(backend)).out
     assert "  + tool 1.0" in cli("add", "-e", "lib", "--no-verify").out
     cli("add", "--group", "dev", "matplotlib", "--no-verify")
-    with toys.Server(dict([toys.wheel("pandas", "0.9+lab")]), []) as lab:
-        assert "  pandas 1.0 -> 0.9+lab" in cli("add", "--index", f"{lab.url}/simple", "--no-verify").out
-        assert installed(".venv").items() >= {"pandas": "0.9+lab", "mylib": "1.0", "matplotlib": "1.0"}.items()
+    assert "  pandas 1.0 -> 0.9+lab" in cli("add", "--index", f"{lab.url}/simple", "--no-verify").out
+    assert installed(".venv").items() >= {"pandas": "0.9+lab", "mylib": "1.0", "matplotlib": "1.0"}.items()
 
-        clone = shutil.copytree(work, tmp_path / "deep" / "clone", ignore=shutil.ignore_patterns(".venv"))
-        monkeypatch.chdir(clone / "lib" / "mylib")
-        cli("lock", "--check")
-        cli("cache", "clean")
-        made = cli("create", "--json").json
+    clone = shutil.copytree(work, tmp_path / "deep" / "clone", ignore=shutil.ignore_patterns(".venv"))
+    monkeypatch.chdir(clone / "lib" / "mylib")
+    cli("lock", "--check")
+    cli("cache", "clean")
+    made = cli("create", "--json").json
     assert (made["prefix"], made["verification"]["status"]) == (str(clone / ".venv"), "cpu-verified")
     assert "matplotlib" not in installed(made["prefix"])
     assert cli("run", "--", "python", "-c", "import mylib; print(mylib.__file__)").out.strip() == str(

@@ -206,22 +206,21 @@ def test_a_hash_is_checked_when_locking_and_against_an_existing_lock(cli, server
 @pytest.mark.parametrize(
     "how", ["team file", "requirements file", "PIP_EXTRA_INDEX_URL", "UV_INDEX", "pip.conf", "uv.toml"]
 )
-def test_the_first_index_with_the_name_wins_and_its_login_goes_nowhere_else(cli, server, home, monkeypatch, how):
-    with toys.Server(dict([toys.wheel("pandas", "0.9+lab")]), []) as lab:
-        lab.login = "me:hunter2"
-        url = lab.url.replace("://", "://me:hunter2@") + "/simple"
-        monkeypatch.setenv("LAB_PASSWORD", "hunter2")
-        hidden = url.replace("hunter2", "${LAB_PASSWORD}")
-        keys = {"team file": f'indexes = ["{hidden}"]', "requirements file": 'requirements = "r.txt"'}
-        Path("tfenv.toml").write_text(f'{TOY}packages = ["pandas"]\n{keys.get(how, "")}')
-        Path("r.txt").write_text(f"--extra-index-url {hidden}")
-        Path("pip.conf").write_text(f"[global]\nextra-index-url = {url}")
-        Path("settings.toml").write_text(f'[[index]]\nurl = "{url}"')
-        variables = {"pip.conf": ("PIP_CONFIG_FILE", "pip.conf"), "uv.toml": ("UV_CONFIG_FILE", "settings.toml")}
-        if how not in keys:
-            monkeypatch.setenv(*variables.get(how, (how, url)))
-        pins = locked(cli)
-        cli("create", "--no-verify")
+def test_the_first_index_with_the_name_wins_and_its_login_goes_nowhere_else(cli, server, lab, monkeypatch, how):
+    lab.login = "me:hunter2"
+    url = lab.url.replace("://", "://me:hunter2@") + "/simple"
+    monkeypatch.setenv("LAB_PASSWORD", "hunter2")
+    hidden = url.replace("hunter2", "${LAB_PASSWORD}")
+    keys = {"team file": f'indexes = ["{hidden}"]', "requirements file": 'requirements = "r.txt"'}
+    Path("tfenv.toml").write_text(f'{TOY}packages = ["pandas"]\n{keys.get(how, "")}')
+    Path("r.txt").write_text(f"--extra-index-url {hidden}")
+    Path("pip.conf").write_text(f"[global]\nextra-index-url = {url}")
+    Path("settings.toml").write_text(f'[[index]]\nurl = "{url}"')
+    variables = {"pip.conf": ("PIP_CONFIG_FILE", "pip.conf"), "uv.toml": ("UV_CONFIG_FILE", "settings.toml")}
+    if how not in keys:
+        monkeypatch.setenv(*variables.get(how, (how, url)))
+    pins = locked(cli)
+    cli("create", "--no-verify")
     assert installed(".venv")["pandas"] == "0.9+lab" and set(server.logins) == {None}
     assert pins["pandas"].url.startswith(lab.url) and pins["numpy"].url is None
     assert not [

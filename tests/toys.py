@@ -70,6 +70,7 @@ def wheel(name, version, files=None, requires=(), script=None, tag="py3-none-any
             if content.startswith(b"#!"):
                 entry.external_attr = 0o100755 << 16
             archive.writestr(entry, content)
+        archive.writestr(zipfile.ZipInfo(f"{module}.libs/"), "")  # as real wheels have, empty and not in RECORD
         archive.writestr(zipfile.ZipInfo(f"{info}/RECORD"), f"{record}{info}/RECORD,,\n")
     return f"{module}-{version}-{tag}.whl", data.getvalue()
 

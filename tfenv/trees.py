@@ -31,6 +31,11 @@ def leaves(root: Path) -> Iterator[str]:
                 yield path
 
 
+def empty_folders(root: Path) -> list[str]:
+    top = os.fspath(paths.unlimited(root))
+    return [path for path in leaves(root) if not _is_file_or_link(os.path.join(top, path))]
+
+
 def overlay(source: Path, destination: Path) -> tuple[list[str], list[str]]:
     """How one tree fits into another: the topmost items that the other lacks, and those whose place it has filled."""
     here, there = os.fspath(paths.unlimited(source)), os.fspath(paths.unlimited(destination))

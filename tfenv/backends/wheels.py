@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from tfenv import paths, progress
+from tfenv import paths, progress, trees
 from tfenv.backends import building, provenance
 from tfenv.backends.layout import Layout, distributions
 from tfenv.catalog import platforms
@@ -42,6 +42,7 @@ def stage(store: Store, packages: Sequence[Package], layout: Layout, staged: Lay
         building.run_builder(store, package, "pip", "install", "--no-deps", *where, "--editable", folder)
 
     (staged.prefix / ".lock").unlink(missing_ok=True)  # uv's, not a package's
+    trees.delete_files(staged.prefix, trees.empty_folders(staged.prefix))  # No record names one, and pip makes none.
     installed = distributions([staged.site_packages])
     for package in packages:
         if package.name not in installed:

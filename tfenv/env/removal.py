@@ -20,6 +20,9 @@ def remove(state: State) -> None:
     owned = records.paths_of(state.records) | wiring.owned(state.layout)
     owned |= ownfiles.unedited(prefix, state.receipt.files or {})
     owned |= {f"{META}{os.sep}{name}" for name in (receipts.path_of(prefix).name, *files.FILE_NAMES)}
+    site = state.layout.site_packages
+    if site.is_dir():  # Format 1 kept the empty folders of wheels, which no record names.
+        owned |= {os.path.relpath(site / folder, prefix) for folder in trees.empty_folders(site)}
     turns.give_up(prefix)
     with journals.changing(prefix) as journal:
         ownfiles.apply(journal, pipconfig.changed(prefix, wired=False))

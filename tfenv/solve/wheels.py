@@ -101,9 +101,9 @@ def solve_wheels(store: Store, job: Job, places: Places | None = None) -> Soluti
     """Wheels only, so that no compiler is needed. A package is allowed from source once it proves to have no wheel."""
     places = places or Places(store)
     finder = store.client.request.finder
-    job = replace(
-        job, from_source=job.from_source | {item.name for item in job.prefer if item.is_source and not item.source}
-    )
+    source_only = store.source_only.setdefault((job.choice.tensorflow, job.as_of), set())
+    locked_as_source = {item.name for item in job.prefer if item.is_source and not item.source}
+    job = replace(job, from_source=job.from_source | source_only | locked_as_source)
     warnings, first_failure = [], None
     while (result := _compile(store, job, places)).code:
         first_failure = first_failure or result
@@ -124,6 +124,8 @@ def solve_wheels(store: Store, job: Job, places: Places | None = None) -> Soluti
             if not job.compiling and any(_is_compiled(store, job, name, result.stderr) for name in lacking):
                 error = _failure(job, result, result)
                 raise NeedsCompilerError(error.cause, error.message, found=error.found, hints=error.hints)
+            if not job.compiling:
+                source_only |= lacking
             job = replace(job, from_source=job.from_source | lacking)
         else:
             raise _failure(job, result, first_failure)
