@@ -19,9 +19,9 @@ from tfenv.project.editing import Draft
 from tfenv.project.inference import Inference, infer
 from tfenv.project.team import Team
 from tfenv.solve import search as solving
+from tfenv.solve.failures import NoSolutionError
 from tfenv.solve.relaxing import Relaxer
 from tfenv.solve.solver import Solved
-from tfenv.solve.wheels import NoSolutionError
 from tfenv.spec import requirement
 from tfenv.spec.request import Request
 from tfenv.store import fetch

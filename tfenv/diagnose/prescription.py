@@ -26,7 +26,8 @@ from tfenv.locks import files
 from tfenv.locks.package import CONDA, PIP, Package
 from tfenv.resolve.plan import Choice, Plan
 from tfenv.resolve.resolver import choose
-from tfenv.solve.wheels import Job, solve_wheels
+from tfenv.solve.job import Job
+from tfenv.solve.wheels import solve_wheels
 from tfenv.spec.request import Request
 from tfenv.store import fetch, uv
 from tfenv.store.failure import system_errors

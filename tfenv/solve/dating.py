@@ -9,8 +9,10 @@ from dataclasses import replace
 from packaging.version import InvalidVersion, Version
 
 from tfenv.catalog import api_names, distributions, recipes
+from tfenv.solve.failures import NoSolutionError
+from tfenv.solve.job import Job
 from tfenv.solve.places import Places
-from tfenv.solve.wheels import Job, NoSolutionError, solve_wheels
+from tfenv.solve.wheels import solve_wheels
 from tfenv.spec import requirement
 from tfenv.store import indexes
 from tfenv.store.fetch import Store
@@ -32,11 +34,10 @@ def dated(store: Store, job: Job, places: Places, day: str, core: Sequence[str])
     if newest and (later := (newest + _GRACE).isoformat()) > day:
         alone = replace(job, requirements=core, later_dates=dates)
         try:
-            needed = solve_wheels(store, replace(alone, as_of=day, compiling=False), places)
+            solve_wheels(store, replace(alone, as_of=day, compiling=False), places)
         except NoSolutionError:
             needed = solve_wheels(store, replace(alone, as_of=later), places)
             dates = {package.name: later for package in needed.packages} | dates
-        job = replace(job, from_source=needed.job.from_source)
     return replace(job, as_of=day, later_dates=dates)
 
 

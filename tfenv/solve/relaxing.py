@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, replace
 from packaging.specifiers import SpecifierSet
 
 from tfenv.solve import dating
+from tfenv.solve.failures import NoSolutionError
 from tfenv.solve.solver import Solved
-from tfenv.solve.wheels import NoSolutionError
 from tfenv.spec import requirement
 from tfenv.spec.request import Request
 from tfenv.spec.requirement import Wanted

@@ -22,8 +22,8 @@ from tfenv.locks.package import PIP
 from tfenv.resolve import alternatives, metal, variants
 from tfenv.resolve.plan import Plan
 from tfenv.solve import dating, sharing, solver
+from tfenv.solve.failures import NeedsCompilerError, NoSolutionError
 from tfenv.solve.solver import Solved
-from tfenv.solve.wheels import NeedsCompilerError, NoSolutionError
 from tfenv.spec import requirement
 from tfenv.store import indexes
 from tfenv.store.fetch import Store

@@ -11,8 +11,8 @@ from tfenv.dotted import numbers
 from tfenv.locks.model import Lock
 from tfenv.resolve import variants
 from tfenv.resolve.plan import Choice, Plan
+from tfenv.solve.failures import NoSolutionError
 from tfenv.solve.solver import Solved
-from tfenv.solve.wheels import NoSolutionError
 
 _NEEDS_NVIDIA = re.compile(r"(?<!\S)([\w.-]+)\S* depends? on (?:one of:\s+)?nvidia-[a-z-]+-cu\d+")
 

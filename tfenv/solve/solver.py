@@ -19,8 +19,10 @@ from tfenv.locks.package import PIP, Package
 from tfenv.resolve import metal
 from tfenv.resolve.plan import Choice, Plan
 from tfenv.solve import conda, dating, own_wheel
+from tfenv.solve.failures import NoSolutionError
+from tfenv.solve.job import Job, Solution
 from tfenv.solve.places import Places
-from tfenv.solve.wheels import Job, NoSolutionError, Solution, solve_wheels
+from tfenv.solve.wheels import solve_wheels
 from tfenv.spec import requirement
 from tfenv.spec.request import Request, hash_key
 from tfenv.store.fetch import Store

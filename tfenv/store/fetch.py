@@ -33,9 +33,6 @@ class Store:
 
     pythons: dict[str, Path] = field(default_factory=dict)  # those that this run has found, by version
 
-    # The packages that this run has found to have no wheel for any Python, by TensorFlow's version and the date.
-    source_only: dict[tuple[str, str | None], set[str]] = field(default_factory=dict)
-
     def path(self, package: Package) -> Path:
         return self.cache.file(package.sha256, package.filename)
 
