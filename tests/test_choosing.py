@@ -105,8 +105,15 @@ def hinted(said):
 
 def test_a_missing_module_fails_verification_with_a_command_that_mends_it(cli, server):
     server.offer(toys.wheel("careless", "1.0", {"careless/__init__.py": "import matplotlib"}))
-    failed = cli("create", *toy_request(), "--with", "careless", "--json", code=6)
+    failed = cli("create", *toy_request(), "--with", "careless", "-p", "env", "--json", code=6)
     assert failed.cause == "import-failed" and "No module named 'matplotlib'" in failed.err
+    assert "pip install matplotlib" in cli("verify", "env", code=6).err
+    assert "imported careless, matplotlib" in cli(*hinted(failed.err)).out and "matplotlib" in installed("env")
+
+
+def test_the_mending_command_repeats_an_add_that_was_undone(cli, server):
+    server.offer(toys.wheel("careless", "1.0", {"careless/__init__.py": "import matplotlib"}))
+    failed = cli("add", "careless", *toy_request(), code=6)
     assert "imported careless, matplotlib" in cli(*hinted(failed.err)).out
 
 

@@ -12,6 +12,7 @@ from tfenv.api import installing, locking, naming, supplied
 from tfenv.api.installing import Created, How, Order
 from tfenv.api.locking import Locked, Relocked
 from tfenv.api.planning import Place
+from tfenv.credentials import redact
 from tfenv.env import receipt as receipts
 from tfenv.env import registry, turns
 from tfenv.errors import InputError
@@ -78,13 +79,9 @@ def add(
         for item in wanted:
             edits.add(draft, item.rebased(here, path.parent), group)
 
-    logins = replace(settings, packages=tuple(map(str, wanted))).addresses()
-    return edit(
-        path,
-        change,
-        How(verify=verify, timeout=timeout, groups=[group] if group else [], keep_failed=False),
-        logins=logins,
-    )
+    undone = [*settings.flags(), *(["--group", group] if group else []), *(redact(str(item)) for item in wanted)]
+    how = How(verify=verify, timeout=timeout, groups=[group] if group else [], undone=undone, keep_failed=False)
+    return edit(path, change, how, logins=replace(settings, packages=tuple(map(str, wanted))).addresses())
 
 
 @system_errors()
@@ -145,7 +142,7 @@ def edit(
 
 def _with_release(draft: Draft, relocked: list[Relocked]) -> tuple[Team, list[Relocked]]:
     """A new team file names the release that was chosen, so that an upgrade of the packages never moves it."""
-    if not draft.has("tf"):
+    if not (draft.has("tf") or draft.has("tf-wheel")):
         draft.set("tf", relocked[0].new.choice.release)
     team = teams.parse(draft.path, draft.text)
     machines = teams.by_platform(team.targets)

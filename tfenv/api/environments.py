@@ -7,11 +7,12 @@ import shutil
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from tfenv import process, progress
-from tfenv.api import naming, proving
+from tfenv.api import mending, naming, proving
 from tfenv.api.planning import Place
 from tfenv.diagnose import doctor as diagnosing
 from tfenv.diagnose import inventory
@@ -59,9 +60,10 @@ def verify(
         _warn_if_moved(state)
         lock = state.lock or Lock(choice=state.receipt.choice, packages=())
         folder = naming.project_folder(state.receipt)
+        mend = partial(mending.without_solving, lock, prefix, folder)
         with usage.using(prefix):
             report = proving.prove(
-                state.layout, lock, detect(), project=folder, require_gpu=require_gpu, timeout=timeout
+                state.layout, lock, detect(), project=folder, mend=mend, require_gpu=require_gpu, timeout=timeout
             )
         _note(state, report.status)
     else:

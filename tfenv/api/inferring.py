@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from tfenv import progress
 from tfenv.api import planning, refusals, supplied
 from tfenv.api.planning import Place
 from tfenv.catalog import api_names
@@ -19,7 +20,7 @@ from tfenv.resolve.resolver import matching_releases
 from tfenv.resolve.rules import Finding, Severity
 from tfenv.solve.relaxing import OWN_PACKAGE
 from tfenv.spec import requirement
-from tfenv.spec.request import Request
+from tfenv.spec.request import Finder, Request
 from tfenv.target.model import Target
 from tfenv.wording import command_line
 
@@ -65,6 +66,8 @@ def team_at(path: Path, options: Request) -> Team | None:
 
 def overridden(request: Request, options: Request) -> Request:
     """The request with the user's options on top. A package that they name replaces the one of that name."""
+    if options.finder != Finder() or options.hashes:
+        progress.warn("beside a PATH, a requirements file's hashes and its options other than indexes are not applied")
     named = {wanted.name for wanted in options.wanted() if wanted.name}
     given = [str(wanted.rebased(options.root, request.root)) for wanted in options.wanted()]
 
@@ -76,7 +79,9 @@ def overridden(request: Request, options: Request) -> Request:
 
     return replace(
         request,
-        tf=options.tf or request.tf,
+        tf=None if options.tf_wheel else options.tf or request.tf,
+        tf_wheel=(options.tf_wheel and requirement.rebased(options.tf_wheel, options.root, request.root))
+        or request.tf_wheel,
         python=options.python or request.python,
         requires_python=None if options.python else request.requires_python,
         backend=request.backend if options.backend == "auto" else options.backend,
@@ -95,6 +100,8 @@ def overridden(request: Request, options: Request) -> Request:
 def plans(found: Inference, options: Request, targets: Sequence[Target]) -> list[Plan]:
     """One for each release that the code can run on and the machine too, best first. Raises if there is none."""
     usable, refusal = [], None
+    if options.tf_wheel:
+        found = replace(found, releases=found.releases[:1])
     for release in [options.tf] if options.tf else found.releases:
         try:
             usable.append(_plan(found, release, options, targets))

@@ -61,6 +61,7 @@ class How:
     verify: bool = True
     require_gpu: bool = False
     timeout: float | None = None
+    undone: Sequence[str] = ()  # the arguments of an `add`, which a hint has to repeat once it has been undone
     keep_failed: bool = True  # whether a first build that fails verification stays, for inspection
 
 
@@ -174,7 +175,11 @@ def _check_replacement(state: State, order: Order) -> list[Key]:
 
 def _verify(store: Store, order: Order, layout: Layout) -> Report:
     progress.say("Verifying")
-    in_project = order.team_file is not None
+    if order.team_file:
+        again = ["add", *order.how.undone]
+    else:
+        is_usual = registry.name_of(order.prefix) == order.lock.choice.default_name
+        again = ["create"] if is_usual else ["create", "--prefix", str(order.prefix)]
     return proving.prove(
         layout,
         order.lock,
@@ -182,7 +187,7 @@ def _verify(store: Store, order: Order, layout: Layout) -> Report:
         project=naming.folder_of(order.owner) or order.plan.request.root,
         require_gpu=order.how.require_gpu,
         timeout=order.how.timeout,
-        mend=partial(mending.command, store, order.plan, order.lock, in_project=in_project),
+        mend=partial(mending.command, store, order.plan, order.lock, again),
     )
 
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import datetime
+from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from packaging.version import InvalidVersion, Version
 
@@ -17,17 +19,32 @@ from tfenv.verification.imports import Outcome
 from tfenv.wording import command_line
 
 
-def command(store: Store, plan: Plan, lock: Lock, outcome: Outcome, *, in_project: bool) -> str | None:
-    """Add the package that is missing. Failing that, go back to the day on which the failing package came out."""
+def command(store: Store, plan: Plan, lock: Lock, again: Sequence[str], outcome: Outcome) -> str | None:
+    """Add the package that is missing. Failing that, go back to the day on which the failing package came out.
+
+    `again` is the `add` or `create` command to build on, without the request's own options.
+    """
     package = missing_package(outcome, lock)
     day = None if package else _release_day(store, lock, outcome)
     if not (package or day):
         return None
-    if in_project:
-        return command_line("tfenv", "add", package) if package else command_line("tfenv", "add", "--as-of", day)
+    if again[0] == "add":
+        return command_line("tfenv", *again, *([package] if package else ["--as-of", day]))
     request = replace(plan.request, tf=plan.request.tf or lock.choice.release)
     request = replace(request, packages=(*request.packages, package)) if package else replace(request, as_of=day)
-    return command_line("tfenv", "create", *request.flags())
+    return command_line("tfenv", *again, *request.flags())
+
+
+def without_solving(lock: Lock, prefix: Path, project: Path | None, outcome: Outcome) -> str | None:
+    """For `verify`, which uses no network and does not know the request."""
+    package = missing_package(outcome, lock)
+    if package is None:
+        return None
+    return (
+        command_line("tfenv", "add", package)
+        if project
+        else command_line("tfenv", "run", prefix, "--", "pip", "install", package)
+    )
 
 
 def missing_package(outcome: Outcome, lock: Lock) -> str | None:

@@ -22,6 +22,7 @@ def add(
     group: Group = None,
     conda: FromConda = False,
     tf: options.Tf = None,
+    tf_wheel: options.TfWheel = None,
     python: options.Python = None,
     backend: options.Backend = "auto",
     keras: options.Keras = None,
@@ -36,6 +37,7 @@ def add(
     """Add packages to the project, then lock, install and verify. With no project, start one."""
     settings = tfenv.Request(
         tf=tf,
+        tf_wheel=tf_wheel,
         python=python,
         backend=backend,
         keras=keras,

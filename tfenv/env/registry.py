@@ -9,7 +9,6 @@ from pathlib import Path
 from tfenv import paths
 from tfenv.env import receipt as receipts
 from tfenv.env import turns
-from tfenv.env.receipt import Receipt
 from tfenv.errors import InputError
 from tfenv.locks.fingerprints import fingerprint
 from tfenv.wording import suggestion
@@ -47,16 +46,6 @@ def lookup(env: str | os.PathLike[str]) -> Path:
         if receipts.path_of(prefix).is_file():
             break
     return prefix
-
-
-def find(env: str | os.PathLike[str]) -> tuple[Path, Receipt]:
-    prefix = lookup(env)
-    if receipt := receipts.read(prefix):
-        return prefix, receipt
-    if prefix.exists():
-        hint = "`tfenv doctor` can inspect any environment"
-        raise InputError("foreign-prefix", f"{prefix} is not an environment that tfenv made", hints=[hint])
-    raise not_found(env)
 
 
 def not_found(env: str | os.PathLike[str]) -> InputError:

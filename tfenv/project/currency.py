@@ -8,6 +8,7 @@ from dataclasses import replace
 from tfenv.locks import fingerprints
 from tfenv.locks.model import Lock
 from tfenv.solve.solver import against_hashes
+from tfenv.spec import requirement
 from tfenv.spec.request import Request
 from tfenv.target.model import Target
 
@@ -26,7 +27,7 @@ def is_from_older_reading(lock: Lock, request: Request, targets: Sequence[Target
     """Whether it was current for format 1, which ignored the markers and the name on a TensorFlow line."""
     if lock.format != 1 or lock.inputs is None:
         return False
-    unmarked = [line.partition(";")[0].replace("tensorflow-cpu", "tensorflow") for line in request.tensorflow_lines]
+    unmarked = [f"tensorflow{requirement.parse(line).specifier}" for line in request.tensorflow_lines]
     older = replace(request, packages=(*request.packages, *unmarked), tensorflow_lines=())
     readings = [older] if request.tensorflow_lines else []
     if request.cpu_by_name:

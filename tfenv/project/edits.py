@@ -40,7 +40,8 @@ def name_machines(draft: Draft, targets: Sequence[Target], *, cpu: bool) -> None
 
 def describe(draft: Draft, request: Request, lock: Lock, evidence: Mapping[str, str]) -> None:
     """Fill a new team file with what was inferred, each choice with its evidence."""
-    draft.set("tf", request.tf, comment=evidence.get("tensorflow"))
+    if request.tf and not request.tf_wheel:
+        draft.set("tf", request.tf, comment=evidence.get("tensorflow"))
     draft.set("python", lock.choice.python)
     apply_settings(draft, replace(request, tf=None, python=None, as_of=None))
     if request.allow_unsupported:

@@ -19,22 +19,23 @@ BUNDLED_LOCK = "python-lock.yml"
 
 
 def provide(store: Store, python: str) -> Path:
-    found = store.pythons.get(python) or interpreter.find(store, python)
-    if found is None:
-        needed = packages(store, host_platform(), python)
-        fetch(store, needed)
-        found = interpreter.install(store, python, needed)
-    store.pythons[python] = found
-    return found
+    if found := interpreter.find(store, python):
+        return found
+    needed = packages(store, host_platform(), python)
+    fetch(store, needed)
+    return interpreter.install(store, python, needed)
 
 
 def builder(store: Store, python: str) -> Path:
     """The Python that reads and builds source packages. Many old ones run only on the Python that they are for."""
-    try:
-        return provide(store, python)
-    except FetchError as error:
-        progress.warn(f"source packages are read with tfenv's own Python, not {python}: {error.message}")
-        return Path(sys.executable)
+    if python not in store.builders:
+        try:
+            store.builders[python] = provide(store, python)
+        except FetchError as error:
+            progress.warn(f"source packages are read with tfenv's own Python, not {python}: {error.message}")
+            store.client.cancelled.clear()  # The failed download stopped its fellows, not the run.
+            store.builders[python] = Path(sys.executable)
+    return store.builders[python]
 
 
 def packages(store: Store, platform: str, python: str) -> list[Package]:

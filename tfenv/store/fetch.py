@@ -31,7 +31,7 @@ class Store:
     cache: Cache
     beside: Path | None = None  # the lock's folder: in a bundle, the files are there
 
-    pythons: dict[str, Path] = field(default_factory=dict)  # those that this run has found, by version
+    builders: dict[str, Path] = field(default_factory=dict)  # the Python that builds source packages, by version
 
     def path(self, package: Package) -> Path:
         return self.cache.file(package.sha256, package.filename)
