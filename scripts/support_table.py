@@ -59,13 +59,14 @@ LOCKS = f"""
 |---|---|
 | {CHECKED} | Built on Linux with no GPU. It passed [verification](verification.md). Under `env -i` it listed the GPU of a [stand-in driver](development.md#tests), which TensorFlow does only after opening every CUDA library. A Keras model with a Conv2D and an LSTM trained, saved and loaded, and TensorBoard served its log. |
 | {WINE} | Built by tfenv for Windows under Wine. It passed verification and listed the stand-in GPU. |
-| {BUILT} | Built, and its kernels read, but 1.13 cannot be imported without a real driver. |
+| {BUILT} | Built, but 1.13 cannot be imported without a real driver. |
 | {UNBUILT} | Solved and shipped, never built. |
 
-A stack is named by its backend, CUDA and cuDNN. Where there are several, the driver and GPUs decide.
+A stack is named by its backend, CUDA and cuDNN. Where there are several, the driver and GPUs decide. A lock whose
+kernels were not read also went without verification's `matmul`, `float16`, `tf32` and `lstm` stages.
 
-| TensorFlow | Python | system | stacks | checked |
-|---|---|---|---|---|
+| TensorFlow | Python | system | stacks | checked | kernels read |
+|---|---|---|---|---|---|
 """  # noqa: E501
 
 FOOT = """
@@ -144,10 +145,11 @@ def _locks(releases: Sequence[str]) -> Iterator[list[str]]:
         grouped: dict[tuple[str, ...], list[str]] = {}
         for choice in (plan.choice for plan in shipped.plans([release])):
             system = "Windows" if choice.platform == "win-64" else "Linux"
-            row = (choice.tensorflow, choice.python, system, passed(choice.lock_key) or UNBUILT)
+            read = "yes" if _current(choice.lock_key).get("kernels") else "no"
+            row = (choice.tensorflow, choice.python, system, passed(choice.lock_key) or UNBUILT, read)
             grouped.setdefault(row, []).append(f"{choice.backend} {choice.cuda} / {choice.cudnn}")
-        for (*start, outcome), stacks in grouped.items():
-            yield [*start, ", ".join(stacks), outcome]
+        for (*start, outcome, read), stacks in grouped.items():
+            yield [*start, ", ".join(stacks), outcome, read]
 
 
 def _rows(rows: Iterable[list[str]]) -> str:
