@@ -3,6 +3,7 @@
 import datetime
 import json
 import os
+import shutil
 import subprocess
 
 import pytest
@@ -28,6 +29,8 @@ class Project:
         return self
 
     def git(self, *words, day="2020-01-01"):
+        if not shutil.which("git"):
+            pytest.skip("needs git")
         dates = {f"GIT_{who}_DATE": f"{day}T12:00:00Z" for who in ("AUTHOR", "COMMITTER")}
         command = ["git", "-c", "user.name=t", "-c", "user.email=t@example.invalid", *words]
         subprocess.run(command, cwd=self.root, env=os.environ | dates, check=True, capture_output=True)

@@ -10,9 +10,10 @@ from pathlib import Path
 
 import pytest
 import toys
-from conftest import installed, linux_only, output, python_in, start, toy_request
+from conftest import installed, output, python_in, start, toy_request
 
-pytestmark = linux_only
+if sys.platform != "linux":
+    pytest.skip("needs fork, and Linux's signals", allow_module_level=True)
 ENV = Path("env")
 NEVER = 10**6
 

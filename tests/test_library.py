@@ -179,5 +179,5 @@ def test_a_huge_line_of_addresses_is_explained():
 
 
 def test_a_project_file_of_blank_lines_is_passed_over(cli, tmp_path):
-    (tmp_path / "pyproject.toml").write_text("\n" * 1_000_000)
+    (tmp_path / "pyproject.toml").write_bytes(b"\n" * 1_000_000)
     assert cli("plan", "--json").json["tensorflow"]

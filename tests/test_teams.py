@@ -244,17 +244,17 @@ def test_a_mirrors_login_is_used_and_never_written_down(cli, server, backend, ho
 def test_a_companys_certificate_is_needed_and_is_enough(cli, catalogue, toy_lock, monkeypatch, tmp_path):
     lock, authority = toy_lock(), trustme.CA()
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    authority.issue_cert("127.0.0.1").configure_cert(context)
+    authority.issue_cert("localhost").configure_cert(context)
     secure = toys.Server(*catalogue)
     secure.socket = context.wrap_socket(secure.socket, server_side=True)
     monkeypatch.delenv("REQUESTS_CA_BUNDLE", raising=False)
-    monkeypatch.setenv("TFENV_INDEX_URL", f"{secure.url.replace('http', 'https')}/simple")
+    monkeypatch.setenv("TFENV_INDEX_URL", f"https://localhost:{secure.server_port}/simple")
     with secure:
         assert cli("create", "--lock", lock, "--json", code=4).cause == "untrusted-certificate"
         authority.cert_pem.write_to_path(tmp_path / "company.pem")
         monkeypatch.setenv("PIP_CERT", str(tmp_path / "company.pem"))
         cli("create", *toy_request(), "--no-verify")
-        monkeypatch.setenv("TFENV_INDEX_URL", f"https://localhost:{secure.server_port}/simple")
+        monkeypatch.setenv("TFENV_INDEX_URL", f"https://127.0.0.1:{secure.server_port}/simple")
         cli("cache", "clean")
         assert cli("create", "--lock", lock, "-n", "other", "--json", code=4).cause == "untrusted-certificate"
 

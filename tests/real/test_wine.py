@@ -76,13 +76,33 @@ def env(wine):
     return wine.build("--tf", "2.10", "--prefix", "C:\\my envs\\caf\u00e9")
 
 
-def test_the_quick_tests_pass_on_windows_python(wine):
+# Each takes several times longer here, so CI runs those that lean most on how Windows treats files and processes.
+ON_WINDOWS_FIRST = (
+    "anywhere_in_the_prefix or fails_verification_leaves or first_add or caller_is_killed "
+    "or certificate or builds_once or mends_a_foreign"
+)
+
+
+@pytest.mark.parametrize(
+    "chosen", [pytest.param(ON_WINDOWS_FIRST, id="some"), pytest.param("", id="all", marks=pytest.mark.slow)]
+)
+def test_the_quick_tests_pass_on_windows_python(wine, chosen):
     for name in ("tests", "scripts", "docs", "examples"):
         shutil.rmtree(wine.drive / "checkout" / name, ignore_errors=True)
         shutil.copytree(ROOT / name, wine.drive / "checkout" / name, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "pyproject.toml", wine.drive / "checkout")
     said = wine.run(
-        "python", "-m", "pytest", "-q", "-n", "2", "--tb=short", r"--basetemp=C:\t", cwd=wine.drive / "checkout"
+        "python",
+        "-m",
+        "pytest",
+        "-q",
+        "-n",
+        "2",
+        "-k",
+        chosen,
+        "--tb=short",
+        r"--basetemp=C:\t",
+        cwd=wine.drive / "checkout",
     ).out
     assert " passed" in said
 

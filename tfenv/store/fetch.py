@@ -75,6 +75,8 @@ def fetch(
     meanwhile: Callable[[], None] | None = None,
 ) -> None:
     """While other files are still coming, `then` gets each large one by itself, and the small ones together."""
+    if store.client.cancelled.is_set():
+        raise CancelledError
     packages = [package for package in packages if package.is_file]
     missing = [package for package in packages if not store.has(package)]
     remote = [package for package in missing if not (store.bundled(package) or _is_local(package))]
