@@ -144,6 +144,15 @@ def test_a_companions_compiled_operations_are_loaded(cli, server):
     assert "undefined symbol" in cli("create", *toy_request(), "--with", "tensorflow-io==0.37.1", code=6).err
 
 
+def test_a_companions_gpu_operations_beside_a_cpu_build_are_a_warning(cli, server):
+    contents = {
+        "tensorflow_io/__init__.py": "",
+        "tensorflow_io/python/ops.py": "raise OSError('undefined symbol: cudaGetDevice')",
+    }
+    server.offer(toys.wheel("tensorflow-io", "0.37.1", contents))
+    assert "tensorflow_io needs a CUDA build" in cli("create", *toy_request(), "--with", "tensorflow-io==0.37.1").err
+
+
 def somebodys_code(folder, requirements):
     texts = {
         "requirements.txt": requirements,

@@ -42,7 +42,7 @@ def prove(
     failed = [outcome for outcome in outcomes if outcome.error and not outcome.system_lacks]
     for outcome in excused:
         hint = "; opencv-python-headless does not" if outcome.module == "cv2" else ""
-        progress.warn(f"{outcome.module} needs {outcome.system_lacks}, which this machine lacks{hint}: {outcome.error}")
+        progress.warn(f"{outcome.module} needs {outcome.system_lacks}, which is not here{hint}: {outcome.error}")
 
     check: dict[str, Any] = {"stage": "packages", "device": None}
     if not failed:

@@ -41,6 +41,8 @@ class Outcome:
     @property
     def system_lacks(self) -> str | None:
         """The display or library that it fails for want of, if that is all."""
+        if re.search(r"undefined symbol: _*cuda[A-Z]", self.error or ""):
+            return "a CUDA build of TensorFlow for some of its compiled operations"
         match = _FROM_SYSTEM.search(self.error or "")
         if match is None:
             return None
