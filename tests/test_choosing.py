@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,9 @@ import toys
 from conftest import installed, linux_only, output, python_in, toy_request
 
 import tfenv
+from tfenv.api import adopting
 from tfenv.locks import files
+from tfenv.project.inference import infer
 
 OPEN = ["--cpu", "--python", toys.PYTHON]
 
@@ -144,13 +147,14 @@ def test_a_companions_compiled_operations_are_loaded(cli, server):
     assert "undefined symbol" in cli("create", *toy_request(), "--with", "tensorflow-io==0.37.1", code=6).err
 
 
-def test_a_companions_gpu_operations_beside_a_cpu_build_are_a_warning(cli, server):
+def test_addons_whose_compiled_operations_are_for_another_release_is_a_warning(cli, server):
     contents = {
-        "tensorflow_io/__init__.py": "",
-        "tensorflow_io/python/ops.py": "raise OSError('undefined symbol: cudaGetDevice')",
+        "tensorflow_addons/__init__.py": "",
+        "tensorflow_addons/utils/resource_loader.py": "abi_is_compatible = bool",
     }
-    server.offer(toys.wheel("tensorflow-io", "0.37.1", contents))
-    assert "tensorflow_io needs a CUDA build" in cli("create", *toy_request(), "--with", "tensorflow-io==0.37.1").err
+    server.offer(toys.wheel("tensorflow-addons", "0.23.0", contents))
+    said = cli("create", *toy_request(), "--with", "tensorflow-addons==0.23.0").err
+    assert "tensorflow_addons needs another release of TensorFlow for its compiled operations" in said
 
 
 def somebodys_code(folder, requirements):
@@ -212,3 +216,18 @@ def test_a_gpu_that_cannot_run_the_code_never_moves_it_to_the_cpu_or_to_2_x(cli,
     (tmp_path / "requirements.txt").write_text("tensorflow==1.12.0")
     moved = cli("plan", ".", "--driver", "470", "--gpu", "6.1", "--json").json
     assert moved["tensorflow"].startswith("1.13") and "moved from TensorFlow 1.12.0" in moved["warnings"][0]["message"]
+
+
+def test_a_guarded_name_that_the_release_turns_out_to_lack_moves_the_release(tmp_path):
+    found = replace(
+        infer(somebodys_code(tmp_path / "code", "pandas"), platform="linux-64"), releases=("2.9", "2.10", "2.12")
+    )
+    failure = tfenv.VerificationError(
+        "import-failed",
+        "",
+        found="No module named 'tensorflow.keras.saving'",
+        hints=(),
+        result={"verification": {"checks": []}},
+    )
+    assert adopting._mended(found, failure, is_release_open=True).releases == ("2.12",)
+    assert adopting._mended(found, failure, is_release_open=False) is None

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 import toys
-from conftest import commit, installed, output, spawn
+from conftest import commit, installed, output, spawn, toy_request
 from uv import find_uv_bin
 
 from real.helpers import stage
@@ -94,3 +94,15 @@ def test_code_from_2019_runs_after_create_with_its_folder(tmp_path):
     assert made.json["tensorflow"] == "1.15.5" and "loosened numpy==1.13.1" in made.err
     spawn("run", "--", "python", "-c", "import old; assert old.train() >= 0", cwd=code)
     assert 'tf = "1.15"' in Path(code, "tfenv.toml").read_text()
+
+
+def test_setuptools_still_finds_a_flat_project_beside_its_locks(tmp_path):
+    work = write(
+        tmp_path / "work",
+        {"pyproject.toml": SETUPTOOLS.format("flat"), "flat/__init__.py": "", "flat/inner/__init__.py": ""},
+    )
+    with toys.Server(dict([toys.tensorflow("tensorflow-cpu", f"{toys.RELEASE}.0")]), []) as quick:
+        spawn("add", "-e", ".", *toy_request(), "--index", f"{quick.url}/simple", "--no-verify", cwd=work)
+        spawn("remove", cwd=work)
+        assert "takes lockfiles/ for a second package" in spawn("create", "--no-verify", cwd=work).err
+    output(work / ".venv/bin/python", "-c", "import flat.inner")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +12,8 @@ from tfenv.api import editing, inferring, locking, refusals, supplied
 from tfenv.api.installing import Created, How, check_buildable
 from tfenv.api.planning import Place, Selection
 from tfenv.backends.building import BuildError
+from tfenv.catalog import api_names
+from tfenv.dotted import minor
 from tfenv.env import kernel, registry, turns
 from tfenv.errors import IncompatibleError, InputError, VerificationError
 from tfenv.locks import files
@@ -48,7 +51,7 @@ def adopt(
         try:
             return _build(found, solved, where, replace(how, keep_failed=False))
         except (BuildError, VerificationError) as error:
-            mended = _mended(found, error)
+            mended = _mended(found, error, is_release_open=not (options.tf or options.tf_wheel))
             if mended is None and isinstance(error, BuildError):
                 raise
         if mended is None:
@@ -72,11 +75,17 @@ def _build(found: Inference, solved: Solved, where: tuple[str, str], how: How) -
     return replace(made, plan=replace(made.plan, reasons=solved.plan.reasons, inferred=solved.plan.inferred))
 
 
-def _mended(found: Inference, error: BuildError | VerificationError) -> Inference | None:
+def _mended(found: Inference, error: BuildError | VerificationError, *, is_release_open: bool) -> Inference | None:
     """What to try next, if the failure itself says what is wrong."""
     if isinstance(error, VerificationError):
         checks = error.result["verification"]["checks"]
         needs = [line for check in checks for line in check.get("needs", ()) if line not in found.packages]
+        if is_release_open and (releases := _with_missing_name(found, error.found or "")):
+            progress.warn(
+                f"moved to TensorFlow {releases[0]}, which has a name that the code turned out to need: {error.found}"
+            )
+            why = f"{releases[0]}: the nearest release with every name that importing the project needs"
+            return replace(found, releases=releases, evidence={**found.evidence, "tensorflow": why})
         if needs:
             progress.say(f"Adding {', '.join(needs)}, which an import turned out to need")
         return replace(found, packages=(*found.packages, *needs)) if needs else None
@@ -151,6 +160,23 @@ def _solve(found: Inference, options: Request, targets: Sequence[Target], how: H
             return replace(solved, plan=replace(solved.plan, reasons=reasons, inferred=plan.inferred))
     assert failure is not None
     raise failure
+
+
+def _with_missing_name(found: Inference, failure: str) -> tuple[str, ...]:
+    """The candidates that have the name which an import lacked, if the first does not. Reading skips guarded names."""
+    forms = (
+        r"No module named '([\w.]+)'()",
+        r"module '([\w.]+)' has no attribute '(\w+)'",
+        r"name '(?P<last>\w+)' from '([\w.]+)'",
+    )
+    for form in forms:
+        if match := re.search(form, failure):
+            parts = match.groups()[::-1] if "last" in match.groupdict() else match.groups()
+            name = re.sub(r"^tensorflow(_core)?\b", "tf", ".".join(filter(None, parts)))
+            having = api_names.releases_with(name) if name.startswith(("tf.", "keras.")) else ()
+            if minor(found.releases[0]) not in having:
+                return tuple(release for release in found.releases if minor(release) in having)
+    return ()
 
 
 def _spelt(prefix: Path, folder: Path) -> str:

@@ -25,6 +25,12 @@ class BuildError(InstallError):
 
     package: Package
 
+    @classmethod
+    def of(cls, package: Package, message: str, hint: str) -> BuildError:
+        error = cls("install-failed", message, hints=[hint])
+        error.package = package
+        return error
+
 
 def wheel_for(store: Store, package: Package, python: str, builder: Callable[[], Path]) -> Path:
     """The wheel to install: the locked file, or one that the builder's Python made from its source."""

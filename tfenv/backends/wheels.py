@@ -48,6 +48,10 @@ def stage(store: Store, packages: Sequence[Package], layout: Layout, staged: Lay
         if package.name not in installed:
             hint = "run `tfenv lock` if its name has changed"
             raise InstallError("install-failed", f"{package.url} is not the package {package.name}", hints=[hint])
+        top_level = installed[package.name].folder / "top_level.txt"
+        if package.is_folder and top_level.is_file() and top_level.read_bytes().split() == [b"lockfiles"]:
+            hint = "name its modules with py-modules under [tool.setuptools] in its pyproject.toml"
+            raise building.BuildError.of(package, f"setuptools took lockfiles/ for the code of {package.name}", hint)
         paths.write_all(provenance.corrected(paths.unlimited(installed[package.name].folder), package))
 
 

@@ -25,7 +25,10 @@ def attempt(task: Dict[str, Any]) -> Dict[str, Any]:
                 return {"status": "skipped"}
         importlib.import_module(task["module"])
         if task["ops"]:
-            exec(task["ops"], {})
+            try:
+                exec(task["ops"], {})
+            except UserWarning as need:
+                return {"status": "failed", "error": "the rest of it imports", "ops_need": str(need)}
     except BaseException as error:
         frames = traceback.extract_tb(sys.exc_info()[2])
         files = [frame.filename for frame in frames if not frame.filename.startswith("<")]

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
 import requests.certs
 from uv import find_uv_bin
 
-from tfenv import paths, process
+from tfenv import paths, process, progress
 from tfenv.catalog import recipes
 from tfenv.store import git
 from tfenv.store.cache import Cache
 from tfenv.store.client import Client
+
+_FIND_ONLY = 'tfenv works round that, but for pip put include = ["{}*"] under [tool.setuptools.packages.find]'
 
 
 def run(
@@ -36,10 +39,23 @@ def run_building(
     facts = recipes.table("building")
     variables = facts["variables"] | dict(env or {})
     result = run(cache, *arguments, client=client, env=variables)
+    if result.code and (package := _beside_the_locks(result.stderr)):
+        progress.warn(f"setuptools takes lockfiles/ for a second package; {_FIND_ONLY.format(package)}")
+        settings = f"[options]\npackages = find_namespace:\n[options.packages.find]\ninclude = {package}, {package}.*\n"
+        paths.write(cache.scratch / "discovery.cfg", settings)
+        variables["DIST_EXTRA_CONFIG"] = str(cache.scratch / "discovery.cfg")
+        result = run(cache, *arguments, client=client, env=variables)
     if not (result.code and any(sign in result.stderr for sign in facts["older_tools_signs"])):
         return result
     paths.write(cache.scratch / "older-tools.txt", "\n".join(facts["older_tools"]))
     return run(cache, *arguments, "--build-constraints", "older-tools.txt", client=client, env=variables)
+
+
+def _beside_the_locks(report: str) -> str | None:
+    """A project's one package, if setuptools no longer finds it by itself because of the folder that tfenv added."""
+    found = re.search(r"top-level packages discovered in a flat-layout: \['(\w+)', '(\w+)'\]", " ".join(report.split()))
+    others = set(found.groups()) - {"lockfiles"} if found else set()
+    return others.pop() if len(others) == 1 else None
 
 
 def _network_variables(cache: Cache, client: Client) -> dict[str, str]:

@@ -36,13 +36,14 @@ class Outcome:
     package: str | None  # the distribution that it is from, unless it is the project's own
     error: str | None = None
     missing: str | None = None  # the module that it needs and cannot find
+    ops_need: str | None = None  # what a companion's compiled operations need, where the rest of it works
     raised_in: str | None = None  # the distribution whose code raised the error
 
     @property
     def system_lacks(self) -> str | None:
         """The display or library that it fails for want of, if that is all."""
-        if re.search(r"undefined symbol: _*cuda[A-Z]", self.error or ""):
-            return "a CUDA build of TensorFlow for some of its compiled operations"
+        if self.ops_need:
+            return self.ops_need
         match = _FROM_SYSTEM.search(self.error or "")
         if match is None:
             return None
@@ -73,6 +74,7 @@ def run(layout: Layout, lock: Lock, project: Path | None, timeout: float | None)
                         package=package,
                         error=entry.get("error"),
                         missing=entry.get("missing"),
+                        ops_need=entry.get("ops_need"),
                         raised_in=owner,
                     )
                 )
