@@ -20,7 +20,7 @@ from pathlib import Path
 import shipped
 from uv import find_uv_bin
 
-from tfenv import paths
+from tfenv import __version__, paths
 from tfenv.store import indexes
 from tfenv.store.client import Client
 from tfenv.store.download import download
@@ -219,7 +219,7 @@ def page(rows: list[Row], notes: list[str], speed: float) -> str:
         "",
         "<!-- Written by scripts/benchmark.py. -->",
         "",
-        "TensorFlow 2.9 unless it says otherwise.",
+        f"Measured with tfenv {__version__}, on TensorFlow 2.9 unless it says otherwise.",
         "",
     ]
     lines += ["| work | tfenv | peer | its time | ratio | goal |", "|---|---|---|---|---|---|"]
