@@ -45,7 +45,9 @@ def home(request, tmp_path, monkeypatch):
     if any(request.node.get_closest_marker(name) for name in ("real", "wine")):
         return None
     for name in list(os.environ):
-        if name.upper().startswith(("PIP_", "UV_", "CONDA", "XDG_", "CUDA_")) or name.upper().endswith("_PROXY"):
+        if name.upper().startswith(("PIP_", "UV_", "CONDA", "VIRTUAL_ENV", "XDG_", "CUDA_")) or name.upper().endswith(
+            "_PROXY"
+        ):
             monkeypatch.delenv(name)
     folder = tmp_path / "home"
     folder.mkdir()
