@@ -15,6 +15,7 @@ import tfenv
 from tfenv.api import adopting
 from tfenv.locks import files
 from tfenv.project.inference import infer
+from tfenv.solve.failures import NoSolutionError
 
 OPEN = ["--cpu", "--python", toys.PYTHON]
 
@@ -42,6 +43,16 @@ def test_a_package_moves_an_open_release_and_is_not_taken_years_old_to_keep_it(c
     assert versions(locked)["splitter"] == "1.0" and "splitter is held at 1.0, from 2015; its newest is 2.0" in said
     refused = cli("lock", *toy_request(), "--with", "splitter==2.0", code=4).err
     assert f"tensorflow=={toys.OTHER_RELEASE}.0" in refused and "binary" not in refused and "aliases" not in refused
+
+
+def test_the_release_that_a_packages_newest_version_needs_is_tried_next(cli, server):
+    server.offer(toys.wheel("splitter", "1.0", requires=["tensorflow==1.14.0"]))
+    for version in ("2.0", "2.1"):
+        server.offer(toys.wheel("splitter", version, requires=[f"tensorflow=={toys.OTHER_RELEASE}.0"]))
+    with pytest.raises(NoSolutionError) as raised:
+        tfenv.lock(tfenv.Request(tf=toys.RELEASE, cpu=True, python=toys.PYTHON, packages=["splitter"]))
+    assert raised.value.tensorflow_wanted == f"=={toys.OTHER_RELEASE}.0"
+    assert f"splitter>=2.0 depends on tensorflow=={toys.OTHER_RELEASE}.0" in lock(cli, *OPEN, "--with", "splitter")[1]
 
 
 def test_a_package_with_wheels_for_another_python_moves_the_python_before_anything_is_compiled(cli, server):

@@ -4,8 +4,15 @@ from __future__ import annotations
 
 import re
 
+from packaging.specifiers import SpecifierSet
+
 from tfenv.errors import FetchError
 from tfenv.solve.job import Job
+
+_LIMIT = r"(?:[<>=!]=|[<>])\d+(?:\.\d+)*"
+_NEWEST_WANTS = re.compile(
+    rf"(?:(?<!\S)[\w.-]+>=[\w.]+ depends|all versions of \S+ depend) on tensorflow({_LIMIT}(?:,{_LIMIT})*)"
+)
 
 
 class NoSolutionError(FetchError):
@@ -13,8 +20,10 @@ class NoSolutionError(FetchError):
 
     @property
     def reason(self) -> str:
-        """The first sentence of uv's account."""
+        """What a package's newest version asks of TensorFlow, or else the first sentence of uv's account."""
         text = " ".join((self.found or self.message).split()).rpartition("resolving dependencies")[2].lstrip(": ")
+        if newest := _NEWEST_WANTS.search(text):
+            return newest[0]
         return re.split(
             r", we can conclude|\. [A-Z]| hint:",
             text.removeprefix("error: ").removeprefix("cause: ").removeprefix("Because "),
@@ -38,6 +47,11 @@ class NoSolutionError(FetchError):
         """Whether the trouble is that package itself: there is none, or none that can be installed."""
         forms = r"NAME was not found|no versions of NAME\b|build `NAME\b|NAME\S* ha(s|ve) no (usable )?wheels"
         return bool(re.search(forms.replace("NAME", re.escape(name)), self.found or ""))
+
+    @property
+    def tensorflow_wanted(self) -> SpecifierSet:
+        """What the packages' newest versions ask of TensorFlow, as far as uv's account says."""
+        return SpecifierSet(",".join(_NEWEST_WANTS.findall(" ".join((self.found or "").split()))))
 
     @property
     def is_about_python(self) -> bool:

@@ -113,7 +113,9 @@ class _Search:
         """The first plan that can be solved, and why the one at the head could not. Compiling is the last resort."""
         failures: list[tuple[Plan, NoSolutionError]] = []
         hopeless: set[str] = set()
-        for plan in plans:
+        waiting = list(plans)
+        while waiting:
+            plan = waiting.pop(0)
             if plan.choice.tensorflow in hopeless:
                 continue
             try:
@@ -124,6 +126,9 @@ class _Search:
                     break
                 if not error.is_about_python:
                     hopeless.add(plan.choice.tensorflow)
+                # A solve that fails can take half a minute, so the releases that the packages name go first.
+                wanted = error.tensorflow_wanted
+                waiting.sort(key=lambda other: other.choice.tensorflow not in wanted)
         for plan, failure in failures:
             if compiling and isinstance(failure, NeedsCompilerError):
                 return self._solve(plan, floors, compiling=True), failures[0][1].reason
