@@ -35,6 +35,15 @@ LONGEST_WAIT = 300.0
 _PASSING = {408, 425, 429, 500, 502, 503, 504}
 
 
+def _system_trust() -> ssl.SSLContext:
+    """On Windows, OpenSSL checks against the system's store: under Wine, truststore accepts an unknown authority."""
+    if os.name != "nt":
+        return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.load_default_certs()
+    return context
+
+
 class NotFoundError(FetchError):
     """The server has no such file."""
 
@@ -165,7 +174,7 @@ class Client:
 
     @cached_property
     def _session(self) -> requests.Session:
-        context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        context = _system_trust()
         for bundle in (requests.certs.where(), *self.settings.certificates):  # type: ignore[attr-defined]
             try:
                 context.load_verify_locations(bundle)
