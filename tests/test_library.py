@@ -138,7 +138,7 @@ def test_no_password_survives_whatever_it_holds(before, after, scheme):
         "git+https://git.example/lab/tools@v1.2",
         "git+ssh://git@git.example/tools.git@feature/x",
         "https://feeds.example/lab@Release/simple/",
-        "http://mirror:8080/lab@Release/simple/",
+        "http://localhost:8080/lab@Release/simple/",
         "file:///home/a@b.example/x",
         "C:\\Users\\a@b.example\\x",
         "git@git.example:lab/tools.git",
