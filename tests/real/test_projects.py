@@ -81,10 +81,10 @@ def test_code_from_2019_runs_after_create_with_its_folder(tmp_path):
     model = (
         "import keras\nimport numpy as np\nimport tensorflow as tf\n"
         "def train():\n"
-        "    flatten = keras.layers.Lambda(tf.contrib.layers.flatten, input_shape=(2, 2))\n"
-        "    net = keras.Sequential([flatten, keras.layers.Dense(1)])\n"
+        "    rows = keras.backend.eval(tf.contrib.layers.flatten(tf.constant(np.ones((2, 2, 2), np.float))))\n"
+        "    net = keras.Sequential([keras.layers.Dense(1, input_shape=(4,))])\n"
         "    net.compile('sgd', 'mse')\n"
-        "    return net.train_on_batch(np.ones((2, 2, 2), np.float), np.ones(2))\n"
+        "    return net.train_on_batch(rows, np.ones(2))\n"
     )
     code = write(
         tmp_path / "code",
