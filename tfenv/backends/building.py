@@ -71,6 +71,7 @@ def source_folder(store: Store, package: Package) -> Path:
 
 
 def run_builder(store: Store, package: Package, *arguments: str | Path) -> None:
+    progress.say(f"Building {package.name} runs its code")
     result = uv.run_building(store.cache, *arguments, client=store.client)
     if result.code:
         error = engine_error(f"{package.name} from source", result)

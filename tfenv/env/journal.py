@@ -19,6 +19,7 @@ from tfenv.wording import some
 
 _OPEN, _COMMITTED = "journal", "committed"
 _STAGE, _ASIDE, _ADDED = "new", "old", "added.json"
+_DECIDER = "decider"
 
 
 class Journal:
@@ -60,12 +61,15 @@ def changing(prefix: Path) -> Iterator[Journal]:
     try:
         yield journal
         if journal.steps:
-            with suppress(OSError):
-                paths.delete(prefix / META / _COMMITTED)
-            (prefix / META / _COMMITTED).mkdir(exist_ok=True)
-            (prefix / META / _OPEN).rename(prefix / META / _COMMITTED / os.urandom(2).hex())
+            _commit(prefix)
     finally:
         recover(prefix)
+
+
+def commit_when_empty(prefix: Path, folder: Path) -> None:
+    """Call it after the last step. The change counts as committed once that folder is empty, whatever ends the run."""
+    if (prefix / META / _OPEN).is_dir():
+        paths.write(prefix / META / _OPEN / _DECIDER, paths.relative(folder, prefix))
 
 
 def is_pending(prefix: Path) -> bool:
@@ -75,6 +79,8 @@ def is_pending(prefix: Path) -> bool:
 
 def recover(prefix: Path) -> bool:
     """Undo a change that was not committed, and say whether there was one. It can itself be killed and run again."""
+    if _is_decided(prefix):
+        _commit(prefix)
     with suppress(OSError):  # Windows cannot delete a program while it runs. The next change tries again.
         paths.delete(prefix / META / _COMMITTED)
     folder = prefix / META / _OPEN
@@ -85,6 +91,21 @@ def recover(prefix: Path) -> bool:
         _undo(prefix, step)
     paths.delete(folder)
     return True
+
+
+def _commit(prefix: Path) -> None:
+    with suppress(OSError):
+        paths.delete(prefix / META / _COMMITTED)
+    (prefix / META / _COMMITTED).mkdir(exist_ok=True)
+    (prefix / META / _OPEN).rename(prefix / META / _COMMITTED / os.urandom(2).hex())
+
+
+def _is_decided(prefix: Path) -> bool:
+    try:
+        way = os.fsdecode((prefix / META / _OPEN / _DECIDER).read_bytes())
+        return not any((prefix / way).iterdir())
+    except (OSError, ValueError):
+        return False
 
 
 def _undo(prefix: Path, step: Path) -> None:
