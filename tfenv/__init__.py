@@ -8,7 +8,17 @@
 `__init__.pyi` lists the public API. Each name is imported when first used, so that the command line starts fast.
 """
 
-import lazy_loader
-
 __version__ = "0.2.0"
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+
+def __getattr__(name: str) -> object:
+    # Nothing is imported at the top: `python -m tfenv` runs this file while the current folder is still on the path.
+    import lazy_loader
+
+    get, _, names = lazy_loader.attach_stub(__name__, __file__)
+    globals().update(__getattr__=get, __all__=names)
+    return names if name == "__all__" else get(name)
+
+
+def __dir__() -> object:
+    return globals().get("__all__") or __getattr__("__all__")

@@ -1,86 +1,49 @@
-"""The command line: options and rendering only. This module turns every outcome into output and an exit code."""
+"""The command line: options and rendering only.
 
-from __future__ import annotations
+Nothing slow is imported before `main` has begun, since a Ctrl-C until then would end in a traceback.
+"""
 
-import gc
-import io
 import os
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
-from typing import NoReturn
 
-import typer
-
-from tfenv import progress
-from tfenv.cli import render, signals
-from tfenv.cli.app import COMMANDS, app
-from tfenv.cli.listener import Terminal
-from tfenv.errors import InputError, TfenvError
-
-# Terraform's version manager has the same name.
-_TERRAFORM_VERBS = {"install": "create", "use": "run", "list": "envs", "pin": "lock", "init": "create", "exec": "run"}
-_TERRAFORM_VERBS |= {"uninstall": "remove", "list-remote": "versions"}
+_INTERRUPTED = 130
 
 
-def main() -> NoReturn:
+def main() -> None:
+    """Run this process's command line, and end the process."""
+    try:
+        _exit(_run())
+    except KeyboardInterrupt:  # It came before the command began, or while the command was reporting an earlier one.
+        os._exit(_INTERRUPTED)
+
+
+def invoke(arguments: list[str]) -> int:
+    """Run one command line and return its exit code."""
+    from tfenv.cli import invoking
+
+    return invoking.invoke(arguments)
+
+
+def _run() -> int:
+    import gc
+    import io
+
+    from tfenv.cli import signals
+
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # A console that is not UTF-8 must not end the run.
     gc.set_threshold(100_000)  # A run is short, and collecting at the usual rate takes a tenth of it.
+    with signals.exiting(_INTERRUPTED):
+        from tfenv.cli import invoking
     signals.install()
-    code = invoke(sys.argv[1:])
+    return invoking.invoke(sys.argv[1:])
+
+
+def _exit(code: int) -> None:
     for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()
         except OSError:
             code = code or 141
     os._exit(code)  # After Ctrl-C a download thread may still sit in a read. All that must last is already on disk.
-
-
-def invoke(arguments: Sequence[str]) -> int:
-    """Run one command line and return its exit code."""
-    own = arguments[: arguments.index("--")] if "--" in arguments else arguments
-    code = None
-    try:
-        with Terminal() as terminal, progress.listening(terminal):
-            return _dispatch(list(arguments))
-    except typer.Exit as done:
-        return done.exit_code
-    except BrokenPipeError:
-        return 141
-    except TfenvError as known:
-        error = known
-    except KeyboardInterrupt:
-        error, code = TfenvError("interrupted", "interrupted", hints=["nothing was lost; run it again to go on"]), 130
-    except typer.TyperException as usage:
-        verb = own[0] if own and own[0] in COMMANDS else None
-        error = InputError(
-            "bad-usage", usage.format_message(), hints=[f"see `tfenv {verb + ' ' if verb else ''}--help`"]
-        )
-    except Exception as bug:
-        if os.environ.get("TFENV_TRACEBACK"):
-            raise
-        hint = "please report it; TFENV_TRACEBACK=1 shows where it happened"
-        error = TfenvError(
-            "internal-error", "this is a bug in tfenv", found=f"{type(bug).__name__}: {bug}", hints=[hint]
-        )
-    with suppress(OSError):  # After a hang-up there is no terminal to tell.
-        render.error(error, as_json="--json" in own)
-    return code or error.exit_code
-
-
-def _dispatch(arguments: list[str]) -> int:
-    if arguments and arguments[0] in _TERRAFORM_VERBS:
-        hints = [
-            f"did you mean `tfenv {_TERRAFORM_VERBS[arguments[0]]}`?",
-            "this tfenv builds TensorFlow environments; Terraform's version manager is another program",
-        ]
-        raise InputError("bad-usage", f"there is no command `{arguments[0]}`", hints=hints)
-    if arguments[:2] == ["run", "--"]:  # The parser would drop the one sign that no environment is named.
-        arguments.insert(1, "")
-    command = typer.main.get_command(app)
-    if "_TFENV_COMPLETE" in os.environ:
-        command.main(arguments, prog_name="tfenv")
-    with command.make_context("tfenv", arguments or ["--help"]) as context:
-        return int(command.invoke(context) or 0)

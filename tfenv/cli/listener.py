@@ -7,6 +7,7 @@ import threading
 import time
 from typing import TYPE_CHECKING
 
+from tfenv.cli.render import printable
 from tfenv.progress import Listener
 from tfenv.wording import size
 
@@ -35,6 +36,7 @@ class Terminal(Listener):
             self._draw()
 
     def say(self, message: str) -> None:
+        message = printable(message)
         with self._lock:
             self._last_line = time.monotonic()
             if self._status:
@@ -77,4 +79,4 @@ class Terminal(Listener):
             from tfenv.cli.status import Status  # rich is slow to import
 
             self._status = self._status or Status()
-            self._status.show(self._steps[-1], self._done, self._total)
+            self._status.show(printable(self._steps[-1]), self._done, self._total)

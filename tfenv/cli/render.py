@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import sys
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -19,14 +20,23 @@ if TYPE_CHECKING:
 
 Lines = Iterator[str]
 _MARKS = {"passed": "ok", "failed": "FAILED"}
+_COLOUR = re.compile(r"\x1b\[[0-9;]{0,40}m")
+# What a terminal would obey: control characters but for tab and newline, and those that reorder text.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """All output passes here, since it quotes files, programs and servers. A control code is shown as its escape."""
+    text = _COLOUR.sub("", text).replace("\r\n", "\n")
+    return _CONTROL.sub(lambda code: code[0].encode("unicode_escape").decode(), text)
 
 
 def show(as_json: bool, data: Mapping[str, Any], lines: Iterable[str]) -> None:
-    print(json.dumps(data, indent=2) if as_json else "\n".join(lines))
+    print(json.dumps(data, indent=2) if as_json else printable("\n".join(lines)))
 
 
 def aside(lines: Iterable[str]) -> None:
-    print("\n".join(lines), file=sys.stderr, flush=True)
+    print(printable("\n".join(lines)), file=sys.stderr, flush=True)
 
 
 def error(problem: TfenvError, *, as_json: bool) -> None:

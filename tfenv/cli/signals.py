@@ -3,9 +3,24 @@
 from __future__ import annotations
 
 import _thread
+import os
 import signal
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def exiting(code: int) -> Iterator[None]:
+    """While there is nothing to clear up, Ctrl-C just ends the process. An import can turn it into any other error."""
+    earlier = signal.getsignal(signal.SIGINT)
+    if earlier != signal.SIG_IGN:
+        signal.signal(signal.SIGINT, lambda *_: os._exit(code))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, earlier)
 
 
 def install() -> None:
