@@ -9,7 +9,7 @@ from pathlib import Path
 from tfenv import progress
 from tfenv.api import planning, refusals, supplied
 from tfenv.api.planning import Place
-from tfenv.catalog import api_names
+from tfenv.catalog import api_names, recipes
 from tfenv.dotted import minor
 from tfenv.errors import IncompatibleError, InputError
 from tfenv.project import search
@@ -46,6 +46,8 @@ def team_at(path: Path, options: Request) -> Team | None:
         return None
     team = supplied.read_team(found)
     said = team.request
+    if options.latest and said.tf and matching_releases(said) == [recipes.releases()[-1]]:
+        options = replace(options, latest=False)
     if (
         options.tf
         and said.tf
@@ -81,6 +83,7 @@ def overridden(request: Request, options: Request) -> Request:
     return replace(
         request,
         tf=None if options.tf_wheel else options.tf or request.tf,
+        latest=options.latest or request.latest,
         tf_wheel=(options.tf_wheel and requirement.rebased(options.tf_wheel, options.root, request.root))
         or request.tf_wheel,
         python=options.python or request.python,
@@ -101,6 +104,8 @@ def overridden(request: Request, options: Request) -> Request:
 def plans(found: Inference, options: Request, targets: Sequence[Target]) -> list[Plan]:
     """One for each release that the code can run on and the machine too, best first. Raises if there is none."""
     usable, refusal = [], None
+    if options.latest:
+        options = replace(options, tf=refusals.resolve(options, targets).choice.release, latest=False)
     if options.tf_wheel:
         found = replace(found, releases=found.releases[:1])
     for release in [options.tf] if options.tf else found.releases:

@@ -90,7 +90,7 @@ def team_file(project: Place | None, request: Request, lock: Place | None = None
     path = search.team_file(paths.absolute(project)) if project is not None else None
     if path is None or (lock is None and fits_a_project(request)):
         return path
-    hint = "; `tfenv add` puts a package in the project" if request.packages and not request.tf else ""
+    hint = "; `tfenv add` puts a package in the project" if request.packages and not request.tf_as_given else ""
     progress.say(
         f"Leaving {path} out, because {'--lock' if lock is not None else first_option(request)} was given{hint}"
     )

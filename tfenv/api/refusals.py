@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tfenv.errors import IncompatibleError, InputError
-from tfenv.resolve import reasons, rules
+from tfenv.resolve import latest, reasons, rules
 from tfenv.resolve.alternatives import nearest
 from tfenv.resolve.plan import Choice, Plan
 from tfenv.resolve.resolver import Refusal, choose, matching_releases
@@ -21,12 +21,16 @@ def resolve(request: Request, targets: Sequence[Target], *, verb: str = "create"
     """The plan for targets of one platform. Raises IncompatibleError if there is none."""
     request = request.on(targets[0].platform)
     require_usable(request, targets)
-    outcome = choose(request, targets)
+    narrowed = latest.narrowed(request, targets)
+    outcome = choose(narrowed, targets)
     if isinstance(outcome, Plan):
+        if request.latest:
+            why = {**outcome.reasons, "tensorflow": "the newest release that suits the target"}
+            outcome = replace(outcome, request=request, reasons=why)
         faults = [] if request.cpu else _fault_warnings(targets)
         return replace(outcome, warnings=(*faults, *outcome.warnings))
     hints = [finding.hint for finding in outcome.findings if finding.hint]
-    hints += _ways_out(request, targets, verb)
+    hints += _ways_out(replace(narrowed, latest=False), targets, verb)
     raise error(outcome.findings, hints, _conflict(request, targets))
 
 

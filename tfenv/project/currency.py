@@ -7,6 +7,8 @@ from dataclasses import replace
 
 from tfenv.locks import fingerprints
 from tfenv.locks.model import Lock
+from tfenv.resolve import latest
+from tfenv.resolve.resolver import matching_releases
 from tfenv.solve.solver import against_hashes
 from tfenv.spec import requirement
 from tfenv.spec.request import Request
@@ -14,13 +16,21 @@ from tfenv.target.model import Target
 
 
 def is_current(lock: Lock, request: Request, targets: Sequence[Target]) -> bool:
-    if against_hashes(lock, request):
+    if against_hashes(lock, request) or _is_held_below_latest(request, targets):
         return False
     # Format 1 counted a team file's relative channel by its whole path.
     whole = tuple(str(request.root / item) if item.startswith(".") else item for item in request.channels)
-    return any(
-        lock.inputs == fingerprints.of_inputs(form, targets) for form in (request, replace(request, channels=whole))
-    )
+    # Earlier releases did not count a pyproject.toml. Where it adds nothing, their locks are as good.
+    unmarked = replace(request, reads_project=False)
+    forms = (request, unmarked, replace(unmarked, channels=whole))
+    return any(lock.inputs == fingerprints.of_inputs(form, targets) for form in forms)
+
+
+def _is_held_below_latest(request: Request, targets: Sequence[Target]) -> bool:
+    """`latest` is in no fingerprint, so that a new release leaves a lock alone."""
+    if not (request.latest and request.tf):
+        return False
+    return latest.release(request, targets) not in matching_releases(request)
 
 
 def is_from_older_reading(lock: Lock, request: Request, targets: Sequence[Target]) -> bool:

@@ -84,7 +84,7 @@ def parse(path: Path, text: str) -> Team:
         machines=machines or (Machine(Target(platform=host_platform(), name="any machine"), request),),
         names_targets=bool(machines),
         name=name,
-        prefix=paths.absolute(path.parent / paths.expanded(prefix)) if prefix else None,
+        prefix=paths.normal(path.parent / paths.expanded(prefix)) if prefix else None,
         notes=notes,
     )
 
@@ -174,7 +174,7 @@ def _with_settings(request: Request, table: Table) -> Request:
     """The team's request with what a target's table sets in its place."""
     settings: dict[str, Any] = {}
     if tf := table.text("tf", values.tf_version):
-        settings |= {"tf": tf, "tf_wheel": None}
+        settings |= {"tf": tf, "latest": False, "tf_wheel": None}
     if python := table.text("python", values.python_version):
         settings["python"] = python
     if backend := table.text("backend", values.backend):

@@ -73,6 +73,7 @@ def current_build(store: Store, platform: str, python: str) -> list[Package]:
 def builder(store: Store, python: str) -> Path:
     """The Python that reads and builds source packages. Many old ones run only on the Python that they are for."""
     if python not in store.builders:
+        progress.say("Reading or building a package that comes as source runs its code")
         try:
             store.builders[python] = provide(store, python)
         except FetchError as error:

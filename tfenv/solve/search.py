@@ -79,7 +79,7 @@ class _Search:
     dates: dict[str, dict[Version, datetime.date]] = field(default_factory=dict)
 
     def run(self) -> Solved:
-        plans = list(alternatives.open_choices(self.plan))
+        plans = _open_choices(self.plan)
         with process.meanwhile(self.store.client.prepare):
             solved, why = self._first_solution(plans, (), compiling=True)
         floors: list[str] = []
@@ -230,10 +230,15 @@ class _Search:
             self.dates |= dict(zip(missing, found, strict=True))
 
 
+def _open_choices(plan: Plan) -> list[Plan]:
+    plans = alternatives.open_choices(plan)
+    return [other for other in plans if not plan.request.latest or other.choice.release == plan.choice.release]
+
+
 def _still_serves(lock: Lock, plan: Plan) -> bool:
     """These are not in the fingerprint: the machine's glibc, and the hashes that a requirement allows."""
     too_new = any(
         lock.glibc and target.glibc and numbers(target.glibc) < numbers(lock.glibc) for target in plan.targets
     )
-    allowed = any(variants.allows(other, lock.choice) for other in alternatives.open_choices(plan))
+    allowed = any(variants.allows(other, lock.choice) for other in _open_choices(plan))
     return allowed and not too_new and not solver.against_hashes(lock, plan.request)

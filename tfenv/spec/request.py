@@ -33,6 +33,8 @@ class Finder:
     only_binary: tuple[str, ...] = ()  # names, or :all:
     no_binary: tuple[str, ...] = ()
     pre: bool = False
+    # Names that come from one index and no other, each with that index. A name may have a marker.
+    by_name: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +45,7 @@ class Request:
     """
 
     tf: str | None = None
+    latest: bool = False  # the newest release that suits the machine; tf="latest" sets it
     tf_wheel: str | None = None  # the path or address of the wheel to take TensorFlow from
     python: str | None = None
     backend: str = "auto"
@@ -64,6 +67,7 @@ class Request:
     hashes: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
     tensorflow_lines: tuple[str, ...] = ()
     cpu_by_name: bool = field(default=False, compare=False)  # `cpu` is set only because of a tensorflow-cpu line
+    reads_project: bool = field(default=False, compare=False)  # a pyproject.toml's own tables are applied in it
     root: Path = field(default=Path(), compare=False)  # where relative paths start; the current folder by default
     files: tuple[Path, ...] = field(default=(), compare=False)  # the requirements files that it was read from
 
@@ -80,6 +84,7 @@ class Request:
         groups = {name: _parsed(lines) for name, lines in self.groups.items()}
         asked = _parsed(self._lines_of_all_groups())
         self._set(
+            latest=self.latest or values.is_latest(self.tf),
             python=values.python_version(self.python),
             backend=values.backend(self.backend),
             keras=values.keras_version(self.keras),
@@ -110,6 +115,11 @@ class Request:
         return SpecifierSet(values.as_specifier(self.tf) if self.tf else "")
 
     @property
+    def tf_as_given(self) -> str | None:
+        """The value for --tf or the team file."""
+        return self.tf or ("latest" if self.latest else None)
+
+    @property
     def wheel(self) -> TfWheel | None:
         return None if self.tf_wheel is None else wheels.parse(os.fspath(self.tf_wheel))
 
@@ -128,10 +138,16 @@ class Request:
         wanted = _parsed(dict.fromkeys(self._lines_of_all_groups()))
         return [*wanted, self.wheel.wanted] if self.wheel else wanted
 
+    def own_indexes(self) -> list[str]:
+        """Every index that it names, in whichever way."""
+        finder = self.finder
+        indexes = [*self.indexes, finder.index, *(index for _, index in finder.by_name)]
+        return [index for index in dict.fromkeys(indexes) if index]
+
     def addresses(self) -> list[str]:
         """Every address in it, each of which may hold a login."""
         places = [wanted.place or "" for wanted in self.wanted()]
-        given = (*places, *self.channels, *self.indexes, *self.finder.find_links)
+        given = (*places, *self.channels, *self.own_indexes(), *self.finder.find_links)
         return [address.removeprefix("git+") for address in given if "://" in address]
 
     def on(self, platform: str) -> Request:
@@ -153,7 +169,7 @@ class Request:
     def flags(self) -> list[str]:
         """The options that make this request, as far as it has options."""
         pairs = [
-            ("--tf", self.tf),
+            ("--tf", self.tf_as_given),
             ("--tf-wheel", self.tf_wheel),
             ("--python", self.python),
             ("--backend", self.backend if self.backend != "auto" else None),

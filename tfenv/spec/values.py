@@ -11,21 +11,26 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from tfenv.errors import InputError
 from tfenv.wording import suggestion
 
+_LONGEST_RANGE = 1000
 _CONDA_SPEC = re.compile(r"[A-Za-z0-9_][\w.-]{0,100}( ?[=<>!~][\w.*=<>!~,|+ ]{1,100}| \d[\w.*=,|+ ]{0,100})?", re.ASCII)
+
+
+def is_latest(text: object) -> bool:
+    return isinstance(text, str) and text.strip().lower() == "latest"
 
 
 def tf_version(text: str | None) -> str | None:
     if text is not None and not isinstance(text, str):
         raise InputError("bad-version", f"give the TensorFlow version as text, since the number 2.10 is 2.1: {text!r}")
     value = "".join((text or "").lower().split())
-    if text is None or value == "latest":
+    if text is None or is_latest(text):
         return None
     if match := re.fullmatch(r"(?:v|tf-?|=)?(\d{1,4}(?:\.\d{1,4})?)(?:\.[*x])?|==(\d{1,4}(?:\.\d{1,4})?)\.\*", value):
         return match[1] or match[2]
     if match := re.fullmatch(r"(?:v|tf-?|==?)?(\d{1,4}\.\d{1,4}\.\d{1,4}(?:\.post\d)?)", value):
         return match[1]
     try:
-        if specifier := str(SpecifierSet(value[:200])):
+        if len(value) <= _LONGEST_RANGE and (specifier := str(SpecifierSet(value))):
             return specifier
     except InvalidSpecifier:
         pass
