@@ -43,6 +43,7 @@ def home(request, tmp_path, monkeypatch):
     """Quick tests see no setting of this machine's, no GPU, and no server but their own."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("TFENV_TRACEBACK", "1")
+    monkeypatch.setattr("tfenv.variables._parts", {})  # A process conceals each value that it has ever filled in.
     if any(request.node.get_closest_marker(name) for name in ("real", "wine")):
         return None
     return isolate(tmp_path, monkeypatch)

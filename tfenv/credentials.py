@@ -6,7 +6,8 @@ import os
 import re
 from urllib.parse import quote, unquote_to_bytes
 
-_HOST = r"(?:[\w.-]{1,253}|\[[0-9a-fA-F:.]{2,45}\])(?::\d{0,5})?"
+VARIABLE = r"\$\{[A-Z0-9_]{1,200}(?:\.address|\.base)?\}"
+_HOST = rf"(?:(?:[\w.-]|{VARIABLE}){{1,253}}|\[[0-9a-fA-F:.]{{2,45}}\])(?::(?:{VARIABLE}|\d{{0,5}}))?"
 # Unlike a branch or a feed's view, which can also follow an @.
 _SURE_HOST = (
     r"(?:(?:[\w-]{1,63}\.){1,10}[A-Za-z]{2,63}|\d{1,3}(?:\.\d{1,3}){3}|localhost|[\w-]{1,63}(?=:\d))(?::\d{1,5})?"
@@ -38,7 +39,7 @@ def escape_login(url: str) -> str:
     """The address with its login percent-encoded, which is the only form that every tool reads alike."""
     scheme, _, rest = url.partition("://")
     login, rest = ("", rest) if rest.startswith("/") else split_login(rest)
-    if not login:
+    if not login or re.search(VARIABLE, login):  # That is escaped once it has been filled in.
         return url
     parts = [unquote_to_bytes(part.encode(errors="surrogateescape")) for part in login.split(":", 1)]
     return f"{scheme}://{':'.join(quote(part, safe='') for part in parts)}@{rest}"

@@ -6,7 +6,7 @@ import copy
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
-from tfenv.credentials import redact
+from tfenv.variables import conceal
 
 
 class TfenvError(Exception):
@@ -16,9 +16,9 @@ class TfenvError(Exception):
 
     def __init__(self, cause: str, message: str, *, found: str | None = None, hints: Iterable[str] = ()) -> None:
         self.cause = cause
-        self.message = redact(message)
-        self.found = redact(found) if found else None
-        self.hints = tuple(redact(hint) for hint in hints)
+        self.message = conceal(message)
+        self.found = conceal(found) if found else None
+        self.hints = tuple(conceal(hint) for hint in hints)
         super().__init__(self.message)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -28,7 +28,7 @@ class TfenvError(Exception):
     def at(self, place: object) -> TfenvError:
         """The same error, with the file or line that it is about."""
         located = copy.copy(self)
-        located.message = redact(f"{place}: {self.message}")
+        located.message = conceal(f"{place}: {self.message}")
         located.args = (located.message,)
         return located
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from tfenv.credentials import redact
+from tfenv.variables import conceal
 
 
 class Listener:
@@ -39,7 +39,7 @@ def listening(listener: Listener) -> Iterator[None]:
 
 
 def say(message: str) -> None:
-    _listener.get().say(redact(message))
+    _listener.get().say(conceal(message))
 
 
 @contextmanager
@@ -47,15 +47,16 @@ def step(title: str, *, said: bool = True) -> Iterator[None]:
     """Say that a step starts, and have it shown for as long as it runs."""
     if said:
         say(title)
-    _listener.get().step(redact(title), True)
+    title = conceal(title)
+    _listener.get().step(title, True)
     try:
         yield
     finally:
-        _listener.get().step(redact(title), False)
+        _listener.get().step(title, False)
 
 
 def warn(message: str) -> None:
-    _listener.get().warn(redact(message))
+    _listener.get().warn(conceal(message))
 
 
 def transfer(name: str, done: int, total: int) -> None:

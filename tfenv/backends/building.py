@@ -62,7 +62,7 @@ def source_folder(store: Store, package: Package) -> Path:
         if not top.is_dir():
             raise InputError("bad-requirement", f"the lock takes {package.name} from {top}, which is not a folder")
     elif source and source.kind == GIT:
-        top = git.check_out(store.client, url, source.commit or "", work)
+        top = git.check_out(store.client, store.cache, url, source.commit or "", work)
     else:
         shutil.unpack_archive(store.path(package), work)
         inside = list(work.iterdir())

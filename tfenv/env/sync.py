@@ -73,7 +73,7 @@ class Sync:
         stored = receipts.lock_of(self.journal.prefix) if self.state and not self.journal.steps else None
         if stored is None or _asks_otherwise(stored, self.lock):
             contents = {meta / other: None for other in files.FILE_NAMES}
-            has_hosts = any(package.url for package in self.lock.packages)
+            has_hosts = any(package.url or package.index for package in self.lock.packages)
             contents[meta / name] = files.render(self.lock, meta, absolute=has_hosts).encode()
         if contents or self.state is None or _says_more(receipt, self.state):
             contents[receipts.path_of(self.journal.prefix)] = receipts.dumps(receipt)

@@ -14,6 +14,7 @@ from typing import Any
 
 import yaml
 
+from tfenv import variables
 from tfenv.catalog import channels as conda_channels
 from tfenv.errors import check_format
 from tfenv.locks.fingerprints import fingerprint
@@ -44,7 +45,7 @@ def document(packages: Sequence[Package], platform: str, header: Mapping[str, An
         "version": 1,
         "metadata": {
             "content_hash": {platform: fingerprint([package.sha256 for package in packages])},
-            "channels": [{"url": channel, "used_env_vars": []} for channel in channels],
+            "channels": [{"url": channel, "used_env_vars": variables.names_in(channel)} for channel in channels],
             "platforms": [platform],
             "sources": ["tfenv.toml"],  # micromamba refuses a lock with none.
             "custom_metadata": custom,

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
+from tfenv import variables
 from tfenv.credentials import redact
 from tfenv.resolve.plan import Choice, Plan
 from tfenv.spec import local
@@ -54,7 +57,30 @@ def of_inputs(request: Request, targets: Sequence[Target]) -> str:
     form: list[object] = [_request_words(request), sorted({_machine(target) for target in targets})]
     if later := _later_keys(request):
         form.append(later)
+    if request.reads_project:
+        form.append("pyproject")
     return fingerprint(form)
+
+
+def with_values(request: Request) -> Request:
+    """The request as formats 1 and 2 counted it: with the variables in its addresses filled in."""
+
+    def filled(lines: Sequence[str]) -> tuple[str, ...]:
+        return tuple(re.sub(r"[^\s#]+", lambda word: variables.fill(word[0]), line) for line in lines)
+
+    finder = request.finder
+    index = finder.index and variables.fill(finder.index)
+    return replace(
+        request,
+        tf_wheel=request.tf_wheel and variables.fill(request.tf_wheel),
+        packages=filled(request.packages),
+        constraints=filled(request.constraints),
+        overrides=filled(request.overrides),
+        groups={name: filled(lines) for name, lines in request.groups.items()},
+        channels=filled(request.channels),
+        indexes=filled(request.indexes),
+        finder=replace(finder, index=index, find_links=filled(finder.find_links)),
+    )
 
 
 def _later_keys(request: Request) -> dict[str, object]:
@@ -80,6 +106,7 @@ def _later_keys(request: Request) -> dict[str, object]:
         "only-binary": sorted(finder.only_binary),
         "no-binary": sorted(finder.no_binary),
         "pre": finder.pre,
+        "by-name": [[name, redact(index)] for name, index in finder.by_name],
         "local": local.digests(request),
     }
     return {key: value for key, value in keys.items() if value}

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from tfenv import paths
+from tfenv import paths, variables
 from tfenv.catalog import recipes
 from tfenv.errors import InputError
 from tfenv.locks.fingerprints import CHOICE_KEYS, choice_form, fingerprint
@@ -17,8 +17,8 @@ from tfenv.resolve.plan import Choice
 from tfenv.wording import suggestion
 
 # Format 2 adds sources, relative paths, groups, imports, a date and the user's conda packages.
-# A lock that has none of them is written as format 1.
-FORMAT = 2
+# Format 3 adds variables in addresses. A lock is written in the earliest format that can hold it.
+FORMAT = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +61,9 @@ class Lock:
 
     @property
     def format(self) -> int:
+        for package in self.packages:
+            if any(map(variables.occur_in, (package.url, package.index, package.channel))):
+                return 3
         for package in self.packages:
             if package.source or is_relative(package.url) or is_relative(package.channel):
                 return 2

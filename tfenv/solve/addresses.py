@@ -1,21 +1,66 @@
-"""Keeps the public addresses in a team's lock, which a solve behind a mirror cannot know and other tools need."""
+"""The addresses in a lock: variables in place of their values, and public ones even from behind a mirror."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from urllib.parse import unquote
 
+from tfenv import variables
+from tfenv.credentials import redact
 from tfenv.errors import FetchError
 from tfenv.locks.model import Lock
 from tfenv.locks.package import PIP, Package
+from tfenv.spec.requirement import Wanted
 from tfenv.store import indexes
-from tfenv.store.client import NotFoundError
+from tfenv.store.client import Client, NotFoundError
 from tfenv.store.fetch import Store
 
 
+def with_variables(client: Client, package: Package, found_at: str) -> Package:
+    """The package with its addresses as the request writes them. `found_at` is its address in uv's answer."""
+    request = client.request
+    if package.source:
+        for wanted in request.wanted():
+            if variables.occur_in(wanted.place) and _is_at(wanted, package.url or ""):
+                return replace(package, url=_place_for_lock(wanted))
+        return package
+    if package.url is None or package.is_local:
+        return package
+    pages = [*request.own_indexes(), *request.finder.find_links]
+    written = {client.logins.add_source(page): page for page in pages if variables.occur_in(page)}
+    page = written.get((package.index or "").rstrip("/"))
+    if page is None:  # A page can link to files on another host, and pass its token on.
+        place = found_at.replace(package.filename, "")
+        page = next((page for page in written.values() if variables.reveals(place, page)), None)
+    if page is None or not variables.occur_in(variables.shareable(page)):
+        return package
+    return replace(package, index=variables.shareable(page), url=_below(page, found_at))
+
+
+def _is_at(wanted: Wanted, url: str) -> bool:
+    place = redact(_place_for_lock(wanted))
+    spellings = (place, redact(variables.fill(place)))
+    return any(unquote(url).lower().rstrip("/") == unquote(other).lower().rstrip("/") for other in spellings)
+
+
+def _place_for_lock(wanted: Wanted) -> str:
+    return wanted.repository()[0] if wanted.is_git else variables.shareable(wanted.place or "")
+
+
+def _below(page: str, url: str) -> str | None:
+    """A file's address with the page's variables in it. None if it has to be looked up there at each install."""
+    if "?" in page + url:
+        return None
+    page, url = redact(page), redact(url)
+    start = page[: page.rindex("}") + 1]
+    rest = url.removeprefix(redact(variables.fill(start)))
+    return start + rest if rest.startswith(("/", ":")) and not variables.reveals(rest) else None
+
+
 def missing(lock: Lock) -> list[Package]:
-    return [package for package in lock.managed_by(PIP) if package.url is None]
+    return [package for package in lock.managed_by(PIP) if package.url is None and package.index is None]
 
 
 def kept(lock: Lock, earlier: Iterable[Lock]) -> Lock:
@@ -29,7 +74,7 @@ def kept(lock: Lock, earlier: Iterable[Lock]) -> Lock:
 
     def completed(package: Package) -> Package:
         old = known.get((package.filename, package.sha256))
-        if old is None or package.url:
+        if old is None or package.url or package.index:
             return package
         return replace(package, url=old.url, size=package.size or old.size)
 

@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 
-from tfenv import backends, paths, progress
+from tfenv import backends, paths, progress, variables
 from tfenv.catalog import channels as conda_channels
 from tfenv.catalog import platforms, recipes
 from tfenv.dotted import numbers
@@ -76,7 +76,10 @@ def _canonical_channel(store: Store, channel: str) -> str:
         return place
     if re.fullmatch(r"[\w-]+/label/[\w.-]+", channel):
         return conda_channels.public_url(channel)
-    return store.client.logins.add_source(as_url(channel, "conda channel"))
+    address = as_url(channel, "conda channel")
+    reached = store.client.logins.add_source(address)
+    written = variables.shareable(f"{address}/").rstrip("/")
+    return written if variables.occur_in(written) else reached
 
 
 def solve_conda(

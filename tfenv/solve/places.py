@@ -13,6 +13,7 @@ from tfenv.credentials import redact, shared_start
 from tfenv.locks.model import Lock
 from tfenv.locks.package import GIT, Package
 from tfenv.locks.pylock import archive_name
+from tfenv.solve import addresses
 from tfenv.spec import local, requirement
 from tfenv.spec.requirement import Wanted
 from tfenv.store.download import download
@@ -54,7 +55,10 @@ class Places:
         return [client.with_login(page) for page in client.find_links]
 
     def shareable(self, package: Package) -> Package:
-        """A lock names no mirror, no login, and no path that depends on where the checkout is."""
+        """A lock names no mirror, no login, no variable's value, and no path that depends on where the checkout is."""
+        return addresses.with_variables(self.store.client, self._portable(package), package.url or "")
+
+    def _portable(self, package: Package) -> Package:
         url = package.url or ""
         if package.source and package.source.kind == GIT:
             return replace(package, url=redact(url))
@@ -65,7 +69,8 @@ class Places:
         if package.source:
             return replace(package, url=redact(url))
         mirror = client.index if client.behind_mirror else client.default_index
-        nearest = max([mirror, *client.indexes, *client.find_links], key=lambda page: _shared_length(page, url))
+        own = [client.address(index, "index") + "/" for index in self.request.own_indexes()]
+        nearest = max([mirror, *client.indexes, *own, *client.find_links], key=lambda page: _shared_length(page, url))
         if nearest != mirror:
             return replace(package, url=redact(url), index=nearest)
         return replace(package, url=None) if client.behind_mirror else package
@@ -80,7 +85,7 @@ class Places:
             given = {wanted.path(request.root): wanted.place or "" for wanted in request.wanted()}
             whole = given.get(path, ".").startswith("file:")
         else:
-            pages = [*request.finder.find_links, *request.indexes, *filter(None, [request.finder.index])]
+            pages = [*request.finder.find_links, *request.own_indexes()]
             folders = {requirement.local_path(page, request.root): page for page in pages}
             # An index's pages may point to files beside its own folder.
             holding = [page for folder, page in folders.items() if folder and folder.parent in path.parents]
@@ -93,11 +98,13 @@ class Places:
         url, revision = wanted.repository()
         if redact(wanted.place or "") in self._asked_before:
             revision = self._commits.get((url, wanted.subdirectory), revision)
+        url = self.store.client.reach(url)
+        self.store.client.require_variables(url)
         return f"git+{url}@{revision}" if revision else f"git+{url}"
 
     def _download(self, place: str) -> Path:
         if place not in self._downloaded:
-            url = self.store.client.remember(place)
+            url = self.store.client.reach(place)
             self._downloaded[place] = keep_download(self.store, url, archive_name("archive", url))
         return self._downloaded[place]
 

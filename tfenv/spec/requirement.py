@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, urlsplit
 
 from packaging.markers import InvalidMarker, Marker, UndefinedComparison, UndefinedEnvironmentName
 from packaging.requirements import InvalidRequirement, Requirement
@@ -16,12 +16,12 @@ from packaging.utils import canonicalize_name
 
 from tfenv import paths
 from tfenv.catalog import platforms
-from tfenv.credentials import redact, split_login
+from tfenv.credentials import escape_login, redact, split_login
 from tfenv.errors import InputError
 
 LONGEST = 1000  # characters, hashes aside
 _ARCHIVE = re.compile(r"\.(whl|zip|tgz|tar\.(gz|bz2|xz))$", re.I)
-_NAMED_PLACE = re.compile(r"([A-Za-z0-9][\w.-]*\s*(?:\[[^]]*\])?)\s*@\s*(?=[.~/\\]|[A-Za-z][\w+]*:|[\w.-]+[/\\])(.+)")
+_NAMED_PLACE = re.compile(r"([A-Za-z0-9][\w.-]*(?:\s*\[[^]]*\])?)\s*@\s*(?=[.~/\\]|[A-Za-z][\w+]*:|[\w.-]+[/\\])(.+)")
 _USUAL_SCHEMES = ("http", "https", "file", "git+http", "git+https", "git+ssh")
 _SCHEMES = (*_USUAL_SCHEMES, "git+file", "git+git")
 _HINT = "give a package such as pandas or 'pandas>=1.4', a path such as ./lib or '-e .', or a git+ or wheel address"
@@ -104,6 +104,10 @@ def location(text: str) -> str:
     if text.lower().startswith("file:") and not text.lower().startswith("file:/"):
         text = text[5:]
     if "://" in text:
+        try:
+            urlsplit(escape_login(text))
+        except ValueError:
+            raise InputError("bad-requirement", f"{redact(text[:20_000])[:200]} is not a valid address") from None
         return text
     path = str(paths.expanded(text))
     if Path(path).is_absolute():

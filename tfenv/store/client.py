@@ -13,7 +13,7 @@ from email.utils import parsedate_to_datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from tfenv import progress
+from tfenv import progress, variables
 from tfenv.catalog import channels
 from tfenv.credentials import redact
 from tfenv.errors import FetchError, InputError
@@ -65,7 +65,7 @@ class Client:
     def __init__(self, *, offline: bool = False, request: Request | None = None) -> None:
         self.offline = offline
         self.settings = settings.load()
-        self.logins = Logins(keyring=self.settings.keyring)
+        self.logins = Logins(keyring=self.settings.keyring, own_addresses=self.settings.addresses)
         self._transport: Transport | None = None
         self._making = threading.Lock()
         self.cancelled = threading.Event()
@@ -75,7 +75,7 @@ class Client:
         self._channels: dict[str, str] = {}
         self._not_yet_said = self.settings.not_applied
         for address in request.addresses():
-            self.remember(address)
+            self.reach(address)
         self.indexes = self._ranked_indexes()
         for address in self.settings.indexes_with_logins:
             with suppress(InputError):  # It may be one that tfenv never searches.
@@ -104,8 +104,19 @@ class Client:
         """Keep the address's credentials for later requests to its host, and return it without them."""
         return self.logins.remember(url)
 
+    def reach(self, address: str) -> str:
+        """As `remember`, for an address from a request or a lock, which may hold variables."""
+        return self.remember(variables.fill(address))
+
+    def require_variables(self, url: str) -> None:
+        """Raises InputError if one in the address was not set. One in its login may not be needed."""
+        if unset := variables.names_in(self.logins.with_token(url)):
+            message = f"the variable {unset[0]} is not set, and {url} needs it"
+            raise InputError("bad-usage", message, hints=[f"set {unset[0]}, and run the command again"])
+
     def with_login(self, url: str) -> str:
         """An address with its credentials, for another program."""
+        self.require_variables(url)
         self._log_in_unasked(url)
         return self.logins.whole(url)
 
@@ -144,6 +155,8 @@ class Client:
         This machine's folders come last: they are mostly stores of single wheels, and no teammate has them.
         """
         first = [self.address(index, "index") + "/" for index in self.request.indexes]
+        if self.request.finder.index and self.index != self.default_index:
+            first.append(self.index)  # Otherwise one of this machine's could supply a name that is the project's own.
         remote = [index for index in self.settings.extra_indexes if index not in self.local_indexes]
         first += [self.logins.add_source(index) + "/" for index in remote]
         return list(dict.fromkeys([*first, self.index, *self.local_indexes]))
@@ -185,6 +198,7 @@ class Client:
         """One request, with its body unread. Call it inside `persist`."""
         if self.offline:
             raise FetchError("offline", f"{url} is needed, but --offline was given")
+        self.require_variables(url)
         self._log_in_unasked(url)
         response = self._follow(url, headers or {})
         status = response.status_code

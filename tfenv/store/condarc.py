@@ -13,7 +13,7 @@ from pathlib import Path
 
 import yaml
 
-from tfenv import progress
+from tfenv import progress, variables
 from tfenv.catalog import channels
 from tfenv.locks.package import CONDA_FORGE
 from tfenv.store import configfiles
@@ -41,10 +41,21 @@ class Condarc:
     @cached_property
     def listed_addresses(self) -> list[str]:
         """The addresses in its lists of channels. They may hold the login for a channel that a lock names."""
+        return [channel.rstrip("/") for channel in map(_expanded, self._listed()) if "://" in channel]
+
+    def _listed(self) -> list[object]:
         lists = [self.values.get("channels"), self.values.get("default_channels")]
         lists += mapping(self.values.get("custom_multichannels")).values()
-        listed = [_expanded(channel) for entries in lists for channel in sequence(entries)]
-        return [channel.rstrip("/") for channel in listed if "://" in channel]
+        return [channel for entries in lists for channel in sequence(entries)]
+
+    @property
+    def addresses(self) -> list[str]:
+        """Those of its mirrors too."""
+        mirrors = [
+            mirror for listed in mapping(self.values.get("mirrored_channels")).values() for mirror in sequence(listed)
+        ]
+        places = [self.values.get("channel_alias"), *mapping(self.values.get("custom_channels")).values(), *mirrors]
+        return [_expanded(place, warn=False) for place in (*self._listed(), *places)]
 
     @property
     def renames_channels(self) -> bool:
@@ -72,7 +83,7 @@ class Condarc:
         several = mapping(self.values.get("custom_multichannels")).get(name)
         if name == "defaults" and not several:
             several = self.values.get("default_channels")
-        return [_expanded(channel) for channel in sequence(several)] or [name]
+        return [_for_a_lock(channel) for channel in sequence(several)] or [name]
 
 
 def load() -> Condarc:
@@ -90,16 +101,31 @@ def below(base: str, name: str) -> str:
     return base if name == CONDA_FORGE and base.endswith(f"/{name}") else f"{base}/{name}"
 
 
-def _expanded(value: object) -> str:
+def _for_a_lock(channel: object) -> str:
+    written = variables.expand(re.sub(r"\$([A-Z0-9_]+)\b", _in_braces, str(channel).strip()))
+    return written if variables.occur_in(written) else _expanded(channel)
+
+
+def _in_braces(found: re.Match[str]) -> str:
+    return f"${{{found[1]}}}" if found[1] in os.environ else found[0]
+
+
+def _expanded(value: object, *, warn: bool = True) -> str:
     """A value as text, with the environment's variables put in."""
 
     def put_in(found: re.Match[str]) -> str:
         braced, bare = found.groups()
-        if braced and braced not in os.environ:  # A bare $ may just be part of a password.
+        if warn and braced and braced not in os.environ:  # A bare $ may just be part of a password.
             progress.warn(f"conda's settings use the variable {braced}, which is not set")
         return os.environ.get(braced or bare, found[0])
 
-    return _VARIABLE.sub(put_in, value).strip() if isinstance(value, str) else ""
+    if not isinstance(value, str):
+        return ""
+    text = _VARIABLE.sub(put_in, value).strip()
+    if text.startswith("http"):
+        for name in {braced or bare for braced, bare in _VARIABLE.findall(value)} & os.environ.keys():
+            variables.note(name, os.environ[name], text)
+    return text
 
 
 def _files() -> Iterator[Path]:

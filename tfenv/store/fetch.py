@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tfenv import mutex, process, progress
+from tfenv import mutex, process, progress, variables
 from tfenv.errors import FetchError
 from tfenv.locks.package import CONDA, Package
 from tfenv.paths import sha256_of
@@ -75,7 +75,7 @@ def opened(
     """`request` gives the indexes to use, and the logins in its addresses. `logins` are further addresses with one."""
     client = Client(offline=offline, request=request)
     for address in logins:
-        client.remember(address)
+        client.reach(address)
     with caching.opened() as cache:
         yield Store(client, cache, beside)
 
@@ -187,10 +187,12 @@ def _fetch_one(store: Store, package: Package) -> None:
     if package.channel:
         return get(f"{client.channel_url(package.channel)}/{package.subdir}/{package.filename}")
     if package.url and package.source:
-        return get(package.url)
+        return get(variables.fill(package.url))
     if package.url and (package.index or package.is_local or not client.behind_mirror):
         try:
-            return get(package.url)
+            return get(variables.fill(package.url))
         except NotFoundError:
             pass  # It may have moved; the index knows where to.
+    if package.index and variables.occur_in(package.index):
+        return get(indexes.file_url_at(client, package.index, package.name, package.filename))
     return get(indexes.file_url(client, package.name, package.filename))

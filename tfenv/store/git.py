@@ -8,19 +8,23 @@ from urllib.parse import urlsplit
 
 from tfenv import process, progress
 from tfenv.errors import FetchError
-from tfenv.store import proxies
+from tfenv.store import netrc_files, proxies
+from tfenv.store.cache import Cache
 from tfenv.store.client import Client
 
 
-def check_out(client: Client, url: str, commit: str, folder: Path) -> Path:
+def check_out(client: Client, cache: Cache, address: str, commit: str, folder: Path) -> Path:
+    url = client.reach(address)
+    client.require_variables(url)
     if client.offline and not url.startswith("file:"):
         raise FetchError("offline", f"{url} is needed, but --offline was given")
     progress.say(f"Fetching {url}")
     folder.mkdir(parents=True)
+    settings = variables(client) | netrc_files.without_default(cache.scratch)
 
     def git(*arguments: str) -> process.Result:
         with progress.step(f"Fetching {url}", said=False):
-            return process.run(["git", *arguments], env=variables(client), cwd=folder)
+            return process.run(["git", *arguments], env=settings, cwd=folder)
 
     # The whole history, since many packages take their version from its tags.
     result = git("clone", "--quiet", "--no-checkout", "--", url, ".")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -71,8 +72,10 @@ def _normal(version: str) -> str:
 
 
 def project_files(client: Client, project: str, index: str | None = None) -> list[File]:
-    url = f"{index or client.index}{project}/"
+    return _files_on(client, f"{index or client.index}{project}/", project)
 
+
+def _files_on(client: Client, url: str, project: str) -> list[File]:
     def read() -> list[File]:
         if folder := paths.from_url(url):
             if not (folder / "index.html").is_file():
@@ -133,3 +136,15 @@ def file_url(client: Client, project: str, filename: str) -> str:
                 return file.url
     hint = "ask for it to be mirrored, or run `tfenv lock --upgrade` to lock what this index has"
     raise NotFoundError("download-failed", f"the index {client.index} does not have {filename}", hints=[hint])
+
+
+def file_url_at(client: Client, place: str, project: str, filename: str) -> str:
+    """Where a file is now, on the index or the page of links that a lock names."""
+    page = client.logins.add_source(place)
+    for url in (f"{page}/{project}/", page):
+        with suppress(NotFoundError):
+            for file in _files_on(client, url, project):
+                if file.filename == filename:
+                    return file.url
+    hint = "run `tfenv lock --upgrade` to lock what it has"
+    raise NotFoundError("download-failed", f"{place} does not have {filename}", hints=[hint])

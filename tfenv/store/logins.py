@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
+import re
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from urllib.parse import unquote, urlsplit
 
+from tfenv import variables
 from tfenv.credentials import CONDA_TOKEN, escape_login, redact, shared_start
 from tfenv.errors import InputError
 from tfenv.store import saved_logins
 from tfenv.store.saved_logins import Login
 
+_ORIGIN = re.compile(r"https?://[\w.:-]+(?=/|$)|https?://\[[0-9a-fA-F:]+\](?::\d+)?")
+
 
 class Logins:
     """Its tables go by addresses with no credentials. Downloads use it from several threads."""
 
-    def __init__(self, *, keyring: bool) -> None:
+    def __init__(self, *, keyring: bool, own_addresses: Iterable[str]) -> None:
         self._keyring = keyring
+        self._own_origins = {found[0] for address in own_addresses if (found := _ORIGIN.match(redact(address)))}
         self._given: dict[str, str] = {}  # each address that came with credentials, as it came
         self._saved: dict[str, Login] = {}  # what other tools had saved, by the address that needed it
         self._answers: dict[tuple[str, str, str | None], Login | None] = {}  # by who was asked, for what, and whose
@@ -39,6 +44,7 @@ class Logins:
 
     def add_source(self, url: str) -> str:
         """Remember the address of an index, a channel or a page. It comes back with no closing slash."""
+        url = variables.fill(url)
         if "?" not in url:
             url = url.rstrip("/") + "/"  # A token can be the last part of it.
         clean = self.remember(url).rstrip("/")
@@ -65,7 +71,11 @@ class Logins:
         return self._known_login(url) or self._in_netrc(url)
 
     def _in_netrc(self, url: str) -> Login | None:
-        return self._netrc.get(urlsplit(url).hostname or "") or self._netrc.get("default")
+        """`default` is for the user's own servers. Anybody's requirements file can name another."""
+        host = urlsplit(url).hostname or ""
+        if host != "default" and host in self._netrc:
+            return self._netrc[host]
+        return self._netrc.get("default") if origin(url) in self._own_origins else None
 
     @cached_property
     def _netrc(self) -> dict[str, Login]:
@@ -82,7 +92,11 @@ class Logins:
     def with_token(self, url: str) -> str:
         """The address to ask for: with its conda token, and with its query if it is a signed one."""
         given = self._given.copy()
-        query = urlsplit(given.get(url) or given.get(url.rstrip("/"), "")).query
+        # An index's query also serves the page of each project, which is one folder below it.
+        index = url.rstrip("/").rpartition("/")[0] if url.endswith("/") else ""
+        query = next(
+            (urlsplit(given[key]).query for key in (url, url.rstrip("/"), index, f"{index}/") if key in given), ""
+        )
         tokens = {}
         for clean, full in given.items():
             parts = urlsplit(full)
@@ -104,8 +118,9 @@ class Logins:
         return login.put_in(self.with_token(url)) if login else self.with_token(url)
 
     def origins(self) -> dict[str, str]:
-        """Each host that was given a login, with and without it."""
-        return {origin(clean): origin(full) for clean, full in self._given.items() if urlsplit(full).username}
+        """Each host that was given a login, or is the user's own and has one in netrc, with and without it."""
+        own = {place: login.put_in(place) for place in self._own_origins if (login := self._in_netrc(place))}
+        return own | {origin(clean): origin(full) for clean, full in self._given.items() if urlsplit(full).username}
 
     def look_further(self, url: str, sent: Login | None, *, demanded: bool) -> bool:
         """After a refusal, ask other tools for their saved logins, and say whether there is a new one to try.

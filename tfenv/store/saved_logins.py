@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import base64
-import io
 import json
-import netrc
 import os
 import shutil
 from dataclasses import dataclass, field
@@ -14,8 +12,8 @@ from urllib.parse import quote, unquote_to_bytes, urlsplit
 
 from uv import find_uv_bin
 
-from tfenv import paths, process, progress
-from tfenv.store import configfiles
+from tfenv import process, progress
+from tfenv.store import configfiles, netrc_files
 from tfenv.store.configfiles import Values, mapping
 
 _PATIENCE = 120  # seconds, since a keyring may have to ask its owner
@@ -49,25 +47,11 @@ class Login:
         return url.replace("://", f"://{quote(user, safe='')}:{quote(password, safe='')}@", 1)
 
 
-class _Netrc(netrc.netrc):
-    """The standard parser, for text that is already read."""
-
-    def __init__(self, text: str) -> None:
-        self.hosts, self.macros = {}, {}
-        try:
-            self._parse("netrc", io.StringIO(text), False)  # type: ignore[attr-defined]
-        except netrc.NetrcParseError:
-            raise ValueError("it is not a netrc file") from None
-
-
 def in_netrc() -> dict[str, Login]:
-    """By host, and under `default` the login for every other."""
-    chosen = os.environ.get("NETRC")
-    files = [paths.expanded(chosen)] if chosen else [Path.home() / ".netrc", Path.home() / "_netrc"]
-    hosts = next(configfiles.read_each(files, lambda text: _Netrc(text).hosts), {})
+    """By host, and under `default` the login for the user's other servers."""
     return {
         host.lower(): Login.basic(user or account or "", password or "")
-        for host, (user, account, password) in hosts.items()
+        for host, (user, account, password) in netrc_files.entries().items()
         if user or account or password
     }
 

@@ -41,6 +41,7 @@ class Settings:
     index: str | None  # None: the default index
     extra_indexes: tuple[str, ...]
     indexes_with_logins: tuple[str, ...]  # uv's named ones, whether they are searched or not
+    named_indexes: tuple[str, ...]  # all of uv's, with or without a login
     always_log_in: tuple[str, ...]  # indexes that show nothing to a stranger, and so never ask for a login
     conda_forge: str | None  # from a variable, which wins over conda's files
     conda: Condarc
@@ -56,6 +57,12 @@ class Settings:
     def indexes_of_other_tools(self) -> list[str]:
         is_theirs = not os.environ.get("TFENV_INDEX_URL")
         return [self.index, *self.extra_indexes] if self.index and is_theirs else [*self.extra_indexes]
+
+    @property
+    def addresses(self) -> list[str]:
+        """Every index, channel and mirror that they name."""
+        single = filter(None, [self.index, self.conda_forge])
+        return [*single, *self.extra_indexes, *self.named_indexes, *self.conda.addresses]
 
     def identity(self, *, for_conda: bool) -> Identity | None:
         wheels, conda = self.for_wheels.identity, self.for_conda.identity
@@ -73,6 +80,7 @@ def load() -> Settings:
         index=_index(pip, uv, entries),
         extra_indexes=_extra_indexes(pip, uv, entries),
         indexes_with_logins=tuple(filter(None, map(_with_login_from_variables, entries))),
+        named_indexes=tuple(str(entry["url"]) for entry in entries),
         always_log_in=tuple(str(entry["url"]) for entry in entries if entry.get("authenticate") == "always"),
         conda_forge=as_url(condarc.below(mirror, CONDA_FORGE), "conda mirror") if mirror else None,
         conda=conda,

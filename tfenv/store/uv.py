@@ -15,7 +15,7 @@ from uv import find_uv_bin
 
 from tfenv import paths, process, progress
 from tfenv.catalog import recipes
-from tfenv.store import git, saved_logins
+from tfenv.store import git, netrc_files, saved_logins
 from tfenv.store.cache import Cache
 from tfenv.store.client import Client
 
@@ -99,6 +99,7 @@ def _network_variables(cache: Cache, client: Client) -> dict[str, str]:
     if last != client.default_index:  # The variable would override the file's rules for that one.
         variables["UV_DEFAULT_INDEX"] = last
     variables |= git.variables(client) | saved_logins.uv_variables() | _certificate_variables(cache, client)
+    variables |= netrc_files.without_default(cache.scratch)
     if hosts := client.settings.unchecked_hosts:
         variables["UV_INSECURE_HOST"] = " ".join(hosts)
         for index in client.indexes:
