@@ -7,7 +7,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from conftest import installed, linux_only, start, toy_request
+from conftest import DATA, installed, linux_only, spawn, start, toy_request
 
 from tfenv.locks.files import read
 from tfenv.store.fetch import bundle_name
@@ -111,7 +111,7 @@ def test_another_tools_lock_is_never_overwritten(cli, server, text):
 
 
 @linux_only
-def test_export_writes_into_a_pipe_and_through_a_link(cli, toy_lock, backend):
+def test_export_writes_into_a_pipe(cli, toy_lock, backend):
     export, got = ["export", "--lock", toy_lock(backend), "--format", "requirements", "-o"], []
     os.mkfifo("pipe")
     reader = threading.Thread(target=lambda: got.append(Path("pipe").read_text()), daemon=True)
@@ -119,6 +119,127 @@ def test_export_writes_into_a_pipe_and_through_a_link(cli, toy_lock, backend):
     cli(*export, "pipe")
     reader.join(30)
     assert Path("pipe").is_fifo() and "numpy==2.1.0" in got[0]
-    Path("link").symlink_to("real")
-    cli(*export, "link")
-    assert Path("link").is_symlink() and Path("real").read_text() == got[0]
+    assert spawn(*export, "/dev/stdout").out.startswith(got[0])
+
+
+@linux_only
+def test_no_output_goes_through_a_link_in_a_project(cli, toy_lock, toy_python, home):
+    lock = toy_lock()
+    export = ["export", "--lock", lock, "--format"]
+    Path(".git").mkdir()
+    Path("file").symlink_to(home / "file")
+    for name in ("out", "Dockerfile.tfenv"):
+        Path(name).symlink_to(home / "folder")
+    (home / "folder").mkdir()
+    for words in (
+        [*export, "requirements", "-o", "file"],
+        [*export, "requirements", "-o", "out/pins.txt", "--force"],
+        [*export, "dockerfile", "-o", "Dockerfile", "--force"],
+        ["bundle", "--lock", lock, "-o", "out", "--force"],
+        ["lock", *toy_request(), "-o", "out", "--force"],
+    ):
+        assert cli(*words, "--json", code=2).cause == "linked-path"
+    cli(*export, "requirements", "-o", "file", "--force")
+    assert not (home / "file").exists() and not list((home / "folder").iterdir())
+
+
+@linux_only
+@pytest.mark.parametrize("form", ["requirements", "environment", "explicit", "dockerfile", "apptainer"])
+def test_an_export_replaces_only_an_unedited_export(cli, toy_lock, form):
+    first, second = (["export", "--lock", toy_lock("conda", name), "--format", form] for name in ("pandas", "tool"))
+    file = Path("out")
+    file.write_text("mine")
+    assert cli(*first, "-o", file, "--json", code=2).cause == "file-exists"
+    assert not Path("out.tfenv").exists()
+    cli(*first, "-o", file, "--force")
+    file.write_bytes(file.read_text().replace("\n", "\r\n").encode("utf-16"))
+    cli(*second, "-o", file)
+    edited = file.read_text() + "mine\n"
+    file.write_text(edited)
+    assert cli(*first, "-o", file, "--json", code=2).cause == "file-exists"
+    assert file.read_text() == edited
+
+
+@linux_only
+@pytest.mark.parametrize("sample", sorted((DATA / "unstamped").iterdir()), ids=lambda path: path.name)
+def test_an_export_from_before_checksums_is_replaced_unless_it_was_edited(cli, toy_lock, home, sample):
+    export = ["export", "--lock", toy_lock(), "--format", "requirements", "-o", "out"]
+    text = sample.read_text()
+    for edited in (text + "mine\n", text + "# a note\n", text.replace("debian:", "mine:").replace("numpy", "zoo")):
+        if edited != text:
+            Path("out").write_text(edited)
+            cli(*export, code=2)
+    Path("out").write_text(text, newline="\r\n")
+    assert "is kept as" in cli(*export).err
+    assert next(home.glob("data/replaced/*/out")).read_text() == text
+
+
+@pytest.mark.parametrize("has_hashes", [True, False])
+@pytest.mark.parametrize("name", ["pandas-1.0-py3-none-any.whl", "pylock.toml", "python-lock.yml"])
+def test_a_bundle_keeps_a_file_of_its_own_that_was_changed(cli, toy_lock, toy_python, name, has_hashes):
+    def bundle(package, *more, code=0):
+        cli("bundle", "--lock", toy_lock("pip", package), "-o", "usb", *more, code=code)
+
+    bundle("pandas")
+    manifest = json.loads(Path("usb/tfenv-bundle.json").read_text())
+    if not has_hashes:
+        del manifest["sha256"]
+        Path("usb/tfenv-bundle.json").write_text(json.dumps(manifest))
+    original = Path("usb", name).read_bytes()
+    Path("usb", name).write_bytes(original + b"# mine\n")
+    before = tree("usb")
+    bundle("tool", code=2)
+    assert tree("usb") == before
+    Path("usb", name).write_bytes(original if name.endswith(".whl") else original.replace(b"\n", b"\r\n"))
+    bundle("tool")
+    Path("usb/pylock.toml").write_text("mine")
+    bundle("pandas", "--force")
+    assert read(Path("usb/pylock.toml")).requested == ("pandas",)
+
+
+@linux_only
+def test_a_bundles_manifest_cannot_make_tfenv_delete_other_files(cli, toy_lock, toy_python, home):
+    bundle = ["bundle", "--lock", toy_lock(), "-o", "usb"]
+    cli(*bundle)
+    (home / "notes").write_text("mine")
+    Path("usb/out").symlink_to(home)
+    Path("usb/tfenv-bundle.json").write_text(json.dumps({"format": 1, "entries": ["out/notes"]}))
+    cli(*bundle, "--force", code=2)
+    assert (home / "notes").exists()
+
+
+@linux_only
+@pytest.mark.parametrize("edit", ["# why\n{}", "mine = 1\n{}", "{}<<<<<<< HEAD\n"], ids=["comment", "key", "conflict"])
+@pytest.mark.parametrize("change", [("pandas", "tool"), ('platform = "win-64"', 'driver = "470.82"')])
+def test_an_edited_lock_is_replaced_or_deleted_only_by_force(cli, server, edit, change):
+    Path("tfenv.toml").write_text(TWO)
+    cli("lock")
+    lock = Path("lockfiles/win-64/pylock.toml")
+    lock.write_text(edit.format(lock.read_text()))
+    edited = lock.read_text()
+    Path("tfenv.toml").write_text(TWO.replace(*change))
+    cli("lock", code=None)
+    cli("lock", "--upgrade", code=None)
+    assert lock.read_text() == edited
+    cli("lock", "--force")
+    cli("lock", "--check")
+
+
+def test_a_lock_from_a_windows_checkout_is_replaced(cli, toy_lock, backend):
+    lock = toy_lock(backend)
+    lock.write_bytes(lock.read_text().replace("\n", "\r\n").encode("utf-8-sig") + b"\r\n")
+    cli("lock", *toy_request(backend), "--with", "tool", "-o", lock.parent.parent)
+    assert read(lock).requested == ("tool",)
+
+
+def test_a_kernel_that_was_edited_or_is_anothers_stays(cli, toy_lock, home):
+    create = ["create", "--lock", toy_lock("pip", "ipykernel"), "--name", "work", "--kernel", "--no-verify", "--json"]
+    theirs = home / "kernels" / "tfenv-work" / "kernel.json"
+    theirs.parent.mkdir(parents=True)
+    theirs.write_text('{"argv": ["R"]}')
+    spec = Path(cli(*create).json["kernel"], "kernel.json")
+    edited = spec.read_text().replace('"VIRTUAL_ENV"', '"CUDA_VISIBLE_DEVICES": "1", "VIRTUAL_ENV"')
+    spec.write_text(edited)
+    assert "has been edited" in cli(*create).err
+    assert "has been edited" in cli("remove", "work").err
+    assert tree(home / "kernels") == {theirs: b'{"argv": ["R"]}', spec: edited.encode()}

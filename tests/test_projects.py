@@ -10,6 +10,10 @@ import toys
 from conftest import installed, linux_only, output, python_in, start, toy_request
 from uv import find_uv_bin
 
+from tfenv.project import edits
+from tfenv.project.editing import Draft
+from tfenv.spec import requirement
+
 TOY = f'tf = "{toys.RELEASE}"\npython = "{toys.PYTHON}"\ncpu = true\n'
 
 
@@ -79,6 +83,31 @@ def test_add_and_drop_keep_comments_layout_and_encoding(cli, server, tmp_path, e
     assert (tmp_path / "tfenv.toml").read_bytes() == original
     assert "  pandas 1.0 -> 2.0" in cli("add", "pandas>=2", "--no-verify").out
     assert '  "pandas>=2",  # tables' in (tmp_path / "tfenv.toml").read_bytes().decode(encoding)
+
+
+@pytest.mark.parametrize(
+    ("listed", "added", "expected"),
+    [
+        ("Pandas == 1.0", "pandas", "Pandas == 1.0"),
+        ("pandas[a]==1.0", "pandas[b]", "pandas[a,b]==1.0"),
+        ("pandas[a]==1.0 ; os_name == 'nt'", "pandas", "pandas[a]==1.0 ; os_name == 'nt'"),
+        ("pandas[a]==1.0 ; os_name == 'nt'", "pandas>=2", 'pandas[a]>=2; os_name == "nt"'),
+        (f"pandas==1.0 --hash=sha256:{'0' * 64}", "pandas[a]", f"pandas[a]==1.0 --hash=sha256:{'0' * 64}"),
+        (f"pandas==1.0 --hash=sha256:{'0' * 64}", "pandas==2.0", "pandas==2.0"),
+        ("lab @ git+https://git.example/lab@v2", "lab", "lab @ git+https://git.example/lab@v2"),
+        ("git+https://git.example/lab@v2", "git+https://git.example/lab", "git+https://git.example/lab@v2"),
+        ("git+https://git.example/lab@v2", "git+https://git.example/lab@v3", "git+https://git.example/lab@v3"),
+        ("lab @ https://x.example/${TOKEN}/lab.zip", "lab[a]", "lab[a] @ https://x.example/${TOKEN}/lab.zip"),
+    ],
+)
+def test_add_keeps_what_the_team_file_says_and_the_command_does_not(tmp_path, monkeypatch, listed, added, expected):
+    monkeypatch.setenv("TOKEN", "secret")
+    draft = Draft(project(tmp_path, f'packages = [\n  "{listed}",  # why\n]\nconda = ["ffmpeg=4"]\n') / "tfenv.toml")
+    edits.add(draft, requirement.parse(added), None)
+    edits.add_conda(draft, "ffmpeg")
+    assert draft.lines("packages") == [expected]
+    assert draft.lines("conda") == ["ffmpeg=4"]
+    assert "# why" in draft.text
 
 
 @pytest.mark.parametrize(("package", "code"), [("nowhere", 4), ("broken", 5), ("faulty", 6), ("./nothing", 2)])

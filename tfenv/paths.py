@@ -14,8 +14,13 @@ from pathlib import Path
 from typing import Any, BinaryIO
 from urllib.parse import urlsplit
 
+from tfenv.errors import InputError
+
 PACKAGE = Path(__file__).resolve().parent
 PAYLOAD = PACKAGE / "payload"
+LOCKS_FOLDER = "lockfiles"  # in a project
+TURN_FOLDER = ".tfenv-turn"  # in a project, while a command reads or changes its files
+_JUNCTION = 0xA0000003  # Windows' tag for a link to a folder that needs no privilege
 
 
 def shipped(name: str) -> Path:
@@ -41,6 +46,32 @@ def stays_inside(path: str) -> bool:
     """Whether a normalised relative path names something below the folder that it starts from."""
     first = path.partition(os.sep)[0]
     return first not in ("", ".", "..") and not (sys.platform == "win32" and os.path.splitdrive(path)[0])
+
+
+def is_link(path: Path) -> bool:
+    try:
+        state = path.lstat()
+    except OSError:
+        return False
+    return stat.S_ISLNK(state.st_mode) or getattr(state, "st_reparse_tag", None) == _JUNCTION
+
+
+def links_in(path: Path) -> list[Path]:
+    """The links that the way to a path goes through, itself included, from the top down."""
+    whole = path.absolute()
+    return [item for item in (*reversed(whole.parents), whole) if is_link(item)]
+
+
+def refuse_links(root: Path, path: Path) -> None:
+    """Raise InputError if the way from the root down to the path goes through a link."""
+    for link in links_in(path):
+        if root in link.parents:
+            raise link_error(link, "put a real file or folder in its place")
+
+
+def link_error(link: Path, *hints: str) -> InputError:
+    message = f"{link} is a link, and tfenv does not write through one"
+    return InputError("linked-path", message, found=f"it leads to {absolute(link)}", hints=hints)
 
 
 def from_url(url: str) -> Path | None:
@@ -96,25 +127,25 @@ def write(path: Path, content: str | bytes) -> bool:
 def write_all(contents: Mapping[Path, str | bytes | None]) -> list[Path]:
     """Write every file, or none of them. None deletes a file. Returns those that changed.
 
-    A file keeps its permissions, and a link stays a link.
+    A file keeps its permissions. A link is itself replaced or deleted, never what it leads to.
     """
     before: dict[Path, bytes | None] = {}
     drafts: dict[Path, Path | None] = {}
     try:
         for path, content in contents.items():
             data = content.encode(errors="surrogateescape") if isinstance(content, str) else content
-            real = absolute(path)
-            before[real] = real.read_bytes() if real.is_file() else None
-            if data != before[real]:
-                drafts[real] = None if data is None else _draft(real, data)
+            before[path] = path.read_bytes() if _is_plain_file(path) else None
+            if data != before[path] or path.is_symlink():
+                drafts[path] = None if data is None else _draft(path, data)
         try:
-            for real, draft in drafts.items():
-                _put(draft, real)
+            for path, draft in drafts.items():
+                _put(draft, path)
         except BaseException:
-            for real in drafts:
-                old = before[real]
+            for path in drafts:
+                old = before[path]
                 with suppress(OSError):
-                    _put(None if old is None else _draft(real, old), real)
+                    if not path.is_symlink():
+                        _put(None if old is None else _draft(path, old), path)
             raise
     finally:
         for draft in filter(None, drafts.values()):
@@ -122,12 +153,14 @@ def write_all(contents: Mapping[Path, str | bytes | None]) -> list[Path]:
     return list(drafts)
 
 
-def write_output(path: Path, text: str) -> None:
-    """Write where the user said. A pipe or a device is written to, not replaced."""
-    if path.exists() and not path.is_file():
-        path.write_bytes(text.encode())
-    else:
-        write(path, text)
+def drop_drafts(path: Path) -> None:
+    """Delete what a killed write of this file left beside it."""
+    for draft in path.parent.glob(f".{path.name}.{'[0-9a-f]' * 8}.tmp"):
+        draft.unlink()
+
+
+def _is_plain_file(path: Path) -> bool:
+    return path.is_file() and not path.is_symlink()
 
 
 def _draft(path: Path, data: bytes) -> Path:
@@ -135,7 +168,7 @@ def _draft(path: Path, data: bytes) -> Path:
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
     try:
         draft.touch()
-        if path.is_file():
+        if _is_plain_file(path):
             shutil.copymode(path, draft)  # before the content, which may be private
         draft.write_bytes(data)
     except BaseException:

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
 from tfenv import paths, progress
-from tfenv.api import editing, inferring, locking, refusals, supplied
+from tfenv.api import editing, inferring, locking, naming, refusals, supplied
 from tfenv.api.installing import Created, How, check_buildable
 from tfenv.api.planning import Place, Selection
 from tfenv.backends.building import BuildError
 from tfenv.catalog import api_names
 from tfenv.dotted import minor
-from tfenv.env import kernel, registry, turns
+from tfenv.env import kernel, turns
 from tfenv.errors import IncompatibleError, InputError, VerificationError
 from tfenv.locks import files
 from tfenv.project import edits, search
@@ -29,7 +30,6 @@ from tfenv.spec import requirement
 from tfenv.spec.request import Request
 from tfenv.store import fetch
 from tfenv.target.model import Target
-from tfenv.wording import command_line
 
 _RELEASES_TRIED = 4
 _ROUNDS = 3  # of building, and adding what an import then turns out to lack
@@ -39,7 +39,12 @@ def adopt(
     folder: Path, options: Request, machine: Target, how: How, *, name: str | None, prefix: Place | None
 ) -> Created:
     """Write a team file and a lock for a folder of code, and build its environment."""
-    place = paths.absolute(prefix) if prefix is not None else registry.named(name) if name else folder / ".venv"
+    paths.refuse_links(folder, folder / search.FILE_NAME)
+    paths.refuse_links(folder, folder / paths.LOCKS_FOLDER)
+    given = naming.given_prefix(name, prefix, None)
+    if name is None:
+        paths.refuse_links(folder, folder / ".venv" if prefix is None else paths.expanded(prefix))
+    place = given or folder / ".venv"
     turns.refuse_foreign(place)
     where = ("name", name) if name else ("prefix", _spelt(place, folder))
     targets = how.targets or [machine]
@@ -49,7 +54,7 @@ def adopt(
     solved = _solve(found, options, targets, how)
     for _ in range(_ROUNDS):
         try:
-            return _build(found, solved, where, replace(how, keep_failed=False))
+            return _build(found, solved, where, given, replace(how, keep_failed=False))
         except (BuildError, VerificationError) as error:
             mended = _mended(found, error, is_release_open=not (options.tf or options.tf_wheel))
             if mended is None and isinstance(error, BuildError):
@@ -57,10 +62,11 @@ def adopt(
         if mended is None:
             break
         found, solved = mended, _solve(mended, options, targets, how)
-    return _build(found, solved, where, how)  # If it fails now, the project and its environment stay for inspection.
+    # If it fails now, the project and its environment stay for inspection.
+    return _build(found, solved, where, given, how)
 
 
-def _build(found: Inference, solved: Solved, where: tuple[str, str], how: How) -> Created:
+def _build(found: Inference, solved: Solved, where: tuple[str, str], given: Path | None, how: How) -> Created:
     request = solved.plan.request
 
     def write(draft: Draft, team: Team | None) -> None:
@@ -69,9 +75,8 @@ def _build(found: Inference, solved: Solved, where: tuple[str, str], how: How) -
         draft.set(*where)
         edits.describe(draft, request, solved.lock, found.evidence)
 
-    made = editing.edit(
-        found.root / search.FILE_NAME, write, how, logins=request.addresses(), pins=solved.lock
-    ).environment
+    edited = editing.edit(found.root, write, how, logins=request.addresses(), pins=solved.lock, prefix=given)
+    made = edited.environment
     return replace(made, plan=replace(made.plan, reasons=solved.plan.reasons, inferred=solved.plan.inferred))
 
 
@@ -103,6 +108,13 @@ def _mended(found: Inference, error: BuildError | VerificationError, *, is_relea
     return None
 
 
+def turn(path: Path, lock: Place | None) -> AbstractContextManager[object]:
+    """A turn on the project that PATH is, or is to become."""
+    if path.is_dir():
+        return search.turn(path, starting=inferring.starts_a_project(path, lock))
+    return search.turn(path.parent) if path.name in (search.FILE_NAME, search.PYPROJECT) else nullcontext()
+
+
 def select(path: Path, options: Request, machine: Target, how: How) -> Selection:
     """What to build for a folder that is a project already, or for a single file or a model."""
     targets = how.targets or [machine]
@@ -117,10 +129,8 @@ def select(path: Path, options: Request, machine: Target, how: How) -> Selection
 def _read(path: Path, targets: Sequence[Target]) -> Inference:
     found = infer(path, platform=targets[0].platform)
     progress.say(f"Read {path}: TensorFlow {found.evidence['tensorflow']}")
-    if found.unplaced or found.skipped:
-        listing = command_line("tfenv", "plan", found.source)
-        count = len(found.unplaced) + found.skipped
-        progress.say(f"{count} of its lines or files could not be placed; `{listing}` lists them")
+    for line in found.unplaced:
+        progress.warn(line)
     return found
 
 

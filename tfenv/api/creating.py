@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tfenv import paths
-from tfenv.api import installing, naming, refusals
+from tfenv.api import installing, naming, refusals, supplied
 from tfenv.api.installing import Created, How, Order, announce, check_buildable, judged_machine
 from tfenv.api.planning import Place, Selection, select
 from tfenv.env import kernel as kernels
@@ -18,6 +18,7 @@ from tfenv.errors import InputError
 from tfenv.exports import bundle
 from tfenv.locks import fingerprints
 from tfenv.locks.model import Lock
+from tfenv.project import ownership
 from tfenv.solve import search
 from tfenv.solve.solver import Solved
 from tfenv.spec.request import Request
@@ -67,18 +68,26 @@ def create(
         require_gpu=require_gpu,
         timeout=timeout,
     )
-    if path is None:
-        selection = select(request, targets or [machine], lock, project, naming.given_prefix(name, prefix, None))
-    else:
-        from tfenv.api import adopting, inferring  # Other builds do not wait for the readers of code to load.
+    with ExitStack() as project_turn:
+        if path is None:
+            project_turn.enter_context(supplied.reading(project, lock, request))
+            selection = select(request, targets or [machine], lock, project, naming.given_prefix(name, prefix, None))
+        else:
+            from tfenv.api import adopting, inferring  # Other builds do not wait for the readers of code to load.
 
-        if inferring.starts_a_project(where := paths.absolute(path), lock):
-            return adopting.adopt(where, request, machine, how, name=name, prefix=prefix)
-        selection = adopting.select(where, request, machine, how)
-    if kernel:
+            where = paths.absolute(path)
+            project_turn.enter_context(adopting.turn(where, lock))
+            if inferring.starts_a_project(where, lock):
+                return adopting.adopt(where, request, machine, how, name=name, prefix=prefix)
+            selection = adopting.select(where, request, machine, how)
+        return _build(selection, naming.given_prefix(name, prefix, None), machine, how, project_turn)
+
+
+def _build(selection: Selection, given: Path | None, machine: Target, how: How, project_turn: ExitStack) -> Created:
+    if how.kernel:
         selection = _with_kernel(selection)
     plan, team, owner = selection.plan, selection.team, naming.owner_of(selection)
-    place = naming.given_prefix(name, prefix, team)
+    place = given or naming.given_prefix(None, None, team)
     check_buildable(plan, place)
     announce(plan)
     beside = selection.path.parent if selection.path else None
@@ -87,18 +96,22 @@ def create(
 
     with ExitStack() as held:
         store = held.enter_context(
-            fetch.opened(offline=offline, beside=beside, request=team.request if team else plan.request)
+            fetch.opened(offline=how.offline, beside=beside, request=team.request if team else plan.request)
         )
         solved = None
         if place is None:
-            place, solved = _default_place(store, selection, owner, force)
+            place, solved = _default_place(store, selection, owner, how.force)
             check_buildable(plan, place)
         held.enter_context(turns.turn_to_build(place))
+        # All is read, and a later change waits for the prefix. So builds at other prefixes need not wait for this one.
+        project_turn.close()
+        if team and given is None:
+            ownership.claim(team, place, force=how.force)
         solved = solved or _solved(store, selection, place)
         if solved.plan.choice != plan.choice:
             announce(solved.plan)
         chosen = solved.lock.with_groups(how.groups)
-        if kernel and all(package.name != kernels.PACKAGE for package in chosen.packages):
+        if how.kernel and all(package.name != kernels.PACKAGE for package in chosen.packages):
             hint = f"run `tfenv add {kernels.PACKAGE}` in the project, or pass the --group that has it"
             raise InputError(
                 "bad-usage", f"--kernel needs {kernels.PACKAGE}, which the lock does not hold", hints=[hint]
@@ -113,6 +126,8 @@ def create(
             source=beside,
             how=how,
         )
+        if source := (team.path if team else selection.path or selection.origin):
+            supplied.announce_code(source, verify=how.verify, kernel=how.kernel)
         return installing.install(store, order)
 
 

@@ -7,18 +7,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from tfenv import mutex, paths, progress
+from tfenv import paths, progress
 from tfenv.api import installing, naming, picking, relocking, supplied
 from tfenv.api.installing import Created, How, Order
 from tfenv.api.planning import Place
 from tfenv.api.relocking import Locked, Relocking, Subject
 from tfenv.credentials import redact
 from tfenv.env import receipt as receipts
-from tfenv.env import registry, turns
+from tfenv.env import turns
 from tfenv.errors import InputError
 from tfenv.locks import files, fingerprints
 from tfenv.locks.model import Lock
-from tfenv.project import edits, lockset, search
+from tfenv.project import edits, lockset, ownership, search, transaction
 from tfenv.project import team as teams
 from tfenv.project.editing import Draft
 from tfenv.project.lockset import Stored
@@ -69,7 +69,6 @@ def add(
         raise InputError("bad-usage", "there is nothing to add", hints=["name a package, as in `tfenv add pandas`"])
     if conda and group:
         raise InputError("bad-usage", "a group holds only Python packages, so --conda cannot be combined with --group")
-    path = search.team_file(here) or here / search.FILE_NAME
     group = values.group_name(group) if group is not None else None
     wanted = [] if conda else [requirement.parse(line) for line in lines]
     for item in wanted:
@@ -82,11 +81,11 @@ def add(
         for spec in lines if conda else ():
             edits.add_conda(draft, spec)
         for item in wanted:
-            edits.add(draft, item.rebased(here, path.parent), group)
+            edits.add(draft, item.rebased(here, draft.path.parent), group)
 
     undone = [*settings.flags(), *(["--group", group] if group else []), *(redact(str(item)) for item in wanted)]
     how = How(verify=verify, timeout=timeout, groups=[group] if group else [], undone=undone, keep_failed=False)
-    return edit(path, change, how, logins=replace(settings, packages=tuple(map(str, wanted))).addresses())
+    return edit(here, change, how, logins=replace(settings, packages=tuple(map(str, wanted))).addresses())
 
 
 @system_errors()
@@ -101,12 +100,10 @@ def drop(
 ) -> Edited:
     """Take packages out of the project that the folder is in. With no `group` or `conda`, out of wherever they are."""
     here = paths.absolute(project)
-    path = search.team_file(here)
-    if path is None:
-        raise InputError("bad-usage", f"{here} is in no project", hints=["`tfenv add` starts one"])
 
     def change(draft: Draft, team: Team | None) -> None:
-        assert team is not None
+        if team is None:
+            raise InputError("bad-usage", f"{here} is in no project", hints=["`tfenv add` starts one"])
         locks = [
             item.lock for platform in fleet.by_platform(team.machines) for item in lockset.read(team.locks, platform)
         ]
@@ -115,21 +112,28 @@ def drop(
                 draft, team, locks, name, here=here, group=values.group_name(group) if group else None, conda=conda
             )
 
-    return edit(path, change, How(verify=verify, timeout=timeout, keep_failed=False))
+    return edit(here, change, How(verify=verify, timeout=timeout, keep_failed=False))
 
 
 def edit(
-    path: Path,
+    folder: Path,
     change: Callable[[Draft, Team | None], None],
     how: How,
     *,
     logins: Sequence[str] = (),
     pins: Lock | None = None,
+    prefix: Path | None = None,
 ) -> Edited:
-    """`logins` are addresses whose credentials serve this run. `pins` gives the versions for a first lock."""
-    waiting = f"Waiting for another tfenv run that is changing {path}"
-    with mutex.exclusive(paths.data_dir() / "locks" / f"project-{registry.key(path)}.lock", waiting):
-        before = supplied.read_team(path) if path.exists() else None
+    """Change the project that the folder is in, or start one there.
+
+    `logins` are addresses whose credentials serve this run. `pins` gives the versions for a first lock.
+    `prefix` is the place that the user has named for the environment.
+    """
+    with search.turn(folder, starting=True) as found:
+        path = found or folder / search.FILE_NAME
+        before = supplied.read_team(found) if found else None
+        if found is None and path.exists():
+            raise InputError("bad-team-file", f"{path} is another user's", hints=["work in a folder of your own"])
         draft, machine = Draft(path), detect()
         change(draft, before)
         if before is None:
@@ -137,8 +141,9 @@ def edit(
         team = teams.parse(path, draft.text)
         if host_platform() not in fleet.by_platform(team.machines):
             raise files.no_lock_for(host_platform(), path, list(fleet.by_platform(team.machines)))
-        if prefix := naming.given_prefix(None, None, team):
-            turns.refuse_foreign(prefix)
+        if place := naming.given_prefix(None, prefix, team):
+            turns.refuse_foreign(place)
+        transaction.require_writable(team.root)
         with fetch.opened(request=team.request, logins=logins, offline=how.offline) as store:
             subject = Subject.of_team(team)
             if before is None:  # The machines that a project starts with were declared to share its environment.
@@ -146,7 +151,8 @@ def edit(
             relocked = relocking.relock(store, subject, pins=pins)
             if before is None:
                 team, relocked = _with_release(draft, relocked)
-            return _install(store, draft, team, relocked, machine, how)
+            relocked.check(team.locks)
+            return _install(store, draft, team, relocked, machine, how, prefix)
 
 
 def _with_release(draft: Draft, relocked: Relocking) -> tuple[Team, Relocking]:
@@ -161,22 +167,21 @@ def _with_release(draft: Draft, relocked: Relocking) -> tuple[Team, Relocking]:
     return team, replace(relocked, locks=locks)
 
 
-def _install(store: Store, draft: Draft, team: Team, relocked: Relocking, machine: Target, how: How) -> Edited:
+def _install(
+    store: Store, draft: Draft, team: Team, relocked: Relocking, machine: Target, how: How, given: Path | None
+) -> Edited:
     targets = how.targets or [machine]
     own, why = _own_lock(team, relocked, targets)
     lock = own.lock
-    prefix = naming.given_prefix(None, None, team) or naming.default_prefix(lock.choice, team.path)
-    contents = relocked.contents()
+    prefix = naming.given_prefix(None, given, team) or naming.default_prefix(lock.choice, team.path)
 
     def write_files() -> None:
-        if (draft.path.read_bytes() if draft.path.exists() else None) != draft.original:
-            raise InputError(
-                "bad-team-file", f"{draft.path} was changed while tfenv worked", hints=["run the command again"]
-            )
-        paths.write_all({**contents, draft.path: draft.content})
-        relocked.tidy()
+        relocked.check(team.locks)
+        transaction.commit(team.root, relocked.contents(), draft, prefix)
 
     with turns.turn_to_build(prefix):
+        if given is None:
+            ownership.claim(team, prefix, force=how.force)
         receipt = receipts.read(prefix)
         if receipt and lock.choice.cuda and not receipt.choice.cuda:  # It was made with `create --cpu`, and stays so.
             selection = supplied.on_the_cpu(team, targets, own)
@@ -198,6 +203,7 @@ def _install(store: Store, draft: Draft, team: Team, relocked: Relocking, machin
             source=own.folder,
             how=how,
         )
+        supplied.announce_code(team.path, verify=how.verify, kernel=how.kernel)
         created = installing.install(store, order, write_files)
     if draft.original is None:
         progress.say(f"Wrote {draft.path}")

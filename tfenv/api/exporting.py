@@ -14,8 +14,10 @@ from tfenv.env.sync import LICENCE_NOTICE
 from tfenv.errors import InputError
 from tfenv.exports import bundle as bundling
 from tfenv.exports import containers, formats
+from tfenv.exports import output as outputs
 from tfenv.locks.fingerprints import choice_form
 from tfenv.locks.model import Lock
+from tfenv.project import search as projects
 from tfenv.project.lockset import Stored
 from tfenv.resolve.plan import Choice
 from tfenv.solve import search
@@ -48,11 +50,13 @@ def export(
     targets: Sequence[Target] | None = None,
     cpu: bool = False,
     base: str | None = None,
+    force: bool = False,
 ) -> str:
     """The lock, or the project's, in another format; also saved as `output`, if given.
 
     Of a platform's several locks, it takes the one for `targets` or for the `cpu`, and else the main one.
     `dockerfile` and `apptainer` also write a folder that the recipe needs, beside `output` or in the current folder.
+    Only with `force` is a file replaced that tfenv did not write, or that has been changed since.
     """
     form = form.strip().lower()
     is_recipe = form in containers.FORMATS
@@ -60,35 +64,37 @@ def export(
         raise InputError("bad-usage", f"--base is only for the formats {' and '.join(containers.FORMATS)}")
     system = _platform(platform, targets, is_recipe)
     request = None
-    if lock is not None:
-        locks = supplied.named_locks(paths.absolute(lock), system)
-    elif path := planning.team_file(project, Request()):
-        team = supplied.read_team(path)
-        locks, request = supplied.project_locks(team, system), team.request
-    else:
-        hint = "run `tfenv lock` first, and name its lock with --lock"
-        raise InputError("bad-usage", "there is no team file here, and no lock was given", hints=[hint])
+    with supplied.reading(project, lock):
+        if lock is not None:
+            locks = supplied.named_locks(paths.absolute(lock), system)
+        elif path := planning.team_file(project, Request()):
+            team = supplied.read_team(path)
+            locks = supplied.project_locks(team, system)
+            request = team.request
+        else:
+            hint = "run `tfenv lock` first, and name its lock with --lock"
+            raise InputError("bad-usage", "there is no team file here, and no lock was given", hints=[hint])
     chosen = _for_elsewhere(_on_cpu(locks) if cpu else locks, targets, request)
     if left_out := sorted(chosen.groups.keys() - set(groups)):
         progress.say(f"Leaving out the groups {', '.join(left_out)}; --group adds one")
     chosen, file = chosen.with_groups(groups), paths.expanded(output) if output is not None else None
     if is_recipe:
-        text = _recipe(form, chosen, request, base, file)
+        text = _recipe(form, chosen, request, base, file, force)
     else:
-        text = formats.render(chosen.rebased(paths.absolute(".")), form)
+        text = outputs.stamped(formats.render(chosen.rebased(paths.absolute(".")), form))
     if file:
-        paths.write_output(file, text)
+        outputs.save(file, text, force=force)
     return text
 
 
-def _recipe(form: str, lock: Lock, request: Request | None, base: str | None, file: Path | None) -> str:
-    if file and file.is_dir():
-        raise InputError("bad-usage", f"{file} is a folder", hints=["name the recipe's file, such as Dockerfile"])
-    if file and (file.parent == Path("/dev") or (file.exists() and not file.is_file())):
-        file = None  # a pipe or a device
+def _recipe(form: str, lock: Lock, request: Request | None, base: str | None, file: Path | None, force: bool) -> str:
+    if file and outputs.is_stream(file):
+        file = None
     name = containers.folder_for(file)
     image = containers.DEFAULT_BASE if base is None else base.strip()
-    text = containers.Recipe(form=form, lock=lock, base=image, folder=name).render()
+    text = outputs.stamped(containers.Recipe(form=form, lock=lock, base=image, folder=name).render())
+    if file:
+        outputs.check(file, text, force=force)
     if lock.choice.cuda:
         progress.say(LICENCE_NOTICE)
     with fetch.opened(beside=lock.root, request=request) as store:
@@ -135,24 +141,30 @@ def bundle(
     *,
     lock: Place | None = None,
     project: Place | None = None,
+    force: bool = False,
 ) -> Bundled:
-    """Gather a lock and its files in the folder `output`. A supplied lock need not suit this machine."""
+    """Gather a lock and its files in the folder `output`. A supplied lock need not suit this machine.
+
+    Only with `force` is a file replaced or deleted that tfenv did not write, or that has been changed since.
+    """
+    projects.refuse_links_in_projects(paths.expanded(output))
     request, platform = request or Request(), targets[0].platform if targets else host_platform()
     chosen, plan, pins = None, None, None
-    if path := planning.team_file(project, request, lock):
-        team = supplied.read_team(path)
-        machines = [machine for machine in team.machines if machine.target.platform == platform]
-        if request.cpu and any(machine.request.on(platform).cpu for machine in machines):
-            chosen = _for_elsewhere(_on_cpu(supplied.project_locks(team, platform)), targets, team.request)
-        elif request.cpu:
-            selection = supplied.from_project(team, request, targets or [detect()])
-            chosen, plan, pins = selection.lock, selection.plan, selection.pins
-        else:
-            chosen = _for_elsewhere(supplied.project_locks(team, platform), targets, team.request)
-        request = team.request
-    elif lock is not None:
-        planning.refuse_with_lock(request)
-        chosen = _for_elsewhere(supplied.named_locks(paths.absolute(lock), platform), targets, None)
+    with supplied.reading(project, lock, request):
+        if path := planning.team_file(project, request, lock):
+            team = supplied.read_team(path)
+            machines = [machine for machine in team.machines if machine.target.platform == platform]
+            if request.cpu and any(machine.request.on(platform).cpu for machine in machines):
+                chosen = _for_elsewhere(_on_cpu(supplied.project_locks(team, platform)), targets, team.request)
+            elif request.cpu:
+                selection = supplied.from_project(team, request, targets or [detect()])
+                chosen, plan, pins = selection.lock, selection.plan, selection.pins
+            else:
+                chosen = _for_elsewhere(supplied.project_locks(team, platform), targets, team.request)
+            request = team.request
+        elif lock is not None:
+            planning.refuse_with_lock(request)
+            chosen = _for_elsewhere(supplied.named_locks(paths.absolute(lock), platform), targets, None)
     with fetch.opened(beside=chosen.root if chosen else None, request=request) as store:
         if chosen is None:
             chosen = search.lock_for(
@@ -160,5 +172,5 @@ def bundle(
             ).lock
         if chosen.choice.cuda:
             progress.say(LICENCE_NOTICE)
-        size = bundling.write(store, chosen, paths.absolute(output))
+        size = bundling.write(store, chosen, paths.absolute(output), force=force)
     return Bundled(path=paths.absolute(output), choice=chosen.choice, bytes=size)

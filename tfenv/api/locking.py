@@ -6,13 +6,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from tfenv import paths
+from tfenv import paths, trees
 from tfenv.api import planning, relocking, supplied
 from tfenv.api.planning import Place
 from tfenv.api.relocking import Locks, Subject
 from tfenv.errors import InputError
 from tfenv.locks import files
 from tfenv.project import search as projects
+from tfenv.project import transaction
 from tfenv.resolve.fleet import Machine
 from tfenv.spec import requirement
 from tfenv.spec.request import Request
@@ -33,21 +34,34 @@ def lock(
     upgrade: bool = False,
     upgrade_packages: Collection[str] = (),
     check: bool = False,
+    force: bool = False,
 ) -> Locks:
     """Write the locks for the request, or else for the project's team file. All are written, or none.
 
     With `check`, write nothing, use no network, and raise StaleLockError if one is out of date.
+    Only with `force` is a lock replaced or deleted that tfenv did not write, or that has been changed since.
     """
     if check and (upgrade or upgrade_packages):
         raise InputError("bad-usage", "--check cannot be combined with an upgrade")
-    subject = _subject(request or Request(), targets, paths.absolute(project), output, check)
-    if check:
-        return relocking.checked(subject).summary()
+    if output is not None and not check:
+        projects.refuse_links_in_projects(paths.expanded(output))
+    here = paths.absolute(project)
     wanted = [upgrade_packages] if isinstance(upgrade_packages, str) else upgrade_packages
-    with fetch.opened(request=subject.request) as store:
-        result = relocking.relock(store, subject, upgrade=upgrade, moving=[requirement.parse(line) for line in wanted])
-    paths.write_all(result.contents())
-    result.tidy()
+    with projects.turn(here, starting=output is None and not check) as team_file:
+        subject = _subject(request or Request(), targets, here, output, check)
+        if check:
+            return relocking.checked(subject).summary()
+        moving = [requirement.parse(line) for line in wanted]
+        with fetch.opened(request=subject.request) as store:
+            result = relocking.relock(store, subject, upgrade=upgrade, moving=moving, force=force)
+        result.check(subject.folder, force=force)
+        root = team_file.parent if team_file else here
+        if subject.folder == root / paths.LOCKS_FOLDER and (team_file or output is None):
+            transaction.commit(root, result.contents())
+        else:
+            paths.write_all(result.contents())
+            for path in result.surplus:
+                trees.remove_if_empty(path.parent)
     relocking.warn_of_missing_addresses(result.locks)
     return result.summary()
 
@@ -59,6 +73,8 @@ def _subject(
     found = projects.team_file(project)
     if found and not check and (request.cpu or not planning.fits_a_project(request)):
         _refuse_overwriting(found, request, folder or project / "lockfiles", is_default=folder is None)
+    if folder and folder.name == paths.LOCKS_FOLDER and not check:
+        _refuse_other_project(projects.team_file_in(folder.parent), found)
     if path := planning.team_file(project, request):
         team = supplied.read_team(path)
         if targets:
@@ -74,6 +90,12 @@ def _subject(
         raise InputError("bad-usage", f"{project} has no team file", hints=[hint])
     machines = [Machine(target, request) for target in targets or [detect()]]
     return Subject(request=request, machines=machines, folder=folder or project / "lockfiles")
+
+
+def _refuse_other_project(owner: Path | None, own: Path | None) -> None:
+    if owner not in (None, own):
+        hint = "run `tfenv lock` in that project, or choose another --output"
+        raise InputError("bad-usage", f"that folder is for the locks of {owner}", hints=[hint])
 
 
 def _refuse_overwriting(team_file: Path, request: Request, folder: Path, *, is_default: bool) -> None:

@@ -15,7 +15,8 @@ from tfenv.env import receipt as receipts
 from tfenv.env import registry
 from tfenv.env.receipt import Receipt
 from tfenv.errors import InputError, TfenvError
-from tfenv.project import search
+from tfenv.project import ownership, search
+from tfenv.project.ownership import folder_of as folder_of
 from tfenv.project.team import Team
 from tfenv.resolve.plan import Choice
 from tfenv.target.model import host_platform
@@ -29,7 +30,7 @@ def owner_of(selection: Selection) -> Path | None:
     if selection.origin:
         return selection.origin
     if selection.path:
-        return _team_file_of(selection.path.parent)
+        return ownership.team_file_of(selection.path.parent)
     files = selection.plan.request.files
     return files[0].parent if files else None
 
@@ -37,31 +38,39 @@ def owner_of(selection: Selection) -> Path | None:
 def given_prefix(name: str | None, prefix: Place | None, team: Team | None) -> Path | None:
     """The prefix that the options or the team file give, if they give one."""
     if prefix is not None:
+        search.refuse_links_in_projects(paths.expanded(prefix))
         return paths.absolute(prefix)
     if name is not None:
         return registry.named(name)
-    if team is None:
-        return None
-    return team.prefix or (registry.named(team.name) if team.name else None)
+    return ownership.prefix_of(team) if team else None
 
 
 def default_prefix(choice: Choice, owner: Path | None, *, force: bool = False, quiet: bool = False) -> Path:
-    """`tf-2.9`, which scripts rely on, unless another project's files made that environment."""
+    """`tf-2.9`, which scripts rely on, unless that environment is another's."""
     usual, own = registry.named(choice.default_name), _own_prefix(choice, owner)
-    if receipts.path_of(own).is_file() and not (force and owner is None):
+    if force and owner is None:
+        return usual
+    if receipts.path_of(own).is_file():
         return own
-    other = other_owner(usual, owner)
-    if other is None or (force and owner is None):
+    if _is_free(usual, owner):
         return usual
     if not quiet:
+        other = other_owner(usual, owner) or "another request"
         progress.warn(f"{usual.name} was made from {other}, so this environment is named {own.name}")
     return own
+
+
+def refuse_linked(env: Place | None) -> None:
+    """For a command that changes the environment which the user names. Its Python is a link as a rule."""
+    if env is not None:
+        path = paths.expanded(env)
+        search.refuse_links_in_projects(path if path.is_dir() else path.parent)
 
 
 def other_owner(prefix: Path, owner: Path | None) -> Path | None:
     """The project that made the environment there, if it is another one and is still there."""
     receipt = receipts.read(prefix)
-    made_from = _recorded_owner(receipt) if receipt else None
+    made_from = ownership.recorded_owner(receipt) if receipt else None
     # With no file of its own, a request belongs to the folder that it is run in.
     if made_from is None or made_from == (owner or paths.absolute(".")) or not os.path.exists(made_from):  # noqa: PTH110
         return None
@@ -71,7 +80,7 @@ def other_owner(prefix: Path, owner: Path | None) -> Path | None:
 def solved_before(inputs: str, owner: Path | None) -> Path | None:
     """The environment that this very request gave earlier, whose name says the release that its packages chose."""
     for prefix, receipt in _default_named():
-        if receipt.inputs == inputs and other_owner(prefix, owner) is None:
+        if receipt.inputs == inputs and _is_free(prefix, owner):
             return prefix
     return None
 
@@ -84,7 +93,9 @@ def of_project(project: Place | None) -> Path | None:
     team = supplied.read_team(path)
     if prefix := given_prefix(None, None, team):
         return prefix
-    made = [(receipt.sealed_ns, prefix) for prefix, receipt in _default_named() if _recorded_owner(receipt) == path]
+    made = [
+        (receipt.sealed_ns, prefix) for prefix, receipt in _default_named() if ownership.recorded_owner(receipt) == path
+    ]
     if len(made) != 1:
         with suppress(TfenvError):
             locks = supplied.project_locks(team, host_platform())
@@ -116,12 +127,14 @@ def not_created(what: Path) -> InputError:
 
 
 def project_folder(receipt: Receipt) -> Path | None:
-    return folder_of(_recorded_owner(receipt))
+    return folder_of(ownership.recorded_owner(receipt))
 
 
-def folder_of(owner: Path | None) -> Path | None:
-    """The project's folder, if the owner is a team file."""
-    return owner.parent if owner and owner.name in (search.FILE_NAME, search.PYPROJECT) else None
+def _is_free(prefix: Path, owner: Path | None) -> bool:
+    """Options are the user's own word, and may update what other options made. A file may be anybody's."""
+    if owner is None or owner.is_dir():
+        return other_owner(prefix, owner) is None
+    return ownership.is_free_for(prefix, owner)
 
 
 def _own_prefix(choice: Choice, owner: Path | None) -> Path:
@@ -130,16 +143,6 @@ def _own_prefix(choice: Choice, owner: Path | None) -> Path:
     folder = folder_of(owner) or owner
     label = re.sub(r"[^a-z0-9]+", "-", folder.name.lower()).strip("-")[:20]
     return registry.named("-".join(filter(None, [choice.default_name, label, registry.key(owner)[:4]])))
-
-
-def _recorded_owner(receipt: Receipt) -> Path | None:
-    if receipt.project:
-        return Path(receipt.project)
-    return _team_file_of(Path(receipt.source)) if receipt.source else None  # all that format 1 recorded
-
-
-def _team_file_of(lock_folder: Path) -> Path | None:
-    return search.team_file_in(lock_folder.parent.parent) if lock_folder.parent.name == "lockfiles" else None
 
 
 def _default_named() -> Iterator[tuple[Path, Receipt]]:

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tfenv import progress, trees
+from tfenv import paths, progress
 from tfenv.api import supplied
 from tfenv.api.arranging import Arranger, Slot
 from tfenv.catalog import distributions
@@ -70,11 +70,12 @@ class Relocked:
     new: Lock
     machines: tuple[Machine, ...]
     warnings: tuple[Finding, ...] = ()
+    is_edited: bool = False  # The file is to be written again, even if it means the same.
 
     @property
     def changed(self) -> bool:
         """An address that has only moved is no reason to rewrite a team's file. One that was missing is."""
-        if self.old is None or len(addresses.missing(self.new)) < len(addresses.missing(self.old)):
+        if self.old is None or self.is_edited or len(addresses.missing(self.new)) < len(addresses.missing(self.old)):
             return True
         return self.old.hostless() != self.new.rebased(self.old.root).hostless()
 
@@ -82,12 +83,10 @@ class Relocked:
     def path(self) -> Path:
         return self.folder / files.file_name(self.new)
 
-    def contents(self) -> dict[Path, str | bytes | None]:
+    def contents(self) -> dict[Path, str | None]:
         if not self.changed:
             return {}
         earlier = {self.folder / files.file_name(self.old): None} if self.old else {}
-        if self.path.exists() and self.path not in earlier:
-            _check_ours(self.path)
         return {**earlier, self.path: files.render(self.new, self.folder, absolute=True)}
 
     def summary(self) -> Locked:
@@ -112,16 +111,18 @@ class Relocking:
     locks: list[Relocked]
     surplus: list[Path]
 
-    def contents(self) -> dict[Path, str | bytes | None]:
-        contents: dict[Path, str | bytes | None] = dict.fromkeys(self.surplus)
+    def contents(self) -> dict[Path, str | None]:
+        contents: dict[Path, str | None] = dict.fromkeys(self.surplus)
         for item in self.locks:
             contents |= item.contents()
         return contents
 
-    def tidy(self) -> None:
-        """Call it once the contents are written."""
-        for path in self.surplus:
-            trees.remove_if_empty(path.parent)
+    def check(self, folder: Path, *, force: bool = False) -> None:
+        """Raise InputError if writing them in that folder would go through a link, or lose somebody's work."""
+        for path in self.contents():
+            paths.refuse_links(folder.parent, path)
+            if path.exists() and not lockset.is_as_written(path) and not force:
+                raise _not_ours(path)
 
     def summary(self) -> Locks:
         locks = Locks(item.summary() for item in self.locks)
@@ -144,11 +145,22 @@ class Subject:
 
 
 def relock(
-    store: Store, subject: Subject, *, upgrade: bool = False, moving: Sequence[Wanted] = (), pins: Lock | None = None
+    store: Store,
+    subject: Subject,
+    *,
+    upgrade: bool = False,
+    moving: Sequence[Wanted] = (),
+    pins: Lock | None = None,
+    force: bool = False,
 ) -> Relocking:
-    """Solve each lock that is out of date. `moving` are packages to move, each as far as its limits allow."""
+    """Solve each lock that is out of date. `moving` are packages to move, each as far as its limits allow.
+
+    With `force`, a lock that is damaged, edited or another tool's is written afresh.
+    """
     platforms = fleet.by_platform(subject.machines)
-    damaged = [path for platform in platforms for path in _damaged(subject, platform)] if upgrade else []
+    damaged = (
+        [path for platform in platforms for path in _damaged(subject, platform, force)] if upgrade or force else []
+    )
     stored = {platform: _stored(subject, platform, damaged) for platform in platforms}
     existing = {item.folder: item for listed in stored.values() for item in listed}
     names = _held_names(moving, [item.lock for item in existing.values()])
@@ -182,7 +194,12 @@ def relock(
         new = addresses.kept(new, [*(item.lock for item in existing.values()), *(item.new for item in relocked)])
         new = replace(addresses.restored(store, new), targets=slot.targets)
         old = existing[slot.folder].lock if slot.folder in existing else None
-        relocked.append(Relocked(folder=slot.folder, old=old, new=new, machines=slot.machines, warnings=warnings))
+        is_edited = force and old is not None and not lockset.is_as_written(existing[slot.folder].path)
+        relocked.append(
+            Relocked(
+                folder=slot.folder, old=old, new=new, machines=slot.machines, warnings=warnings, is_edited=is_edited
+            )
+        )
 
     used = {item.folder for item in relocked}
     surplus = [item.path for item in existing.values() if item.folder not in used]
@@ -270,8 +287,8 @@ def _of_other_platforms(subject: Subject) -> list[Path]:
     return [path for platform in sorted(others) for path in lockset.of_other_platform(subject.folder, platform)]
 
 
-def _damaged(subject: Subject, platform: str) -> list[Path]:
-    """The locks that an upgrade writes afresh."""
+def _damaged(subject: Subject, platform: str, force: bool) -> list[Path]:
+    """The locks that cannot be read, and are to be written afresh."""
     main = files.in_folder(subject.folder / platform)
     further = lockset.further_paths(subject.folder, platform) if subject.is_fleet else []
     damaged = []
@@ -279,17 +296,20 @@ def _damaged(subject: Subject, platform: str) -> list[Path]:
         try:
             files.read(path)
         except InputError as error:
-            if error.cause not in ("lock-damaged", "lock-conflict"):
+            if error.cause == "format-too-new":
                 raise
-            _check_ours(path)
+            if not (force or lockset.is_as_written(path)):
+                raise _not_ours(path) from None
             damaged.append(path)
     return damaged
 
 
-def _check_ours(path: Path) -> None:
-    if not files.is_ours(path):
-        hint = "move it away, or write tfenv's locks elsewhere with --output"
-        raise InputError("bad-lock", f"{path} was not written by tfenv, so it is not overwritten", hints=[hint])
+def _not_ours(path: Path) -> InputError:
+    if files.is_ours(path):
+        hint = "restore it from version control, or replace it with `tfenv lock --force`"
+        return InputError("bad-lock", f"{path} has been changed since tfenv wrote it, so it stays", hints=[hint])
+    hint = "move it away, write tfenv's locks elsewhere with --output, or replace it with `tfenv lock --force`"
+    return InputError("bad-lock", f"{path} was not written by tfenv, so it is not overwritten", hints=[hint])
 
 
 def _held_names(moving: Sequence[Wanted], locks: list[Lock]) -> set[str]:

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from tfenv import progress
+from tfenv import paths, progress
 from tfenv.api import picking, refusals
-from tfenv.api.planning import Selection, refuse_with_lock
+from tfenv.api.planning import Place, Selection, fits_a_project, refuse_with_lock
 from tfenv.env import receipt as receipts
 from tfenv.env import registry
 from tfenv.env.receipt import Receipt
 from tfenv.errors import IncompatibleError, InputError, StaleLockError, TfenvError
-from tfenv.locks import files
+from tfenv.locks import files, fingerprints
 from tfenv.locks.model import Lock
-from tfenv.project import currency, lockset
+from tfenv.project import currency, lockset, search
 from tfenv.project import team as teams
 from tfenv.project.lockset import Stored
 from tfenv.project.team import Team
@@ -26,11 +26,29 @@ from tfenv.spec.request import Request
 from tfenv.target.model import Target
 
 
+def reading(
+    project: Place | None, lock: Place | None, request: Request | None = None
+) -> AbstractContextManager[object]:
+    """A turn on the project whose files these options will have read, if there is one."""
+    if lock is not None:
+        return search.turn_for_lock(paths.absolute(lock))
+    if project is None or not fits_a_project(request or Request()):
+        return nullcontext()
+    return search.turn(paths.absolute(project))
+
+
 def read_team(path: Path) -> Team:
     team = teams.read(path)
     for note in team.notes:
         progress.warn(note)
     return team
+
+
+def announce_code(source: Path, *, verify: bool, kernel: bool) -> None:
+    """The file may be somebody else's, and a package's code runs as soon as the environment's Python starts."""
+    if verify or kernel:
+        act = "Checking the environment" if verify else "Registering the kernel"
+        progress.say(f"{act} runs the code of the packages that {source} asks for")
 
 
 def from_lock(place: Path, request: Request, targets: Sequence[Target]) -> Selection:
@@ -123,6 +141,10 @@ def project_locks(team: Team, platform: str) -> list[Stored]:
     fault = lockset.fault(locks, machines)
     if fault is None:
         return locks
+    with_values = [replace(machine, request=fingerprints.with_values(machine.request)) for machine in machines]
+    if lockset.fault(lockset.read(team.locks, platform, with_values), with_values) is None:
+        progress.warn("the lock holds the value of a variable that stands in an address; `tfenv lock` takes it out")
+        return locks
     is_plain = len(locks) == 1 and all(machine.request == team.request for machine in machines)
     if is_plain and currency.is_from_older_reading(locks[0].lock, team.request, fleet.targets_of(machines)):
         progress.warn("the lock ignores the marker or the -cpu on a TensorFlow line; `tfenv lock` applies it")
@@ -140,6 +162,8 @@ def keeping(plan: Plan, old: Lock | None) -> Plan:
     """The TensorFlow patch and the Python are pins too: they stay while they still fit."""
     request = plan.request
     if old is None or request.tf_wheel or old.choice.wheel or not request.versions.contains(old.choice.tensorflow):
+        return plan
+    if request.latest and old.choice.release != plan.choice.release:
         return plan
     with suppress(IncompatibleError):
         pinned = replace(request, tf=old.choice.tensorflow, python=request.python or old.choice.python)

@@ -10,6 +10,7 @@ from tfenv.cli.options import with_request, with_targets
 
 Group = Annotated[str | None, Option("--group", metavar="NAME", help="In this group, such as dev.")]
 FromConda = Annotated[bool, Option("--conda", help="They are conda packages, such as ffmpeg.")]
+Force = Annotated[bool, Option("--force", help="Replace files that tfenv did not write, or that were edited.")]
 
 
 def add(
@@ -78,10 +79,13 @@ def lock(
         Option("--upgrade-package", "-P", metavar="NAME", help="Move this pin; NAME==1.2 says where to."),
     ] = None,
     check: Annotated[bool, Option("--check", help="Write nothing; exit 7 if a lock is out of date.")] = False,
+    force: Force = False,
     json: options.Json = False,
 ) -> None:
     """Write the locks that the team file's machines need, or one for these options."""
-    locks = tfenv.lock(request, targets, output=output, upgrade=upgrade, upgrade_packages=moving or (), check=check)
+    locks = tfenv.lock(
+        request, targets, output=output, upgrade=upgrade, upgrade_packages=moving or (), check=check, force=force
+    )
     changed = bool(locks.removed) or any(item.changed for item in locks)
     data = {"changed": changed, "locks": [item.to_json() for item in locks], "removed": list(map(str, locks.removed))}
     render.show(json, data, [*render.locks(locks, locks.removed), *render.fleet(locks)])
@@ -105,12 +109,21 @@ def export(
         str | None, Option("--base", metavar="IMAGE", help="The image that a container starts from.")
     ] = None,
     output: Annotated[str | None, Option("--output", "-o", metavar="FILE", help="Write here, not to stdout.")] = None,
+    force: Force = False,
     json: options.Json = False,
 ) -> None:
     """Write a lock in another tool's format, or as a container's recipe."""
     targets = options.declared(platform=platform, saved=saved) if saved else None
     text = tfenv.export(
-        form, lock=lock, platform=platform, groups=groups or (), output=output, targets=targets, cpu=cpu, base=base
+        form,
+        lock=lock,
+        platform=platform,
+        groups=groups or (),
+        output=output,
+        targets=targets,
+        cpu=cpu,
+        base=base,
+        force=force,
     )
     render.show(json, {"format": form, "content": text}, [f"Wrote {output}"] if output else text.splitlines())
 
@@ -122,8 +135,9 @@ def bundle(
     targets: options.Targets,
     output: Annotated[str, Option("--output", "-o", metavar="PATH", help="The folder to write.")],
     lock: options.Lock = None,
+    force: Force = False,
     json: options.Json = False,
 ) -> None:
     """Gather a lock and all its files, for a machine with no network."""
-    made = tfenv.bundle(output, request, targets, lock=lock, project=".")
+    made = tfenv.bundle(output, request, targets, lock=lock, project=".", force=force)
     render.show(json, made.to_json(), render.bundled(made, output))

@@ -57,6 +57,11 @@ def remember(prefix: Path) -> None:
     paths.write(_note(prefix), os.fsencode(prefix))
 
 
+def knows(prefix: Path) -> bool:
+    """Whether this user has made or updated an environment there."""
+    return _note(prefix).is_file()
+
+
 def forget(prefix: Path) -> None:
     _note(prefix).unlink(missing_ok=True)
 

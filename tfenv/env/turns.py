@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from tfenv import mutex, progress, trees
+from tfenv import mutex, paths, progress, trees
 from tfenv.backends.layout import CLAIM, META
 from tfenv.env import format_1, journal
 from tfenv.env import receipt as receipts
@@ -21,6 +21,7 @@ _MUTEX = "mutex"
 @contextmanager
 def turn(prefix: Path) -> Iterator[None]:
     """Be the only run working on a prefix, and first put right what a killed run left."""
+    _refuse_links(prefix)
     new_folders = [folder for folder in (prefix, *prefix.parents) if not os.path.lexists(folder)]
     try:
         with ExitStack() as held:
@@ -64,6 +65,20 @@ def settle(prefix: Path, *, wait: bool = True) -> None:
 def give_up(prefix: Path) -> None:
     """The folder is no longer tfenv's to build in."""
     (prefix / META / CLAIM).unlink(missing_ok=True)
+
+
+def is_untouched(prefix: Path) -> bool:
+    """Whether the folder is not there, or is there only because tfenv has begun a first build in it."""
+    if not os.path.lexists(prefix):
+        return True
+    return (prefix / META).is_dir() and not receipts.path_of(prefix).exists()
+
+
+def _refuse_links(prefix: Path) -> None:
+    """An environment can come with somebody's folder, and these would lead a recovery into another one."""
+    paths.refuse_links(prefix, prefix / META / _MUTEX)
+    previous = prefix.parent / f".{prefix.name}.tfenv-previous"
+    paths.refuse_links(prefix.parent, previous / META)
 
 
 def _is_pending(prefix: Path) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import shutil
 from collections.abc import Iterator, Mapping
@@ -16,22 +15,22 @@ from tfenv import backends, mutex, paths, progress, trees
 from tfenv.backends import building
 from tfenv.catalog import platforms
 from tfenv.env import preflight
-from tfenv.errors import InputError, check_format
+from tfenv.errors import InputError
+from tfenv.exports import manifest
 from tfenv.locks import files
 from tfenv.locks.model import Lock
 from tfenv.locks.package import CONDA_FORGE, Package
 from tfenv.paths import sha256_of
 from tfenv.solve import pythons
 from tfenv.store.fetch import Store, bundle_name, fetch
-from tfenv.textfile import read_text
+from tfenv.wording import some
 
-MANIFEST = "tfenv-bundle.json"
 _WORK = ".tfenv-bundle"  # in the bundle's folder while it is written: the mutex, and the files that wait their turn
 
 
-def write(store: Store, lock: Lock, output: Path) -> int:
+def write(store: Store, lock: Lock, output: Path, *, force: bool = False) -> int:
     """Returns the bundle's size. At every moment, an earlier bundle there has been replaced whole or not at all."""
-    _refuse_foreign(output)
+    _refuse_foreign(output, force)
     choice, lock = lock.choice, lock.located()
     python = list(lock.base_python)
     if not python and backends.of(choice).needs_base_python:
@@ -44,47 +43,36 @@ def write(store: Store, lock: Lock, output: Path) -> int:
     contents = {bundle_name(package): store.path(package) for package in python}
     carried = [_carry(store, lock, package, contents) for package in lock.packages]
     lock = replace(lock, packages=tuple(carried))
-    _put(lock, output, contents, python, absolute=False)
+    _put(lock, output, contents, python, absolute=False, force=force)
     return sum(source.stat().st_size for source in contents.values())
 
 
-def write_partly(store: Store, lock: Lock, output: Path, more: Mapping[str, Path]) -> None:
+def write_partly(store: Store, lock: Lock, output: Path, more: Mapping[str, Path], *, force: bool = False) -> None:
     """A bundle for a machine that has a network: only what it could not download or would have to build, and `more`."""
-    _refuse_foreign(output)
+    _refuse_foreign(output, force)
     lock, contents = lock.located(), dict(more)
     own = [item for item in lock.packages if item.is_source or item.is_local]
     fetch(store, own)
     packages = [_carry(store, lock, package, contents) if package in own else package for package in lock.packages]
-    _put(replace(lock, packages=tuple(packages)), output, contents, [], absolute=True)
+    _put(replace(lock, packages=tuple(packages)), output, contents, [], absolute=True, force=force)
 
 
-def _put(lock: Lock, output: Path, contents: Mapping[str, Path], python: list[Package], *, absolute: bool) -> None:
+def _put(
+    lock: Lock, output: Path, contents: Mapping[str, Path], python: list[Package], *, absolute: bool, force: bool
+) -> None:
     with progress.step(f"Writing {output}"), _turn(output) as draft:
         for name, source in contents.items():
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source, draft / name)
         if python:
             files.write_interpreter(draft / pythons.BUNDLED_LOCK, python, lock.choice.platform)
-        _swap(draft, output, files.file_name(lock), files.render(lock, output, absolute=absolute))
+        paths.write(draft / files.file_name(lock), files.render(lock, output, absolute=absolute))
+        _swap(draft, output, force)
 
 
 def entries(folder: Path) -> list[str]:
     """The files that belong to the bundle in this folder, if there is one. Refuses a later format."""
-    path = folder / MANIFEST
-    if not path.is_file():
-        return []
-    try:
-        manifest = json.loads(read_text(path, "bundle manifest"))
-        check_format(manifest["format"], f"the bundle {folder}")
-        names = [os.path.normpath(name) for name in manifest.get("files", manifest["entries"])]
-    except (ValueError, KeyError, TypeError):
-        raise InputError("lock-damaged", f"{path} is damaged", hints=["copy the bundle again"]) from None
-    # The first bundles named only their top level, so the packages in those folders stand for the rest.
-    for top in {CONDA_FORGE, "built"}.intersection(names):
-        names += [
-            f"{top}{os.sep}{name}" for name in trees.leaves(folder / top) if name.endswith((".conda", ".bz2", ".whl"))
-        ]
-    return [name for name in names if paths.stays_inside(name)]
+    return list(manifest.read(folder))
 
 
 def _carry(store: Store, lock: Lock, package: Package, contents: dict[str, Path]) -> Package:
@@ -123,15 +111,17 @@ def _built(store: Store, lock: Lock, package: Package) -> Path:
     return wheel
 
 
-def _refuse_foreign(output: Path) -> None:
+def _refuse_foreign(output: Path, force: bool) -> None:
+    for name in (manifest.NAME, f"{_WORK}/mutex"):
+        paths.refuse_links(output.parent, output / name)
     if not output.exists():
         return
-    if not output.is_dir() or (
-        any(item.name != _WORK for item in output.iterdir()) and not (output / MANIFEST).is_file()
-    ):
-        raise InputError(
-            "foreign-prefix", f"{output} exists and is not a bundle", hints=["choose a new or empty folder"]
-        )
+    if not output.is_dir():
+        raise InputError("foreign-prefix", f"{output} is a file, not a bundle", hints=["choose a new or empty folder"])
+    has_files = any(item.name != _WORK for item in output.iterdir())
+    if has_files and not (force or (output / manifest.NAME).is_file()):
+        hint = "choose a new or empty folder, or pass --force to put the bundle beside what is there"
+        raise InputError("foreign-prefix", f"{output} exists and is not a bundle", hints=[hint])
 
 
 @contextmanager
@@ -151,21 +141,35 @@ def _turn(output: Path) -> Iterator[Path]:
         trees.remove_if_empty(work)
 
 
-def _swap(draft: Path, output: Path, lock_name: str, lock_text: str) -> None:
+def _swap(draft: Path, output: Path, force: bool) -> None:
     """The new files go in beside the old. Then the lock changes, in one step, and only then do the old files go."""
-    old, new = entries(output), [*trees.leaves(draft), lock_name]
-    if in_the_way := sorted(name for name in set(new) - set(old) if os.path.lexists(output / name)):
-        raise InputError("foreign-prefix", f"{output / in_the_way[0]} is not the bundle's own", hints=["move it away"])
-    _write_manifest(output, {*old, *new})
-    for name in new[:-1]:
+    new = {name: {sha256_of(draft / name)} for name in trees.leaves(draft)}
+    old = _old_listing(output, force)
+    both = {name: old.get(name, set()) | new.get(name, set()) for name in old | new}
+    for name in both:
+        paths.refuse_links(output, (output / name).parent)
+    own = manifest.unchanged(output, {name: both[name] for name in old})
+    others = sorted(name for name in both if name not in own and os.path.lexists(output / name))
+    if others and not force:
+        message = f"{output} has files that tfenv did not write, or that have been changed since"
+        hint = "move them away, or pass --force to replace them"
+        raise InputError("file-exists", message, found=some(others), hints=[hint])
+
+    manifest.write(output, {name: hashes | own.get(name, set()) for name, hashes in both.items()})
+    for name in sorted(new, key=lambda name: name in files.FILE_NAMES):
         (output / name).parent.mkdir(parents=True, exist_ok=True)
         (draft / name).replace(output / name)
-    paths.write(output / lock_name, lock_text)
-    trees.delete_files(output, sorted(set(old) - set(new), key=lambda name: name not in files.FILE_NAMES))
-    _write_manifest(output, set(new))
+    trees.delete_files(output, sorted(old.keys() - new.keys(), key=lambda name: name not in files.FILE_NAMES))
+    manifest.write(output, new)
 
 
-def _write_manifest(output: Path, names: set[str]) -> None:
-    listed = sorted(Path(name).as_posix() for name in names - {CONDA_FORGE, "built"})
-    tops = sorted({name.partition("/")[0] for name in listed})
-    paths.write_json(output / MANIFEST, {"format": 1, "entries": tops, "files": listed})
+def _old_listing(output: Path, force: bool) -> dict[str, set[str]]:
+    try:
+        return manifest.read(output)
+    except InputError as error:
+        if error.cause == "format-too-new":
+            raise
+        if not force:
+            error.hints = ("pass --force to write the bundle afresh",)
+            raise
+        return {}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import yaml
 
-from tfenv import progress
+from tfenv import progress, variables
 from tfenv.errors import InputError
 from tfenv.exports import containers
 from tfenv.locks import condalock
@@ -22,7 +22,7 @@ def render(lock: Lock, form: str) -> str:
         known = [*writers, *containers.FORMATS]
         hints = [*suggestion(form, known), f"the formats are {', '.join(known)}"]
         raise InputError("bad-usage", f"{form!r} is not an export format", hints=hints)
-    return f"# {lock.choice}, for {lock.choice.platform}\n{_WIRE}{writers[form](lock)}"
+    return f"# {lock.choice}, for {lock.choice.platform}\n{_WIRE}{variables.for_other_tools(writers[form](lock))}"
 
 
 def _requirements(lock: Lock) -> str:
@@ -35,12 +35,18 @@ def _requirements(lock: Lock) -> str:
             f"hashes are left out: pip wants one for every package, and {', '.join(unhashed)} cannot have one"
         )
     lines = [_line(item) if unhashed else f"{_line(item)} --hash=sha256:{item.sha256}" for item in packages]
-    return "".join(f"{line}\n" for line in lines)
+    return "".join(f"{line}\n" for line in [*_pages(packages), *lines])
+
+
+def _pages(packages: list[Package]) -> list[str]:
+    """Where pip finds the files that the lock has no address for. Each place is an index, or else a page of links."""
+    places = sorted({package.index for package in packages if package.index and not package.url})
+    return [f"{option} {place}" for place in places for option in ("--extra-index-url", "--find-links")]
 
 
 def _line(package: Package) -> str:
     source = package.source
-    if source is None and not (package.index or is_relative(package.url)):
+    if source is None and not (package.url and (package.index or is_relative(package.url))):
         return f"{package.name}=={package.version}"
     place = f"git+{package.url}@{source.commit}" if source and source.commit else package.url
     name = None if package.is_folder or is_relative(place) else package.name  # pip takes a path only with no name.
@@ -56,12 +62,13 @@ def _line(package: Package) -> str:
 
 def _environment(lock: Lock) -> str:
     conda = lock.managed_by(CONDA)
+    wheels = lock.managed_by(PIP)
     specs = ["=".join(item.stem.rsplit("-", 2)) for item in conda] or [f"python={lock.choice.python}", "pip"]
     channels = sorted({item.channel for item in conda if item.channel} - {CONDA_FORGE})
     content = {
         "name": lock.choice.default_name,
         "channels": [*channels, CONDA_FORGE, "nodefaults"],
-        "dependencies": [*specs, {"pip": list(map(_line, lock.managed_by(PIP)))}],
+        "dependencies": [*specs, {"pip": [*_pages(wheels), *map(_line, wheels)]}],
     }
     return yaml.safe_dump(content, sort_keys=False)
 

@@ -10,7 +10,8 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import Array
 
-from tfenv import textfile
+from tfenv import paths, textfile
+from tfenv.errors import InputError
 from tfenv.project.tables import plain_key
 
 _LONGEST_INLINE_LIST = 80
@@ -21,7 +22,7 @@ class Draft:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.original = path.read_bytes() if path.exists() else None
+        self.original = self._on_disk()
         text, self._encoding = textfile.decode(self.original or b"")
         self._mark = "\ufeff" if text.startswith("\ufeff") else ""
         self._line_end = "\r\n" if "\r\n" in text else "\n"
@@ -41,6 +42,18 @@ class Draft:
     @property
     def content(self) -> bytes:
         return (self._mark + self.text.replace("\n", self._line_end)).encode(self._encoding)
+
+    def check_unchanged(self) -> None:
+        """Raise InputError if somebody has saved the file since it was read."""
+        if self._on_disk() != self.original:
+            message = f"{self.path} was changed while tfenv worked"
+            raise InputError("bad-team-file", message, hints=["run the command again"])
+
+    def lines(self, key: str, *, group: str | None = None) -> list[str]:
+        """A list's lines as they are written."""
+        table = self._top.get(_spelling(self._top, "groups"), {}) if group else self._top
+        found = table.get(_spelling(table, group or key), [])
+        return [str(item) for item in found] if isinstance(found, list) else [str(found)]
 
     def has(self, key: str) -> bool:
         return _spelling(self._top, key) in self._top
@@ -79,6 +92,10 @@ class Draft:
         for index in reversed(places):
             del items[index]
         return bool(places)
+
+    def _on_disk(self) -> bytes | None:
+        paths.refuse_links(self.path.parent, self.path)
+        return self.path.read_bytes() if self.path.exists() else None
 
     def _list(self, key: str, group: str | None) -> Array:
         table = self._top.setdefault(_spelling(self._top, "groups"), tomlkit.table()) if group else self._top

@@ -14,12 +14,12 @@ from tfenv.credentials import redact
 from tfenv.errors import InputError
 from tfenv.locks.model import Lock
 from tfenv.project.editing import Draft
-from tfenv.project.requirements import expand
 from tfenv.project.team import Team
 from tfenv.spec import requirement, values
 from tfenv.spec.request import Request
 from tfenv.spec.requirement import Wanted
 from tfenv.target.model import Target
+from tfenv.variables import expand
 from tfenv.wording import suggestion
 
 
@@ -72,7 +72,7 @@ def _reason(value: str, evidence: str | None) -> str | None:
 
 def apply_settings(draft: Draft, settings: Request) -> None:
     keys = {
-        "tf": settings.tf,
+        "tf": settings.tf_as_given,
         "python": settings.python,
         "keras": settings.keras,
         "cpu": settings.cpu,
@@ -95,17 +95,63 @@ def add(draft: Draft, wanted: Wanted, group: str | None) -> None:
         apply_settings(draft, Request(packages=(str(wanted),)))
         return
 
-    def same(line: str) -> bool:
+    listed = {}
+    for line in draft.lines("packages", group=group):
         other = requirement.parse(expand(line))
         same_place = wanted.place is not None and _where(other) == _where(wanted)
-        return other.marker == wanted.marker and (same_place or (wanted.name is not None and other.name == wanted.name))
+        if same_place or (wanted.name is not None and other.name == wanted.name):
+            listed[line] = other
+    meant = [line for line, other in listed.items() if other.marker == wanted.marker]
+    if not (meant or wanted.marker):
+        meant = list(listed)
+    if not meant:
+        draft.put("packages", _without_login(wanted.line), lambda _: False, group=group)
+    for line in meant:
+        _update(draft, line, wanted, group)
 
-    draft.put("packages", _without_login(wanted.line), same, group=group)
+
+def _update(draft: Draft, line: str, wanted: Wanted, group: str | None) -> None:
+    old = requirement.parse(expand(line))
+    merged = _merged(old, wanted)
+    if merged == old:
+        progress.say(f"Keeping {line}, as {draft.path.name} has it")
+        return
+    keeps_source = (merged.place, merged.specifier) == (old.place, old.specifier)
+    if keeps_source and expand(line) != line:
+        message = f"{line} holds a variable, which tfenv would have to fill in to change the line"
+        raise InputError("bad-usage", message, hints=[f"edit {draft.path}, and run `tfenv lock`"])
+    new = _without_login(merged.line)
+    progress.say(f"Changing {line} to {new}")
+    draft.put("packages", new, lambda other: other in (line, new), group=group)
+
+
+def _merged(old: Wanted, new: Wanted) -> Wanted:
+    """What the new requirement leaves unsaid stays as the team file has it."""
+    kept = replace(old, name=new.name or old.name, extras=tuple(sorted({*old.extras, *new.extras})))
+    if _is_same_source(old, new):
+        return replace(kept, editable=new.editable, hashes=new.hashes or old.hashes)
+    if new.place is None and (not new.specifier or new.specifier == old.specifier):
+        return replace(kept, hashes=new.hashes or old.hashes)
+    return replace(new, name=kept.name, extras=kept.extras, marker=old.marker)
+
+
+def _is_same_source(old: Wanted, new: Wanted) -> bool:
+    """A repository's branch or tag is a pin too."""
+    if old.place is None or new.place is None or _where(old) != _where(new):
+        return False
+    if new.is_git:
+        return new.repository()[1] in (None, old.repository()[1])
+    return old.subdirectory == new.subdirectory
 
 
 def add_conda(draft: Draft, spec: str) -> None:
     spec = values.conda_spec(spec)
-    draft.put("conda", spec, lambda line: values.conda_name(line) == values.conda_name(spec))
+    name = values.conda_name(spec)
+    listed = [line for line in draft.lines("conda") if values.conda_name(line) == name]
+    if listed and spec == name:
+        progress.say(f"Keeping {listed[0]}, as {draft.path.name} has it")
+    else:
+        draft.put("conda", spec, lambda line: line in listed)
 
 
 def drop(

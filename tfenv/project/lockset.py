@@ -12,11 +12,14 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+import yaml
+
 from tfenv.errors import InputError
 from tfenv.locks import files
 from tfenv.locks.model import Lock
 from tfenv.project import currency
 from tfenv.resolve.fleet import Machine, by_request, targets_of
+from tfenv.textfile import parse_toml, read_text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,6 +76,30 @@ def of_other_platform(folder: Path, platform: str) -> list[Path]:
         except InputError:
             unreadable.append(path)
     return [item.path for item in read(folder, platform, skip=unreadable)]
+
+
+def is_as_written(path: Path) -> bool:
+    """Whether tfenv wrote this lock, on any machine, and nobody has changed what it says. Layout does not count."""
+    try:
+        text = read_text(path, "lock", limit=files.LOCK_LIMIT)
+        if not text.strip():
+            return True
+        lock = files.read(path)
+    except InputError as error:
+        if error.cause == "format-too-new":
+            raise
+        return False
+    # The checksum covers only what tfenv reads. A comment or another tool's key is somebody's work too.
+    written = [files.render(lock, lock.root, absolute=absolute) for absolute in (True, False)]
+    if text in written:
+        return True
+    return files.file_name(lock) == path.name and _said(path, text) in [_said(path, item) for item in written]
+
+
+def _said(path: Path, text: str) -> tuple[object, int]:
+    """A lock's data, and a count that any comment raises."""
+    data = parse_toml(text) if path.name == files.PYLOCK else yaml.safe_load(text)
+    return data, text.count("#")
 
 
 def fault(stored: Sequence[Stored], machines: Sequence[Machine]) -> str | None:
