@@ -2,12 +2,12 @@
 
 import json
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
 import toys
 from conftest import DATA, linux_only, spawn, toy_request
+from releases import source_of
 
 from tfenv import Request, declare, plan
 from tfenv.locks import files, fingerprints
@@ -38,13 +38,7 @@ def test_a_lock_keeps_its_fingerprint(name):
 
 @pytest.fixture(scope="session")
 def released_source(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("released")
-    command = ["git", "-C", Path(__file__).parents[1], "archive", FIRST_RELEASE]
-    archive = subprocess.run(command, capture_output=True) if shutil.which("git") else None
-    if archive is None or archive.returncode:
-        pytest.skip("needs the repository's history")
-    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
-    return folder
+    return source_of(FIRST_RELEASE, tmp_path_factory.mktemp("released"))
 
 
 @pytest.fixture

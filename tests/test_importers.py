@@ -26,7 +26,8 @@ def test_a_bad_line_in_a_requirements_file_costs_only_that_line(read):
     found = read("requirements.txt", "Keras_Applications >= 1.0  # why\nsee the paper!\n--pre\n-e .\nnumpy\\\n<2\n")
     assert texts(found) == ["keras-applications>=1.0", "numpy<2"]
     assert found.is_package and not found.is_snapshot
-    assert ["see the paper" in found.unplaced[0], "--pre" in found.unplaced[1]] == [True, True]
+    assert found.lookup.finder.pre
+    assert len(found.unplaced) == 1 and "see the paper" in found.unplaced[0]
 
 
 def test_includes_are_followed_once_and_only_inside_the_project(read, tmp_path):
@@ -38,7 +39,8 @@ def test_includes_are_followed_once_and_only_inside_the_project(read, tmp_path):
 
 
 def test_a_windows_freeze_with_condas_build_folders_is_a_snapshot(read):
-    lines = "six @ file:///C:/b/six_1644/work\r\ntqdm @ file:///tmp/tqdm-4.64.0-py3-none-any.whl\r\npywin32==305\r\n"
+    wheel = "file:///tmp/build/tqdm_1650891076910/work/dist/tqdm-4.64.0-py3-none-any.whl"
+    lines = f"six @ file:///C:/b/six_1644875935023/work\r\ntqdm @ {wheel}\r\npywin32==305\r\n"
     found = read("requirements.txt", lines, "utf-16")
     assert texts(found) == ["six", "tqdm==4.64.0", "pywin32==305"]
     assert found.is_snapshot

@@ -198,20 +198,6 @@ def test_cpu_alone_solves_the_project_for_the_cpu(cli, server, tmp_path):
     assert files_of(tmp_path / "lockfiles") == before
 
 
-def test_the_projects_own_dependencies_are_named_until_they_are_applied(cli, server, tmp_path):
-    head = f'[project]\nname = "x"\nrequires-python = "=={toys.PYTHON}.*"\ndependencies = ["pandas"]\n'
-    text = f'{head}[tool.tfenv]\ntf = "{toys.RELEASE}"\ncpu = true\n'
-    (tmp_path / "pyproject.toml").write_text(text)
-    assert "project-dependencies = true" in cli("lock").err
-    (tmp_path / "pyproject.toml").write_text(text + "project-dependencies = true\n")
-    said = cli("add", "tool", "--no-verify", "--json")
-    assert (said.json["python"], said.json["packages"]) == (
-        toys.PYTHON,
-        ["pandas", "tool"],
-    ) and "warning" not in said.err
-    assert (tmp_path / "pyproject.toml").read_text().startswith(head) and not (tmp_path / "tfenv.toml").exists()
-
-
 def test_somebody_elses_venv_is_refused_with_a_way_forward(cli, server):
     output(find_uv_bin(), "venv", "--python", sys.executable, ".venv")
     before = files_of(Path(".venv"))

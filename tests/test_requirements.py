@@ -17,6 +17,7 @@ from pip._internal.req.req_file import parse_requirements
 from uv import find_uv_bin
 
 import tfenv
+from tfenv import variables
 from tfenv.locks import files
 from tfenv.spec import requirement
 
@@ -126,10 +127,10 @@ def test_a_file_is_read_as_pip_itself_reads_it(tmp_path, monkeypatch):
     ours = tfenv.with_requirements(tfenv.Request(), "r.txt")
 
     for lines, as_constraints in ((ours.packages, False), (ours.constraints, True)):
-        assert set(lines) == {
+        assert set(map(variables.fill, lines)) == {
             str(requirement.parse(item.requirement)) for item in theirs if item.constraint == as_constraints
         }
-    assert [ours.finder.index, *ours.indexes] == finder.index_urls
+    assert [variables.fill(ours.finder.index), *ours.indexes] == finder.index_urls
     assert [(tmp_path / page).resolve() for page in ours.finder.find_links] == [
         Path(page).resolve() for page in finder.find_links
     ]

@@ -16,6 +16,8 @@ else:
 
 INPUT_LIMIT = 1 << 20
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
+MOST_KEY_PARTS = 32  # The parser's time and memory grow with the square of their number.
+_LONG_KEY = re.compile(rf"""(?:\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*){{{MOST_KEY_PARTS}}}""")
 _NOISE = str.maketrans({"\ufeff": None, "\0": None, "\xa0": " "})  # PowerShell's >> leaves zero bytes.
 
 
@@ -33,6 +35,8 @@ def read_text(path: Path, what: str, *, limit: int = INPUT_LIMIT) -> str:
             data = file.read(limit + 1)
     except OSError as error:
         raise InputError("unreadable-file", f"cannot read the {what} {path}", found=error.strerror) from None
+    except ValueError:
+        raise InputError("unreadable-file", f"the name of the {what} holds a character that none can") from None
     if len(data) > limit:
         raise InputError("input-too-large", f"the {what} {path} is over the limit of {limit >> 20} MiB")
     try:
@@ -47,6 +51,8 @@ def read_text(path: Path, what: str, *, limit: int = INPUT_LIMIT) -> str:
 
 def parse_toml(text: str) -> dict[str, Any]:
     """Parse TOML, raising ValueError. Decimals stay text, so that 2.10 is never 2.1."""
+    if _LONG_KEY.search(text):
+        raise ValueError(f"a key has more than {MOST_KEY_PARTS} parts")
     try:
         return tomllib.loads(text, parse_float=str)
     except RecursionError:

@@ -18,7 +18,7 @@ from tfenv.dotted import minor
 from tfenv.env import kernel, turns
 from tfenv.errors import IncompatibleError, InputError, VerificationError
 from tfenv.locks import files
-from tfenv.project import edits, search
+from tfenv.project import recording, search
 from tfenv.project.editing import Draft
 from tfenv.project.inference import Inference, infer
 from tfenv.project.team import Team
@@ -73,7 +73,7 @@ def _build(found: Inference, solved: Solved, where: tuple[str, str], given: Path
         if team is not None:
             raise InputError("bad-usage", f"{team.path} appeared while tfenv worked", hints=["run the command again"])
         draft.set(*where)
-        edits.describe(draft, request, solved.lock, found.evidence)
+        recording.record(draft, request, solved.lock, found.evidence)
 
     edited = editing.edit(found.root, write, how, logins=request.addresses(), pins=solved.lock, prefix=given)
     made = edited.environment
@@ -98,7 +98,7 @@ def _mended(found: Inference, error: BuildError | VerificationError, *, is_relea
     if found.installable and package.is_folder:
         progress.warn(f"the project cannot be built, so it is not installed; run it from its folder\n{error.found}")
         return replace(found, installable=False)
-    lines = [line for line in found.packages if requirement.parse(line).name == package.name]
+    lines = [line for line in found.packages if requirement.parse(line).name == package.name and not package.source]
     if lines and requirement.parse(lines[0]).specifier:
         progress.warn(f"loosened {lines[0]}, which has no wheel and cannot be built here")
         return replace(found, packages=(*(line for line in found.packages if line not in lines), package.name))

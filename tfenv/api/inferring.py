@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from tfenv import progress
 from tfenv.api import planning, refusals, supplied
 from tfenv.api.planning import Place
 from tfenv.catalog import api_names, recipes
@@ -15,13 +14,13 @@ from tfenv.errors import IncompatibleError, InputError
 from tfenv.project import search
 from tfenv.project.importers.models import GRAPH_FILES
 from tfenv.project.inference import Inference, infer
+from tfenv.project.lookup import Lookup
 from tfenv.project.team import Team
 from tfenv.resolve.plan import Plan
 from tfenv.resolve.resolver import matching_releases
 from tfenv.resolve.rules import Finding, Severity
-from tfenv.solve.relaxing import OWN_PACKAGE
 from tfenv.spec import requirement
-from tfenv.spec.request import Finder, Request
+from tfenv.spec.request import Request
 from tfenv.target.model import Target
 from tfenv.wording import command_line
 
@@ -41,7 +40,7 @@ def starts_a_project(path: Path, lock: Place | None) -> bool:
 
 def team_at(path: Path, options: Request) -> Team | None:
     """The project that a folder already is. Options can repeat what its team file says, but not change it."""
-    found = path if path.name == search.FILE_NAME else search.team_file(path) if _is_code_folder(path) else None
+    found = search.team_file(path) if _is_code_folder(path) else _as_team_file(path)
     if found is None:
         return None
     team = supplied.read_team(found)
@@ -69,8 +68,6 @@ def team_at(path: Path, options: Request) -> Team | None:
 
 def overridden(request: Request, options: Request) -> Request:
     """The request with the user's options on top. A package that they name replaces the one of that name."""
-    if options.finder != Finder() or options.hashes:
-        progress.warn("beside a PATH, a requirements file's hashes and its options other than indexes are not applied")
     named = {wanted.name for wanted in options.wanted() if wanted.name}
     given = [str(wanted.rebased(options.root, request.root)) for wanted in options.wanted()]
 
@@ -80,6 +77,8 @@ def overridden(request: Request, options: Request) -> Request:
     def joined(own: Sequence[str], more: Sequence[str]) -> tuple[str, ...]:
         return tuple(dict.fromkeys([*own, *(requirement.rebased(item, options.root, request.root) for item in more)]))
 
+    lookup = Lookup.of(options).rebased(options.root, request.root).then(Lookup.of(request))
+    hashes = {key: allowed for key, allowed in request.hashes.items() if key not in named}
     return replace(
         request,
         tf=None if options.tf_wheel else options.tf or request.tf,
@@ -97,7 +96,10 @@ def overridden(request: Request, options: Request) -> Request:
         constraints=(*others(request.constraints), *options.constraints),
         conda=(*request.conda, *options.conda),
         channels=joined(request.channels, options.channels),
-        indexes=joined(request.indexes, options.indexes),
+        indexes=request.indexes if set(lookup.indexes) == set(request.indexes) else lookup.indexes,
+        finder=lookup.finder,
+        declared_in=lookup.declared_in,
+        hashes=hashes | dict(options.hashes),
     )
 
 
@@ -127,19 +129,20 @@ def plans(found: Inference, options: Request, targets: Sequence[Target]) -> list
 
 def _plan(found: Inference, release: str, options: Request, targets: Sequence[Target]) -> Plan:
     series = matching_releases(Request(tf=release))[-1]
-    packages = found.packages_for(series)
+    packages = found.with_hashes(found.packages_for(series))
     request = Request(
         tf=release,
         requires_python=found.python,
         keras=found.keras if api_names.has_keras_3(series) else None,
-        packages=(*packages, OWN_PACKAGE) if found.installable else packages,
-        constraints=found.constraints,
+        packages=(*packages, found.own_package) if found.installable else packages,
+        constraints=found.with_hashes(found.constraints),
+        overrides=found.overrides,
         conda=() if options.backend == "pip" else found.conda,
         as_of=found.as_of.isoformat() if found.as_of else None,
         imports=found.imports,
         root=found.root,
     )
-    request = overridden(request, options)
+    request = overridden(found.lookup.skipping(options.without_indexes).applied_to(request), options)
     try:
         plan = refusals.resolve(request, targets)
     except IncompatibleError as error:
@@ -173,6 +176,11 @@ def _refusal(
             hints.append(f"to do without the GPU, run `{command}`")
     message = f"{error.message}; the code needs {found.evidence['tensorflow']}"
     return IncompatibleError(error.cause, message, found=error.found, hints=hints)
+
+
+def _as_team_file(path: Path) -> Path | None:
+    is_one = path.name.lower() == search.FILE_NAME or (path.is_file() and search.team_file_in(path.parent) == path)
+    return path if is_one else None
 
 
 def _is_code_folder(path: Path) -> bool:

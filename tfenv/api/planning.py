@@ -87,6 +87,9 @@ def select(
 
 def team_file(project: Place | None, request: Request, lock: Place | None = None) -> Path | None:
     """The project's team file, unless the options say what they want themselves. It is never left out in silence."""
+    if request.without_indexes:
+        hint = "elsewhere, take the index out of the file that names it"
+        raise InputError("bad-usage", "--without-index goes with a PATH, as in `tfenv create .`", hints=[hint])
     path = search.team_file(paths.absolute(project)) if project is not None else None
     if path is None or (lock is None and fits_a_project(request)):
         return path

@@ -16,7 +16,7 @@ from tfenv.env.receipt import Receipt
 from tfenv.errors import IncompatibleError, InputError, StaleLockError, TfenvError
 from tfenv.locks import files, fingerprints
 from tfenv.locks.model import Lock
-from tfenv.project import currency, lockset, search
+from tfenv.project import lockset, older_locks, search
 from tfenv.project import team as teams
 from tfenv.project.lockset import Stored
 from tfenv.project.team import Team
@@ -145,10 +145,9 @@ def project_locks(team: Team, platform: str) -> list[Stored]:
     if lockset.fault(lockset.read(team.locks, platform, with_values), with_values) is None:
         progress.warn("the lock holds the value of a variable that stands in an address; `tfenv lock` takes it out")
         return locks
-    is_plain = len(locks) == 1 and all(machine.request == team.request for machine in machines)
-    if is_plain and currency.is_from_older_reading(locks[0].lock, team.request, fleet.targets_of(machines)):
-        progress.warn("the lock ignores the marker or the -cpu on a TensorFlow line; `tfenv lock` applies it")
-        return locks
+    if older := older_locks.serve(team.locks, platform, team.earlier_machines or machines):
+        progress.warn(older_locks.warning(older, machines))
+        return older
     message = f"the lock for {platform} is {fault} for {team.path}"
     raise StaleLockError("lock-out-of-date", message, hints=["run `tfenv lock`"])
 

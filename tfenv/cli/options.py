@@ -65,6 +65,10 @@ Channels = Annotated[
     list[str] | None, _what("--channel", metavar="CHANNEL", help="A conda channel before conda-forge.")
 ]
 Indexes = Annotated[list[str] | None, _what("--index", metavar="URL", help="A package index before the default one.")]
+WithoutIndexes = Annotated[
+    list[str] | None,
+    _what("--without-index", metavar="URL", help="With a PATH: leave out an index that its files name."),
+]
 AsOf = Annotated[str | None, _what("--as-of", metavar="DATE", help="Take packages as they were on that day.")]
 AllowUnsupported = Annotated[bool, _what("--allow-unsupported", help="Make a GPU or driver refusal a warning.")]
 
@@ -119,6 +123,7 @@ def _request(
     cpu: Cpu = False,
     channels: Channels = None,
     indexes: Indexes = None,
+    without_indexes: WithoutIndexes = None,
     as_of: AsOf = None,
     allow_unsupported: AllowUnsupported = False,
 ) -> tfenv.Request:
@@ -133,6 +138,7 @@ def _request(
         cpu=cpu,
         channels=tuple(channels or ()),
         indexes=tuple(indexes or ()),
+        without_indexes=tuple(without_indexes or ()),
         as_of=as_of,
         allow_unsupported=allow_unsupported,
     )

@@ -23,7 +23,9 @@ def is_current(lock: Lock, request: Request, targets: Sequence[Target]) -> bool:
     # Earlier releases did not count a pyproject.toml. Where it adds nothing, their locks are as good.
     unmarked = replace(request, reads_project=False)
     forms = (request, unmarked, replace(unmarked, channels=whole))
-    return any(lock.inputs == fingerprints.of_inputs(form, targets) for form in forms)
+    # They also counted the values of the variables in an address.
+    counted = (spelling for form in forms for spelling in (form, fingerprints.with_values(form)))
+    return any(lock.inputs == fingerprints.of_inputs(form, targets) for form in counted)
 
 
 def _is_held_below_latest(request: Request, targets: Sequence[Target]) -> bool:

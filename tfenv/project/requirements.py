@@ -5,107 +5,190 @@ from __future__ import annotations
 import os
 import re
 import shlex
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from tfenv import paths, progress
 from tfenv.errors import InputError
+from tfenv.project.lookup import Lookup
 from tfenv.spec import local, requirement
 from tfenv.spec.request import Finder, Request, check_count
+from tfenv.spec.requirement import Wanted
 from tfenv.textfile import read_text
+from tfenv.variables import expand
 from tfenv.wording import suggestion
 
 Place = str | os.PathLike[str]
 MOST_FILES = 200
-_SHORT = {"-r": "--requirement", "-c": "--constraint", "-i": "--index-url", "-f": "--find-links"}
-_WITH_VALUE = (*_SHORT.values(), "--extra-index-url", "--only-binary", "--no-binary", "--trusted-host", "--use-feature")
-_SWITCHES = ("--no-index", "--pre", "--prefer-binary", "--require-hashes")
+LONGEST_OPTIONS = 100_000  # characters on one line; a package can have several hundred hashes
+SHORT = {
+    "-r": "--requirement",
+    "-c": "--constraint",
+    "-e": "--editable",
+    "-i": "--index-url",
+    "-f": "--find-links",
+    "-C": "--config-settings",
+}
+NESTING = ("--requirement", "--constraint")
+_FOR_BUILDS = ("--config-settings", "--global-option", "--install-option")
 _UNUSED = {
     "--trusted-host": "a project cannot turn checks off; set SSL_CERT_FILE, or else PIP_TRUSTED_HOST",
     "--use-feature": "it is pip's own",
+    "--all-releases": "use --pre, or name a pre-release's version",
+    "--only-final": "a pre-release is taken only with --pre, or where nothing else will do",
+    "--hash": "it is on a line with no requirement",
 }
-_BUILD_OPTION = re.compile(r"\s(--config-settings|--global-option|--install-option|-C)[=\s]")
+WITH_VALUE = {*SHORT.values(), *_FOR_BUILDS, *_UNUSED, "--extra-index-url", "--only-binary", "--no-binary"}
+SWITCHES = {"--no-index", "--pre", "--prefer-binary", "--require-hashes", "--no-require-hashes"}
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    file: Path
+    number: int = 0
+    is_constraint: bool = False
 
 
 @dataclass
 class Contents:
-    """What some files ask for. As for pip, a package's path starts at `root`, and a nested file's at its own file."""
+    """What some files ask for. As for pip, a package's path starts at `root`, and a nested file's at its own file.
+
+    Any bad line is an error. The reader of other people's files overrides `refuse` and the three methods after it.
+    """
 
     root: Path
-    packages: list[str] = field(default_factory=list)
-    constraints: list[str] = field(default_factory=list)
-    indexes: list[str] = field(default_factory=list)
-    finder: Finder = field(default_factory=Finder)
+    packages: list[Wanted] = field(default_factory=list)
+    constraints: list[Wanted] = field(default_factory=list)
+    lookup: Lookup = field(default_factory=Lookup)
     needs_hashes: bool = False
-    files: list[tuple[Path, bool]] = field(default_factory=list)  # each with whether it holds constraints
+    files: set[tuple[Path, bool]] = field(default_factory=set)  # each with whether it holds constraints
 
     def read(self, path: Path, *, as_constraints: bool = False) -> None:
-        """Each file is read once, so files may include one another."""
-        if (path, as_constraints) in self.files:
-            return
-        self.files.append((path, as_constraints))
-        if len(self.files) > MOST_FILES:
-            raise InputError("input-too-large", f"there are more than {MOST_FILES} requirements files")
-        for number, line in _logical_lines(read_text(path, "requirements file")):
-            try:
-                self._line(expand(line), path, as_constraints)
-            except InputError as error:
-                raise error.at(f"{path}, line {number}") from None
+        self.read_lines(self._lines_of(path, as_constraints))
 
-    def _line(self, line: str, file: Path, as_constraints: bool) -> None:
-        if line.startswith("-") and not re.match(r"-e|--editable", line):
-            for option, value in _options(line):
-                self._option(option, value, file)
-            return
-        if build_option := _BUILD_OPTION.search(line):
-            raise InputError(
-                "bad-requirement", f"the option {build_option[1]} is not supported, since no lock can hold it"
-            )
-        wanted = requirement.parse(line)
+    def read_lines(self, lines: Iterable[Line]) -> None:
+        """A nested file's lines take the place of the line that names it."""
+        pending = deque(lines)
+        while pending:
+            line = pending.popleft()
+            try:
+                pending.extendleft(reversed(self._read_line(line)))
+            except InputError as error:
+                self.refuse(line, error)
+
+    def refuse(self, line: Line, error: InputError) -> None:
+        raise error.at(f"{line.file}, line {line.number}" if line.number else line.file) from None
+
+    def pass_over(self, option: str, why: str, line: Line) -> None:
+        progress.warn(f"{line.file}: {option} is not applied: {why}")
+
+    def text_of(self, path: Path) -> str:
+        return read_text(path, "requirements file")
+
+    def take(self, wanted: Wanted, line: Line) -> None:
         local.check(wanted, self.root)
-        listed = self.constraints if as_constraints else self.packages
-        listed.append(wanted.line)
+        listed = self.constraints if line.is_constraint else self.packages
+        listed.append(wanted)
         check_count(listed)
 
-    def _option(self, option: str, value: str, file: Path) -> None:
-        finder = self.finder
-        if option in ("--requirement", "--constraint"):
-            if re.match(r"https?://", value):
-                raise InputError(
-                    "bad-requirement", "a nested file must be on this machine, so that it can be checked offline"
-                )
-            nested = paths.from_url(value) or file.parent / value.replace("\\", "/")
-            self.read(paths.absolute(nested), as_constraints=option == "--constraint")
-        elif option == "--index-url":
-            self.finder = replace(finder, index=requirement.location(value))
+    def _lines_of(self, path: Path, as_constraints: bool) -> list[Line]:
+        """Each file is read once, so files may include one another."""
+        if (path, as_constraints) in self.files:
+            return []
+        self.files.add((path, as_constraints))
+        if len(self.files) > MOST_FILES:
+            raise InputError("input-too-large", f"there are more than {MOST_FILES} requirements files")
+        return [Line(text, path, number, as_constraints) for number, text in logical_lines(self.text_of(path))]
+
+    def _read_line(self, line: Line) -> list[Line]:
+        """Returns the lines of the files that it names."""
+        whole = expand(line.text)
+        start = re.search(r"^-|\s--?[A-Za-z]", whole)
+        text = whole[: start.start()].strip() if start else whole
+        options = list(_options(whole[start.start() :])) if start else []
+        for option, value in options:
+            if option in _FOR_BUILDS:
+                raise InputError("bad-requirement", f"the option {option} is not supported, since no lock can hold it")
+            if option == "--editable":
+                if text:
+                    raise InputError("bad-requirement", "a line holds only one requirement")
+                text = f"-e {value}"
+        wanted = None
+        if text:
+            hashes = [f"--hash={value}" for option, value in options if option == "--hash"]
+            wanted = requirement.parse(" ".join([text, *hashes]))
+            self.take(wanted, line)
+        nested = []
+        for option, value in options:
+            if option in NESTING:
+                nested += self._lines_of(_nested_path(value, line.file), option == "--constraint")
+            elif option == "--index-url" and wanted and wanted.name:
+                # pip ignores it there, and would take a private package's name from the public index.
+                own = Lookup(finder=Finder(index=requirement.location(value)))
+                self.lookup = self.lookup.then(own.only_for([wanted.name]))
+            elif not (wanted and option in ("--hash", "--editable")):
+                self._option(option, value, line)
+        return nested
+
+    def _option(self, option: str, value: str, line: Line) -> None:
+        if option == "--index-url":
+            self._set(index=requirement.location(value))
         elif option == "--extra-index-url":
-            self.indexes.append(value)
+            index = requirement.location(value)
+            self.lookup = self.lookup.then(Lookup(indexes=(index,), declared_in={index: str(line.file)}))
         elif option == "--find-links":
             page = requirement.location(value)
-            if page.startswith(".") and (file.parent / page).exists():
-                page = requirement.rebased(page, file.parent, self.root)
-            self.finder = replace(finder, find_links=(*finder.find_links, page))
+            if page.startswith(".") and os.path.exists(line.file.parent / page):  # noqa: PTH110 (it may be too long)
+                page = requirement.rebased(page, line.file.parent, self.root)
+            self._set(find_links=(*self.lookup.finder.find_links, page))
         elif option in ("--only-binary", "--no-binary"):
-            self.finder = _with_formats(finder, option == "--only-binary", value)
+            self._set_formats(option == "--only-binary", value)
         elif option == "--no-index":
-            self.finder = replace(finder, no_index=True)
-        elif option == "--pre":
-            self.finder = replace(finder, pre=True)
+            self._set(no_index=True)
+        elif option == "--pre" or (option, value) == ("--all-releases", ":all:"):
+            self._set(pre=True)
         elif option == "--require-hashes":
             self.needs_hashes = True
         elif option in _UNUSED:
-            progress.warn(f"{file}: {option} is not applied: {_UNUSED[option]}")
-        # --prefer-binary is what tfenv always does.
+            self.pass_over(option, _UNUSED[option], line)
+        # --prefer-binary and --no-require-hashes are what tfenv always does.
+
+    def _set(self, **fields: Any) -> None:
+        self.lookup = replace(self.lookup, finder=replace(self.lookup.finder, **fields))
+
+    def _set_formats(self, only_binary: bool, value: str) -> None:
+        """As for pip, a later option takes a name from the opposite one."""
+        finder = self.lookup.finder
+        own = list(finder.only_binary if only_binary else finder.no_binary)
+        other = list(finder.no_binary if only_binary else finder.only_binary)
+        for word in filter(None, value.split(",")):
+            if word == ":none:":
+                own = []
+            elif word == ":all:":
+                own = [word]
+                other = []
+            else:
+                name = requirement.parse(word).name or word
+                own.append(name)
+                other = [item for item in other if item != name]
+                check_count(own)
+        if only_binary:
+            self._set(only_binary=tuple(own), no_binary=tuple(other))
+        else:
+            self._set(only_binary=tuple(other), no_binary=tuple(own))
 
 
 def read_requirements(path: Place) -> tuple[str, ...]:
     """The requirements in a file and in those that it includes. `with_requirements` also applies its options."""
     contents = Contents(paths.absolute("."))
     contents.read(paths.absolute(path))
-    if contents.constraints or contents.indexes or contents.finder != Finder():
+    if contents.constraints or contents.lookup != Lookup():
         progress.warn(f"read_requirements leaves out the options in {Path(path)}; with_requirements applies them")
-    return tuple(contents.packages)
+    return tuple(wanted.line for wanted in contents.packages)
 
 
 def with_requirements(request: Request, files: Iterable[Place] | Place) -> Request:
@@ -113,73 +196,90 @@ def with_requirements(request: Request, files: Iterable[Place] | Place) -> Reque
     listed = [paths.absolute(file) for file in ([files] if isinstance(files, str | os.PathLike) else files)]
     if not listed:
         return request
-    contents = Contents(request.root, finder=request.finder)
+    contents = Contents(request.root, lookup=Lookup.of(request))
     for file in listed:
         contents.read(file)
     if contents.needs_hashes:
-        for wanted in map(requirement.parse, contents.packages):
+        for wanted in contents.packages:
             if not wanted.hashes:
                 raise InputError("bad-requirement", f"{listed[0]} has --require-hashes, but no --hash for {wanted}")
     return replace(
         request,
-        packages=(*request.packages, *contents.packages),
-        constraints=(*request.constraints, *contents.constraints),
-        indexes=(*request.indexes, *contents.indexes),
-        finder=contents.finder,
+        packages=(*request.packages, *(wanted.line for wanted in contents.packages)),
+        constraints=(*request.constraints, *(wanted.line for wanted in contents.constraints)),
+        indexes=contents.lookup.indexes,
+        finder=contents.lookup.finder,
+        declared_in=contents.lookup.declared_in,
         files=(*request.files, *listed),
     )
 
 
-def expand(text: str) -> str:
-    """Fill in ${NAME} as pip does. One that is not set stays, so a check that needs no login works without it."""
-    return re.sub(r"\$\{([A-Z0-9_]{1,200})\}", lambda match: os.environ.get(match[1]) or match[0], text)
+def option_lines(finder: Finder) -> list[str]:
+    """The lines that read back as this finder, apart from the names that it ties to an index."""
+    pairs = [("--index-url", finder.index), *(("--find-links", page) for page in finder.find_links)]
+    formats = [("--only-binary", ",".join(finder.only_binary)), ("--no-binary", ",".join(finder.no_binary))]
+    pairs += sorted(formats, key=lambda pair: ":all:" not in pair[1])  # It would undo the other, if it came second.
+    lines = [f'{option} "{value}"' if " " in value else f"{option} {value}" for option, value in pairs if value]
+    if finder.no_index:
+        lines.append("--no-index")
+    if finder.pre:
+        lines.append("--pre")
+    return lines
 
 
-def _options(line: str) -> Iterator[tuple[str, str]]:
-    if len(line) > 10 * requirement.LONGEST:
-        raise InputError("input-too-large", f"a line of options is over {10 * requirement.LONGEST} characters long")
-    try:
-        words = shlex.split(line.replace("\\", "\\\\"))  # A backslash is part of a Windows path here.
-    except ValueError as error:
-        raise InputError("bad-requirement", "its options cannot be read", found=str(error)) from None
-    while words:
-        word = words.pop(0)
-        option, _, value = word.partition("=") if word.startswith("--") else (word[:2], "", word[2:].removeprefix("="))
-        option = _SHORT.get(option, option)
-        if option not in (*_WITH_VALUE, *_SWITCHES):
-            hints = suggestion(option, (*_WITH_VALUE, *_SWITCHES))
-            raise InputError("bad-requirement", f"{option[:40]} is not an option of a requirements file", hints=hints)
-        if option in _WITH_VALUE and not value:
-            if not words:
-                raise InputError("bad-requirement", f"{option} needs a value")
-            value = words.pop(0)
-        while option in ("--requirement", "--constraint") and words and not words[0].startswith("-"):
-            value += f" {words.pop(0)}"  # a name with spaces and no quotes
-        yield option, value
-
-
-def _with_formats(finder: Finder, only_binary: bool, value: str) -> Finder:
-    """As for pip, a later option takes a name from the opposite one."""
-    own, other = (finder.only_binary, finder.no_binary) if only_binary else (finder.no_binary, finder.only_binary)
-    for word in filter(None, value.split(",")):
-        if word == ":none:":
-            own = ()
-        elif word == ":all:":
-            own, other = (word,), ()
-        else:
-            name = requirement.parse(word).name or word
-            own, other = (*own, name), tuple(item for item in other if item != name)
-    if only_binary:
-        return replace(finder, only_binary=own, no_binary=other)
-    return replace(finder, only_binary=other, no_binary=own)
-
-
-def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
+def logical_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each line with its number, joined and without its comment. No comment continues, whatever it ends in."""
     parts: list[str] = []
-    for number, raw in enumerate([*text.split("\n"), ""], start=1):
+    for number, raw in enumerate([*text.splitlines(), ""], start=1):
         line = re.split(r"(?:^|\s)#", raw, maxsplit=1)[0].rstrip()
         parts.append(line.removesuffix("\\"))
         if not line.endswith("\\"):
             if joined := re.sub(r"(?<=\S)--hash", " --hash", "".join(parts)).strip():
                 yield number - len(parts) + 1, joined
             parts = []
+
+
+def full_name(option: str) -> str | None:
+    """As for pip, the start of an option's name will do if no other starts so."""
+    known = WITH_VALUE | SWITCHES
+    if option in known or option in SHORT:
+        return SHORT.get(option, option)
+    matches = [name for name in known if name.startswith(option)]
+    return matches[0] if len(matches) == 1 else None
+
+
+def _options(text: str) -> Iterator[tuple[str, str]]:
+    if len(text) > LONGEST_OPTIONS:
+        raise InputError("input-too-large", f"a line's options are over {LONGEST_OPTIONS:,} characters long")
+    if re.match(r"-e|--editable[\s=]", text) and not re.search(r"\s--?[A-Za-z]", text):
+        # Its marker has quotes that must stay.
+        yield "--editable", re.sub(r"^(-e|--editable=?)", "", text).strip()
+        return
+    try:
+        words = deque(shlex.split(text.replace("\\", "\\\\")))  # A backslash is part of a Windows path here.
+    except ValueError as error:
+        raise InputError("bad-requirement", "its options cannot be read", found=str(error)) from None
+    while words:
+        word = words.popleft()
+        given, _, value = word.partition("=") if word.startswith("--") else (word[:2], "", word[2:].removeprefix("="))
+        option = full_name(given)
+        if option is None:
+            hints = suggestion(given[:40], WITH_VALUE | SWITCHES)
+            raise InputError("bad-requirement", f"{given[:40]} is not an option of a requirements file", hints=hints)
+        if option in WITH_VALUE and not value:
+            value = words.popleft() if words else ""
+            if not value.strip():
+                raise InputError("bad-requirement", f"{option} needs a value")
+        parts = [value]
+        while option in NESTING and words and not words[0].startswith("-"):
+            parts.append(words.popleft())  # a name with spaces and no quotes
+        yield option, " ".join(parts)
+
+
+def _nested_path(name: str, file: Path) -> Path:
+    if re.match(r"https?://", name, re.IGNORECASE):
+        raise InputError("bad-requirement", "a nested file must be on this machine, so that it can be checked offline")
+    try:
+        return paths.absolute(paths.from_url(name) or file.parent / name.replace("\\", "/"))
+    except ValueError:
+        raise InputError("bad-requirement", f"{name[:200]!r} is not a file's name") from None

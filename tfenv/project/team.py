@@ -10,22 +10,25 @@ from typing import Any
 
 from tfenv import paths
 from tfenv.errors import InputError, check_format
-from tfenv.project.requirements import expand, with_requirements
+from tfenv.project import metadata, older_locks
+from tfenv.project.lookup import Lookup
+from tfenv.project.requirements import Contents, Line, with_requirements
 from tfenv.project.search import PYPROJECT
 from tfenv.project.tables import Table
 from tfenv.resolve.fleet import Machine
 from tfenv.spec import local, requirement, tf_wheel, values
-from tfenv.spec.request import MOST_REQUIREMENTS, Request
+from tfenv.spec.request import MOST_REQUIREMENTS, Finder, Request, check_count
 from tfenv.target.declared import parse_gpus, read_target
 from tfenv.target.model import Target, host_platform, parse_driver, parse_platform
 from tfenv.textfile import parse_toml, read_text
+from tfenv.variables import expand
 from tfenv.wording import suggestion
 
 MOST_TARGETS = 500
 _KEYS = (
     *("format", "name", "prefix", "tf", "tf-wheel", "python", "backend", "keras", "cpu", "allow-unsupported"),
     *("packages", "requirements", "project-dependencies", "conda", "constraints", "overrides"),
-    *("indexes", "channels", "as-of", "imports", "groups", "targets"),
+    *("indexes", "package-indexes", "pip-options", "channels", "as-of", "imports", "groups", "targets"),
 )
 _TARGET_KEYS = ("platform", "driver", "gpus", "glibc", "wsl", "file", "tf", "python", "backend", "cpu")
 _OTHER_NAMES = {"tensorflow": "tf", "version": "tf", "dependencies": "packages", "with": "packages", "os": "platform"}
@@ -40,6 +43,7 @@ class Team:
     name: str | None = None
     prefix: Path | None = None
     notes: tuple[str, ...] = ()  # what the file has that is not applied
+    earlier_machines: tuple[Machine, ...] = ()  # as tfenv 0.2 read them, where that differs
 
     @property
     def targets(self) -> tuple[Target, ...]:
@@ -76,17 +80,32 @@ def parse(path: Path, text: str) -> Team:
             raise InputError("bad-team-file", "give name or prefix, not both")
         if prefix == "":
             raise InputError("bad-team-file", "prefix is empty", hints=['name a folder, as in prefix = ".venv"'])
-    request, notes = _with_project(_request(table), table, text)
+    own = _request(table)
+    notes: tuple[str, ...] = ()
+    try:
+        request, notes = _with_project(own, table, text)
+    except InputError as error:
+        if not older_locks.all_serve(path.parent / "lockfiles", _machines(table, own) or _any_machine(own)):
+            raise
+        # tfenv 0.2 did not read that file, and what it locked must still install.
+        request = own
+        notes = (f"{error.message}\nhint: {metadata.OPT_OUT}",)
     machines = _machines(table, request)
+    earlier = _as_read_earlier(own, table, text) if request.reads_project else None
     return Team(
         path=path,
         request=request,
-        machines=machines or (Machine(Target(platform=host_platform(), name="any machine"), request),),
+        machines=machines or _any_machine(request),
         names_targets=bool(machines),
         name=name,
         prefix=paths.normal(path.parent / paths.expanded(prefix)) if prefix else None,
         notes=notes,
+        earlier_machines=(_machines(table, earlier) or _any_machine(earlier)) if earlier else (),
     )
+
+
+def _any_machine(request: Request) -> tuple[Machine, ...]:
+    return (Machine(Target(platform=host_platform(), name="any machine"), request),)
 
 
 def _top_table(path: Path, text: str) -> Table:
@@ -131,29 +150,46 @@ def _request(table: Table) -> Request:
     files = [root / name for name in table.texts("requirements")]
     with table.about(""):
         request = Request(**fields, root=root)
+    request = replace(request, declared_in=dict.fromkeys(request.indexes, str(table.path)))
+    request = _lookup(table).applied_to(request)
     with table.about("requirements"):
         return with_requirements(request, files)
 
 
+def _lookup(table: Table) -> Lookup:
+    contents = Contents(table.path.parent)
+    for text in table.texts("pip-options"):
+        contents.read_lines([Line(text, table.path)])
+        with table.about("pip-options", text):
+            if contents.packages or contents.files:
+                raise InputError("bad-team-file", "pip-options is for options; use packages or requirements for this")
+    ties = table.values.get("package-indexes", {})
+    by_name = []
+    with table.about("package-indexes"):
+        if not isinstance(ties, dict) or not all(isinstance(index, str) and index.strip() for index in ties.values()):
+            raise InputError("bad-team-file", 'package-indexes must be a table of lines such as name = "https://…"')
+        check_count(ties)
+        for name, index in ties.items():
+            wanted = requirement.parse(name)
+            if wanted.place or wanted.specifier or wanted.extras:
+                raise InputError("bad-team-file", f"{name!r} in package-indexes is not a package's name")
+            by_name.append((str(wanted), requirement.location(expand(index))))
+    return contents.lookup.then(Lookup(finder=Finder(by_name=tuple(by_name))))
+
+
 def _with_project(request: Request, table: Table, text: str) -> tuple[Request, tuple[str, ...]]:
-    """Apply `[project]`'s dependencies and Pythons if the team file says to. Format 1 never did, so it is opt-in."""
-    path, applies = table.path.with_name(PYPROJECT), table.switch("project-dependencies")
-    is_own_file = table.path == path
-    if not (applies or (is_own_file and "project-dependencies" not in table.values)):
+    """Apply what pyproject.toml declares, unless the team file says not to."""
+    if "project-dependencies" in table.values and not table.switch("project-dependencies"):
         return request, ()
-    top = _top_table(path, text if is_own_file else read_text(path, "project file"))
-    if applies:
-        project = top.inner(top.values.get("project", {}), "[project]")
-        needs = project.texts("dependencies", requirement.parse)
-        pythons = project.text("requires-python", values.python_limits)
-        return replace(request, packages=(*request.packages, *needs), requires_python=pythons), ()
-    declared = top.values.get("project")
-    unapplied = [key for key in ("dependencies", "requires-python") if isinstance(declared, dict) and declared.get(key)]
-    if not unapplied or any(wanted.place == "." for wanted in request.wanted()):
-        return request, ()
-    fact = f"{path} has [project] {' and '.join(unapplied)}, which tfenv does not apply"
-    note = f"{fact}; set project-dependencies = true in [tool.tfenv] to apply them, or false to stop this note"
-    return request, (note,)
+    is_own_file = table.path.name.lower() == PYPROJECT
+    return metadata.applied(request, text if is_own_file else None)
+
+
+def _as_read_earlier(request: Request, table: Table, text: str) -> Request:
+    """tfenv 0.2 applied only `[project]`, and only when it was told to."""
+    if not table.switch("project-dependencies"):
+        return request
+    return metadata.with_project_table(request, text if table.path.name.lower() == PYPROJECT else None)
 
 
 def _machines(table: Table, request: Request) -> tuple[Machine, ...]:

@@ -9,16 +9,16 @@ from dataclasses import dataclass, field, replace
 
 from packaging.specifiers import SpecifierSet
 
-from tfenv.solve import dating
+from tfenv.solve import dating, own_indexes
 from tfenv.solve.failures import NoSolutionError
+from tfenv.solve.own_indexes import UnreachableIndexError
 from tfenv.solve.solver import Solved
 from tfenv.spec import requirement
-from tfenv.spec.request import Request
+from tfenv.spec.request import Request, hash_key
 from tfenv.spec.requirement import Wanted
 from tfenv.store.fetch import Store
 from tfenv.wording import some
 
-OWN_PACKAGE = "-e ."
 MOST_STEPS = 40
 
 
@@ -41,13 +41,21 @@ class Relaxer:
 
         The project's own package comes last, since its metadata mostly repeats the limits that have to be loosened.
         """
-        if OWN_PACKAGE not in request.packages or OWN_PACKAGE in self.firm.packages:
+        try:
+            own_indexes.require_in_use(self.store.client, request, self.firm)
+            return self._run(request)
+        except UnreachableIndexError as error:
+            raise error if error.index in self.firm.own_indexes() else error.with_option() from None
+
+    def _run(self, request: Request) -> Relaxed:
+        own = next((wanted for wanted in request.wanted() if wanted.place == "."), None)
+        if own is None or str(own) in self.firm.packages:
             return self._loosen(request)
         if self._works(request):
             return Relaxed(self._solve(request), ())
-        relaxed = self._loosen(_without(request, requirement.parse(OWN_PACKAGE)))
+        relaxed = self._loosen(_without(request, own))
         looser = relaxed.solved.plan.request
-        whole = replace(looser, packages=(*looser.packages, OWN_PACKAGE))
+        whole = replace(looser, packages=(*looser.packages, str(own)))
         versions = {package.name: package.version for package in relaxed.solved.lock.packages}
         moved = {requirement.parse(line).name for line in set(looser.packages) - set(request.packages)}
         overrides = [f"{name}=={versions[name]}" for name in versions.keys() & moved]
@@ -74,6 +82,8 @@ class Relaxer:
             request, move = next((option for option in options[:4] if self._works(option[0])), options[0])
             moves.append(move)
         assert first is not None
+        if len(moves) == MOST_STEPS:
+            first.hints += (f"tfenv stopped after loosening {MOST_STEPS} requirements, which is its limit",)
         raise first
 
     def _solve(self, request: Request) -> Solved:
@@ -100,16 +110,20 @@ class Relaxer:
         named = set(re.findall(r"[a-z0-9][a-z0-9-]*(?:\.[a-z][a-z0-9-]*)*", text))
         named |= {name.replace(".", "-") for name in named}
         firm = {wanted.name for wanted in self.firm.wanted()}
-        blamed = [wanted for wanted in request.wanted() if wanted.name in named - firm]
+        # A package with a place stays. Without its line, another package could bring the index's one of that name.
+        blamed = [wanted for wanted in request.wanted() if wanted.name in named - firm and not wanted.place]
 
         limits = [
             line
             for line in request.constraints
-            if requirement.parse(line).name in named and line not in self.firm.constraints
+            if requirement.parse(line).name in named
+            and requirement.parse(line).place is None
+            and line not in self.firm.constraints
         ]
         if limits:
             kept = tuple(line for line in request.constraints if line not in limits)
-            yield replace(request, constraints=kept), f"left out the recorded {some(limits)}, which cannot be met"
+            looser_request = _without_hashes(replace(request, constraints=kept), limits)
+            yield looser_request, f"left out the recorded {some(limits)}, which cannot be met"
         if request.as_of and not self.firm.as_of and error.is_about_the_date:
             yield self._later(request, named)
         for wanted in blamed:
@@ -161,7 +175,14 @@ def _loosened(wanted: Wanted) -> Wanted:
 
 
 def _without(request: Request, wanted: Wanted) -> Request:
-    return replace(request, packages=tuple(line for line in request.packages if line != str(wanted)))
+    kept = tuple(line for line in request.packages if line != str(wanted))
+    return _without_hashes(replace(request, packages=kept), [str(wanted)])
+
+
+def _without_hashes(request: Request, lines: Collection[str]) -> Request:
+    """Hashes are of the version that a line pins, so they go with it."""
+    keys = {hash_key(requirement.parse(line)) for line in lines}
+    return replace(request, hashes={key: allowed for key, allowed in request.hashes.items() if key not in keys})
 
 
 def _with_looser(request: Request, wanted: Wanted, looser: Wanted) -> Request:

@@ -114,7 +114,7 @@ def against_hashes(lock: Lock, request: Request) -> list[Package]:
     by_place = {wanted.name: hash_key(wanted) for wanted in request.wanted() if wanted.place}
     wrong = []
     for package in lock.rebased(request.root).managed_by(PIP):
-        keys = (package.name, package.url or "", by_place.get(package.name, ""))
+        keys = (package.name, redact(package.url or ""), by_place.get(package.name, ""))
         allowed = [value for key in keys for value in request.hashes.get(key, ())]
         if allowed and package.sha256 not in allowed:
             wrong.append(package)

@@ -10,7 +10,7 @@ from tfenv import paths, process
 from tfenv.catalog import aliases, platforms
 from tfenv.dotted import numbers
 from tfenv.locks import pylock
-from tfenv.solve import pythons
+from tfenv.solve import own_indexes, pythons
 from tfenv.solve.job import Job
 from tfenv.solve.places import Places
 from tfenv.spec import requirement
@@ -59,6 +59,9 @@ def run(store: Store, job: Job, places: Places) -> process.Result:
         if wanted:
             command.append(flag)
     store.client.mention_unused_settings()
+    missing = own_indexes.prepare(store, job)
     result = uv.run_building(store.cache, *command, client=store.client)
+    if result.code:
+        own_indexes.raise_if_unreachable(store.client, result.stderr, missing)
     uv.raise_if_refused(store.client, result)
     return result

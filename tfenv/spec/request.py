@@ -58,6 +58,7 @@ class Request:
     constraints: tuple[str, ...] = ()
     overrides: tuple[str, ...] = ()
     indexes: tuple[str, ...] = ()  # searched in order, before the default one
+    without_indexes: tuple[str, ...] = ()  # those that somebody's code names, and that are not to be used
     as_of: str | None = None
     imports: tuple[str, ...] = ()
     groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
@@ -67,6 +68,7 @@ class Request:
     hashes: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
     tensorflow_lines: tuple[str, ...] = ()
     cpu_by_name: bool = field(default=False, compare=False)  # `cpu` is set only because of a tensorflow-cpu line
+    declared_in: Mapping[str, str] = field(default_factory=dict, compare=False)  # the file that names each index
     reads_project: bool = field(default=False, compare=False)  # a pyproject.toml's own tables are applied in it
     root: Path = field(default=Path(), compare=False)  # where relative paths start; the current folder by default
     files: tuple[Path, ...] = field(default=(), compare=False)  # the requirements files that it was read from
@@ -95,6 +97,7 @@ class Request:
             channels=tuple(channel.strip() for channel in _texts(self.channels)),
             conda=tuple(sorted({values.conda_spec(spec) for spec in _texts(self.conda)})),
             indexes=tuple(dict.fromkeys(requirement.location(index) for index in _texts(self.indexes))),
+            without_indexes=tuple(map(requirement.location, _texts(self.without_indexes))),
             as_of=values.day(self.as_of),
             imports=tuple(sorted({values.module_name(name) for name in _texts(self.imports)})),
             requires_python=values.python_limits(self.requires_python),
@@ -178,6 +181,7 @@ class Request:
             *(("--conda", spec) for spec in self.conda),
             *(("--channel", channel) for channel in self.channels),
             *(("--index", index) for index in self.indexes),
+            *(("--without-index", index) for index in self.without_indexes),
             ("--as-of", self.as_of),
         ]
         words = []

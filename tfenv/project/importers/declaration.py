@@ -3,17 +3,30 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from pathlib import Path
 
-from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.utils import canonicalize_name
 
+from tfenv import paths
+from tfenv.catalog import distributions
 from tfenv.credentials import redact
+from tfenv.errors import InputError
+from tfenv.project import lookup as lookups
+from tfenv.project.lookup import Lookup
+from tfenv.spec import local, requirement, tf_wheel
+from tfenv.spec.request import MOST_REQUIREMENTS, Finder
+from tfenv.spec.requirement import Wanted
+from tfenv.variables import expand
 
-LINE_LIMIT = 1000
-_ADDRESS = re.compile(r"(git\+[a-z]+|https?)://\S+")
+LINE_LIMIT = requirement.LONGEST
+MOST_ENTRIES = 2 * MOST_REQUIREMENTS  # in one file, counting those that are left out
+# A freeze of a conda environment gives the folder in which conda-build made each package.
+_CONDA_BUILD = re.compile(r"file:.*_\d{10,13}/work(/.*)?|file:.*/(conda-bld|feedstock_root|croot)/.*")
+_NAME_OF_PLACE = re.compile(r"^([\w.-]+)(?:\[[^]]*\])? ?@|#egg=([\w.-]+)")
 
 
 class Rank(IntEnum):
@@ -23,23 +36,27 @@ class Rank(IntEnum):
     REQUIREMENTS = 2
     PACKAGE = 3
     ENVIRONMENT = 4
-    VARIANT = 5
-    DOCKERFILE = 6
-    NOTEBOOK = 7
-    MODEL = 8
-    README = 9
+    SCRIPT = 5
+    VARIANT = 6
+    DOCKERFILE = 7
+    NOTEBOOK = 8
+    MODEL = 9
+    README = 10
 
 
 @dataclass(frozen=True, kw_only=True)
 class Need:
     """One requirement."""
 
-    name: str  # canonical; empty for an address that names no package
+    name: str  # canonical; empty for a place that names no package
     text: str
     source: str
     specifier: SpecifierSet = field(default_factory=SpecifierSet)
     marker: str | None = None
+    place: str | None = None
+    hashes: tuple[str, ...] = ()
     optional: bool = False  # an extra, a development group or a constraint
+    is_constraint: bool = False
     from_conda: bool = False
 
     @property
@@ -47,67 +64,180 @@ class Need:
         return any(clause.operator in ("==", "===") for clause in self.specifier)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Command:
+    """Where one `pip install` looks."""
+
+    lookup: Lookup
+    names: frozenset[str] | None  # what it installs; None for the project's own files
+
+
 @dataclass(kw_only=True)
 class Declaration:
-    """A reader fills this as it goes, so that a bad line costs only that line."""
+    """A reader fills this as it goes, so that a bad line costs only that line. Paths in it start at `root`."""
 
+    root: Path
     source: str
     rank: Rank
     needs: list[Need] = field(default_factory=list)
+    overrides: list[str] = field(default_factory=list)
+    lookup: Lookup = field(default_factory=Lookup)  # for all of its needs
+    commands: list[Command] = field(default_factory=list)
+    withheld: set[str] = field(default_factory=set)  # names that it takes from a source which tfenv cannot use
     python: str | None = None
     is_snapshot: bool = False  # it lists a whole environment, not what the code needs
     is_package: bool = False
+    computes_needs: bool = False  # only building the package tells them
+    own_extras: set[str] = field(default_factory=set)  # as in `-e .[plots]`
     own_name: str | None = None
     programs: list[str] = field(default_factory=list)
-    includes: list[tuple[str, bool]] = field(default_factory=list)  # a requirements file, and whether it is optional
+    included: set[tuple[Path, bool]] = field(default_factory=set)  # the requirements files that have been read
     unplaced: list[str] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)  # those of `unplaced` that the project cannot do without
+
+    @property
+    def path(self) -> Path:
+        return self.root / self.source
 
     def add(self, text: object, *, optional: bool = False, from_conda: bool = False) -> None:
-        """Take a PEP 508 requirement or an address."""
-        if not isinstance(text, str) or len(text) > LINE_LIMIT or not text.replace("\t", " ").isprintable():
-            self.leave(text, "it is not a requirement")
-            return
-        text = text.strip()
-        if _ADDRESS.fullmatch(text):
-            egg = re.search(r"[#&]egg=([\w.-]+)", text)
-            name = canonicalize_name(egg[1]) if egg else ""
-            self.needs.append(Need(name=name, text=text, source=self.source, optional=optional))
-            return
+        if wanted := self.parsed(text, optional=optional):
+            self.take(wanted, optional=optional, from_conda=from_conda)
+
+    def parsed(self, text: object, *, optional: bool = False) -> Wanted | None:
+        if not isinstance(text, str):
+            self.leave(text, "it is not a requirement", optional=optional)
+            return None
         try:
-            requirement = Requirement(text)
-        except (InvalidRequirement, RecursionError):
-            self.leave(text, "it is not a requirement")
+            wanted = requirement.parse(expand(text))
+        except InputError as error:
+            self.refuse(text, error, optional=optional)
+            return None
+        return wanted.rebased(self.path.parent, self.root)
+
+    def take(
+        self, wanted: Wanted, *, optional: bool = False, is_constraint: bool = False, from_conda: bool = False
+    ) -> None:
+        self._count()
+        if wanted.place == ".":
+            self.is_package = True
+            self.own_extras.update(wanted.extras)
             return
-        requirement.name = canonicalize_name(requirement.name)
-        if requirement.name.endswith(("-whl", "-tar-gz", "-zip", "-txt")):
-            self.leave(text, "it is a local file")
-            return
-        if requirement.url and not _ADDRESS.fullmatch(requirement.url):
-            # A conda environment's freeze gives the folder in which each package was built.
-            version = re.search(r"-(\d[\d.]*)-[^/]*\.whl", requirement.url)
-            requirement.specifier = SpecifierSet(f"=={version[1].strip('.')}" if version else "")
-            requirement.url = None
-        need = Need(
-            name=requirement.name,
-            text=str(requirement),
-            source=self.source,
-            specifier=requirement.specifier,
-            marker=str(requirement.marker) if requirement.marker else None,
-            optional=optional,
-            from_conda=from_conda,
-        )
-        self.needs.append(need)
+        if wanted.place and _CONDA_BUILD.fullmatch(wanted.place) and not self._is_there(wanted):
+            self.is_snapshot = True
+            version = re.search(r"-(\d+(?:\.\d+)*)-[^/]*\.whl", wanted.place)
+            wanted = replace(wanted, place=None, specifier=SpecifierSet(f"=={version[1]}" if version else ""))
+        if wanted.place and (version_line := self._as_tensorflow_version(wanted)):
+            wanted = version_line
+        if wanted.is_git:
+            wanted = replace(wanted, editable=False)  # It is locked to a commit.
+        if wanted.name is None and not self._is_there(wanted):
+            self.leave(str(wanted), "there is no package at that path", optional=optional)
+        elif (wanted.name or "").endswith("-txt"):
+            self.leave(str(wanted), "it is a file's name", optional=optional)
+        else:
+            need = Need(
+                name=wanted.name or "",
+                text=str(wanted),
+                source=self.source,
+                specifier=wanted.specifier,
+                marker=wanted.marker,
+                place=wanted.place,
+                hashes=wanted.hashes,
+                optional=optional or is_constraint,
+                is_constraint=is_constraint,
+                from_conda=from_conda,
+            )
+            self.needs.append(need)
+
+    def add_command(self, command: Command) -> None:
+        self._count()
+        self.commands.append(command)
+
+    def address(self, text: object) -> str:
+        """An index that the file names, in the spelling of a request."""
+        if not isinstance(text, str) or not text.strip() or len(text) > LINE_LIMIT or not text.isprintable():
+            raise InputError("bad-requirement", f"{self.source} has an index whose address cannot be read")
+        place = requirement.location(expand(braced(text)))
+        return requirement.rebased(place, self.path.parent, self.root)
+
+    def search(self, indexes: Iterable[str], *, instead_of_default: bool) -> None:
+        """Look in these indexes, in this order."""
+        own = [index for index in indexes if not lookups.is_public(index)]
+        main = own.pop() if own and instead_of_default else None
+        declared_in = dict.fromkeys(own, str(self.path))
+        more = Lookup(finder=Finder(index=main), indexes=tuple(own), declared_in=declared_in)
+        self.lookup = self.lookup.then(more)
+
+    def link(self, pages: Iterable[str]) -> None:
+        self.lookup = self.lookup.then(Lookup(finder=Finder(find_links=tuple(pages))))
+
+    def tie(self, indexes: dict[str, str]) -> None:
+        """Take each of these names, which may have a marker, from its index and from no other."""
+        is_public_the_only_one = not (self.lookup.indexes or self.lookup.finder.index)
+        public = {index for index in set(indexes.values()) if is_public_the_only_one and lookups.is_public(index)}
+        pairs = [(self.parsed(name), index) for name, index in indexes.items() if index not in public]
+        by_name = tuple((str(wanted), index) for wanted, index in pairs if wanted and wanted.name)
+        if len(by_name) > MOST_REQUIREMENTS:
+            raise InputError("input-too-large", f"more than {MOST_REQUIREMENTS} packages name their index")
+        self.lookup = self.lookup.then(Lookup(finder=Finder(by_name=by_name)))
 
     def set_python(self, specifier: object) -> None:
         try:
-            self.python = str(SpecifierSet(str(specifier)[:LINE_LIMIT])) or None
+            if len(str(specifier)) > LINE_LIMIT:
+                self.leave(specifier, f"it is over {LINE_LIMIT} characters long")
+            else:
+                self.python = str(SpecifierSet(str(specifier))) or None
         except InvalidSpecifier:
             self.leave(specifier, "it is not a range of Python versions")
 
-    def leave(self, what: object, why: str) -> None:
+    def refuse(self, text: str, error: InputError, *, optional: bool = False) -> None:
+        """Leave a line out. If it gave a package's place, the index's package of that name is another one."""
+        if named := _NAME_OF_PLACE.search(text[:LINE_LIMIT]):
+            self.withheld.add(canonicalize_name(named[1] or named[2]))
+        is_about_the_line = error.message.endswith("is not a requirement")
+        why = f"it is not a requirement: {error.found}" if is_about_the_line else error.message
+        self.leave(text, why, optional=optional)
+
+    def withhold(self, name: str, why: str, *, optional: bool = False) -> None:
+        self.withheld.add(canonicalize_name(name))
+        self.leave(name, why, optional=optional)
+
+    def leave(self, what: object, why: str, *, optional: bool = False) -> None:
         """Record something that was seen and not applied."""
+        self._count()
         shown = redact(what[:LINE_LIMIT])[:120] if isinstance(what, str) else f"a {type(what).__name__}"
         self.unplaced.append(f"{self.source}: left out {shown!r}: {why}")
+        if not optional:
+            self.faults.append(self.unplaced[-1])
+
+    def _count(self) -> None:
+        if len(self.needs) + len(self.unplaced) + len(self.commands) >= MOST_ENTRIES:
+            raise InputError("input-too-large", f"it has more than {MOST_ENTRIES:,} entries")
+
+    def _is_there(self, wanted: Wanted) -> bool:
+        try:
+            local.check(wanted, paths.normal(self.root))
+        except InputError:
+            return False
+        return True
+
+    def _as_tensorflow_version(self, wanted: Wanted) -> Wanted | None:
+        """A wheel of TensorFlow is for one Python and one CUDA, so only its version says what the code needs."""
+        try:
+            wheel = tf_wheel.parse(wanted.place or "")
+        except InputError:
+            if not distributions.is_tensorflow(wanted.name):
+                return None
+            self.leave(str(wanted), "TensorFlow can be taken only from an index, or from a wheel with --tf-wheel")
+            return Wanted(name=wanted.name, marker=wanted.marker)
+        self.leave(wheel.filename, "only its version counts; to install that very wheel, give it to --tf-wheel")
+        version = wheel.version.partition("+")[0]
+        return Wanted(name=wheel.distribution, specifier=SpecifierSet(f"=={version}"), marker=wanted.marker)
+
+
+def braced(text: str) -> str:
+    """Shells and Pipenv take a variable with no braces."""
+    return re.sub(r"\$([A-Z_][A-Z0-9_]*)", r"${\1}", text)
 
 
 def table_at(data: object, *keys: str) -> dict[str, object]:
@@ -115,6 +245,12 @@ def table_at(data: object, *keys: str) -> dict[str, object]:
     for key in keys:
         data = data.get(key) if isinstance(data, dict) else None
     return data if isinstance(data, dict) else {}
+
+
+def index_tables(value: object) -> list[dict[str, object]]:
+    if len(as_list(value)) > lookups.MOST_INDEXES:
+        raise InputError("input-too-large", f"it has more than {lookups.MOST_INDEXES} indexes")
+    return [table_at(item) for item in as_list(value)]
 
 
 def as_list(value: object) -> list[object]:

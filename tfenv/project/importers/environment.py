@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import yaml
 
 from tfenv.project.importers import conda, pip
@@ -13,18 +15,29 @@ def read(text: str, found: Declaration) -> None:
         data = table_at(yaml.load(text, Loader=yaml.BaseLoader))
     except yaml.YAMLError:
         raise ValueError("it is not valid YAML") from None
-    pip_lines: list[object] = []
-    for entry in as_list(data.get("dependencies")):
-        if isinstance(entry, str):
-            conda.read_spec(entry, found)
-        elif "pip" in table_at(entry):
-            pip_lines = as_list(table_at(entry)["pip"])
-        else:
-            found.leave(entry, "it is not a conda package")
-    for line in pip_lines:
-        if isinstance(line, str):
-            pip.read_line(line.replace("-r file:", "-r "), found)
+    channels = [channel for channel in _texts(data.get("channels"), found) if not conda.is_public(channel)]
+    entries = as_list(data.get("dependencies"))
+    sections = [table_at(entry)["pip"] for entry in entries if "pip" in table_at(entry)]
+    for spec in _texts([entry for entry in entries if "pip" not in table_at(entry)], found):
+        conda.read_spec(spec, found, own_channels=channels)
+    # An alias repeats a list at no cost to the file's size.
+    lines = [line for section in {id(item): item for item in sections}.values() for line in as_list(section)]
+    pip.read_section("\n".join(re.sub(r"^-r file:(?!/)", "-r ", line) for line in _texts(lines, found)), found)
+    for name, value in table_at(data, "variables").items():
+        if name in ("PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL") and isinstance(value, str):
+            pip.read_settings(f'{name}="{value}"', found)
     for key in ("channels", "variables"):
         if key in data:
             found.leave(key, "only the dependencies are read")
     found.is_snapshot = pip.are_a_programs_pins({need.name for need in found.needs if need.is_exact})
+
+
+def _texts(entries: object, found: Declaration) -> list[str]:
+    """Each text once, however many aliases repeat it."""
+    texts: dict[str, None] = {}
+    for entry in as_list(entries):
+        if isinstance(entry, str):
+            texts[entry] = None
+        else:
+            found.leave(entry, "it is not a package")
+    return list(texts)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -18,15 +17,16 @@ from tfenv.project.importers import (
     pipfile,
     pyproject,
     readme,
+    script,
     setup_cfg,
     setup_py,
+    uv,
 )
 from tfenv.project.importers.declaration import Declaration, Rank
 from tfenv.textfile import INPUT_LIMIT, read_text
 
 LOCK_LIMIT = 8 << 20
 NOTEBOOK_LIMIT = 32 << 20
-INCLUDE_LIMIT = 50
 
 Reader = Callable[[str, Declaration], None]
 _MODEL = re.compile(r".*\.(h5|hdf5|keras)|(.*/)?saved_model\.pb(txt)?")
@@ -36,9 +36,12 @@ _FORMATS: list[tuple[str, Rank, Reader]] = [
     (r"requirements?\.txt", Rank.REQUIREMENTS, pip.read),
     (r"pipfile", Rank.REQUIREMENTS, pipfile.read),
     (r"pyproject\.toml", Rank.PACKAGE, pyproject.read),
+    (r"uv\.toml", Rank.PACKAGE, uv.read_settings_file),
+    (r"pip\.(conf|ini)", Rank.DOCKERFILE, setup_cfg.read_pip_settings),
     (r"setup\.cfg", Rank.PACKAGE, setup_cfg.read),
     (r"setup\.py", Rank.PACKAGE, setup_py.read),
     (r"environment\.ya?ml", Rank.ENVIRONMENT, environment.read),
+    (r".*\.py", Rank.SCRIPT, script.read),
     (r".*(requirement|freeze).*\.(txt|in)|reqs\.txt", Rank.VARIANT, pip.read),
     (r"(.*[-_.])?(env|environment|conda|requirements)([-_.].*)?\.ya?ml", Rank.VARIANT, environment.read),
     (r"dockerfile.*|.*\.dockerfile|containerfile", Rank.DOCKERFILE, dockerfile.read),
@@ -65,18 +68,22 @@ def read(root: Path, relative: str) -> Declaration:
     """What a file declares. One that cannot be read gives a declaration that says only that."""
     path = root / relative
     rank, reader = _format_of(path)
-    found = Declaration(source=relative, rank=rank)
+    found = Declaration(root=root, source=relative, rank=rank)
     try:
         if reader is None:
             models.read(path, found)
         else:
             reader(read_text(path, "file", limit=_LIMITS.get(rank, INPUT_LIMIT)), found)
     except InputError as error:
-        found.unplaced.append(error.message)
-    except (ValueError, RecursionError, OSError) as error:
-        found.unplaced.append(f"{relative}: cannot be read: {error}")
-    _read_includes(root, path, found)
-    return found
+        fault = f"{relative}: not read: {error.message}"
+    except RecursionError:
+        fault = f"{relative}: cannot be read: it is nested too deeply"
+    except (ValueError, OSError) as error:
+        fault = f"{relative}: cannot be read: {error}"
+    else:
+        return found
+    # Its first part alone could name a package whose index comes later.
+    return Declaration(root=root, source=relative, rank=rank, unplaced=[fault], faults=[fault])
 
 
 def _format_of(path: Path) -> tuple[Rank, Reader | None]:
@@ -85,27 +92,4 @@ def _format_of(path: Path) -> tuple[Rank, Reader | None]:
     for pattern, rank, reader in _FORMATS:
         if re.fullmatch(pattern, path.name.lower()):
             return rank, reader
-    return Rank.VARIANT, environment.read if path.suffix in (".yml", ".yaml") else pip.read
-
-
-def _read_includes(root: Path, first: Path, found: Declaration) -> None:
-    seen = {first}
-    pending = [(first.parent, name, optional) for name, optional in found.includes]
-    while pending:
-        folder, name, optional = pending.pop()
-        path = Path(os.path.realpath(folder / name.replace("\0", "")))
-        if path in seen:
-            continue
-        seen.add(path)
-        if len(seen) > INCLUDE_LIMIT:
-            found.leave(name, f"no more than {INCLUDE_LIMIT} included files are read")
-            return
-        if not path.is_relative_to(root) or not os.path.isfile(path):  # noqa: PTH113 (pathlib raises on a long name)
-            found.leave(name, "it is not a file inside the project")
-            continue
-        found.includes = []
-        try:
-            pip.read(read_text(path, "file"), found, optional=optional)
-        except InputError as error:
-            found.unplaced.append(error.message)
-        pending += [(path.parent, name, optional) for name, optional in found.includes]
+    return Rank.VARIANT, environment.read if path.suffix.lower() in (".yml", ".yaml") else pip.read

@@ -17,6 +17,7 @@ from tfenv.project.importers.declaration import Declaration, table_at
 SEARCH_LIMIT = 256 << 20
 _HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
 GRAPH_FILES = ("saved_model.pb", "saved_model.pbtxt")
+_DAMAGE = (struct.error, LookupError, OverflowError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error)
 _VERSION = re.compile(r"\d{1,2}\.\d{1,2}\.\d{1,2}(-tf)?")
 
 
@@ -33,19 +34,19 @@ def find(path: Path) -> Path | None:
         return None
     with path.open("rb") as stream:
         is_hdf5 = stream.read(8) == _HDF5_SIGNATURE
-    return path if is_hdf5 or path.name in GRAPH_FILES or path.suffix.lower() == ".keras" else None
+    return path if is_hdf5 or path.name.lower() in GRAPH_FILES or path.suffix.lower() == ".keras" else None
 
 
 def writer(path: Path) -> tuple[str, str]:
     """The library that wrote the file, and its version."""
     try:
         with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-            if path.stem == "saved_model" and data[:8] != _HDF5_SIGNATURE and path.suffix != ".keras":
+            if path.name.lower() in GRAPH_FILES and data[:8] != _HDF5_SIGNATURE:
                 return "TensorFlow", _checked(_saved_model_version(data, path))
             if data[:8] == _HDF5_SIGNATURE:
                 return "Keras", _checked(_hdf5_keras_version(data))
             return "Keras", _checked(_archive_keras_version(path))
-    except (struct.error, IndexError, KeyError, OverflowError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error):
+    except _DAMAGE:
         raise ValueError("it is damaged, or is not a saved model") from None
 
 
@@ -74,7 +75,7 @@ def _archive_keras_version(path: Path) -> str:
 def _hdf5_keras_version(data: mmap.mmap) -> str:
     """Finds the attribute by its name, which spares walking HDF5's tree of objects."""
     name = b"keras_version\0"
-    start = data.find(name, 0, SEARCH_LIMIT)
+    start = _find(data, name)
     if start < 0:
         return ""
     if data[start - 8] == 1:  # The first layout of an attribute pads each part to 8 bytes.
@@ -96,13 +97,20 @@ def _hdf5_keras_version(data: mmap.mmap) -> str:
     return ""
 
 
+def _find(data: mmap.mmap, text: bytes) -> int:
+    start = data.find(text, 0, SEARCH_LIMIT)
+    if start < 0 and len(data) > SEARCH_LIMIT:
+        raise ValueError(f"its version is not in the first {SEARCH_LIMIT >> 20} MiB, which is as far as tfenv looks")
+    return start
+
+
 def _padded(size: int) -> int:
     return (size + 7) // 8 * 8
 
 
 def _saved_model_version(data: mmap.mmap, path: Path) -> str:
-    if path.suffix == ".pbtxt":
-        start = data.find(b'tensorflow_version: "', 0, SEARCH_LIMIT)
+    if path.suffix.lower() == ".pbtxt":
+        start = _find(data, b'tensorflow_version: "')
         text = data[max(start, 0) : start + 50].partition(b'"')[2]
     else:
         start, end = 0, len(data)

@@ -1,86 +1,196 @@
-"""Reads requirements files, and `pip install` commands wherever they are written."""
+"""Reads other people's requirements files, and `pip install` commands wherever they are written."""
 
 from __future__ import annotations
 
+import os
 import re
 import shlex
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
 
 from tfenv.catalog import import_names
+from tfenv.errors import InputError
+from tfenv.project import lookup as lookups
+from tfenv.project import requirements
 from tfenv.project.importers import conda
-from tfenv.project.importers.declaration import LINE_LIMIT, Declaration
+from tfenv.project.importers.declaration import LINE_LIMIT, Command, Declaration, braced
+from tfenv.project.lookup import Lookup
+from tfenv.project.requirements import Contents, Line
+from tfenv.spec.requirement import Wanted
 
-_COMMAND_LIMIT = 20 * LINE_LIMIT
-_OPTION = re.compile(r"(--[a-z-]+|-[a-zA-Z])[ =]*(.*)")
-_INSTALL = re.compile(r"\bpip[\d.]{0,5} +(?:-\S{1,20} +){0,3}install +([^&;|`#\n]*)")
+COMMAND_LIMIT = 20 * LINE_LIMIT
+_INSTALL = re.compile(r"\bpip[\d.]{0,5} +(?:-\S{1,20} +){0,3}install +")
+_ARGUMENTS = re.compile(r"""(?:"[^"\n]*"|'[^'\n]*'|(?<=\S)#|[^&;|`#\n])*""")
+_SETTING = re.compile(
+    r"(?:\b(?:PIP_|UV_)(?P<variable>EXTRA_INDEX_URL|INDEX_URL|DEFAULT_INDEX|INDEX)[= ]"
+    r"|\bconfig (?:--\w{1,10} )?set (?:global|install)\.(?P<key>extra-index-url|index-url) )"
+    r"""(?P<value>"[^"\n]{1,1000}"|'[^'\n]{1,1000}'|[^\s;&`'"]{1,1000})"""
+)
 _PIP_LIST_ROW = re.compile(r"([\w.-]+)\s+(\d[\w.+]*)")
+_PIP_LIST_HEADING = re.compile(r"Package\s+Version|[- ]+")
 _CONDA_ROW = re.compile(r"[\w.-]+=\d[^=\s]*(=\S+)?")
-_CONSTRAINTS = {"-c", "--constraint"}
-_INCLUDES = {"-r", "--requirement", *_CONSTRAINTS}
-_SOURCES = {"-i", "--index-url", "--extra-index-url", "-f", "--find-links"}
-_WITH_VALUE = {*_INCLUDES, *_SOURCES, "-e", "--editable", "-t", "--target", "--trusted-host", "--timeout", "--prefix"}
-_WITH_VALUE |= {"--no-binary", "--only-binary", "--upgrade-strategy", "--default-timeout", "--progress-bar", "--proxy"}
+_QUIET_FLAGS = re.compile(r"^-[qUvI]+(?=[rceif])")  # as in -qr FILE
+# Options of the command alone, whose values are no packages.
+_OTHERS_WITH_VALUE = {
+    *("-t", "--target", "--prefix", "--root", "--src", "--cache-dir", "--log", "--report", "--python", "--platform"),
+    *("--timeout", "--default-timeout", "--retries", "--proxy", "--cert", "--client-cert", "--progress-bar"),
+    *("--upgrade-strategy", "--exists-action", "--use-deprecated", "--root-user-action", "--python-version"),
+    *("--implementation", "--abi", "--index-strategy", "--group", "--config-settings", "-C", "--global-option"),
+    "--install-option",
+}
+
+
+class _Reader(Contents):
+    """pip's format, where a bad line is named and costs only itself, and no file outside the project is opened."""
+
+    def __init__(self, found: Declaration, *, optional: bool = False) -> None:
+        super().__init__(found.root, files=found.included)
+        self.found = found
+        self.optional = optional
+
+    def refuse(self, line: Line, error: InputError) -> None:
+        if error.cause == "input-too-large":
+            raise error
+        text = line.text
+        if len(text) > LINE_LIMIT:
+            self.found.refuse(text, error, optional=self.optional)
+        elif _CONDA_ROW.fullmatch(text):
+            conda.read_spec(text, self.found)
+        elif row := _PIP_LIST_ROW.fullmatch(text):
+            self.found.add(f"{row[1]}=={row[2]}", optional=self.optional)
+        elif not _PIP_LIST_HEADING.fullmatch(text):
+            self.found.refuse(text, error, optional=self.optional)
+
+    def pass_over(self, option: str, why: str, line: Line) -> None:
+        self.found.leave(option, why, optional=True)
+
+    def text_of(self, path: Path) -> str:
+        root = self.found.root
+        project = root.parent if root.name.lower() == "requirements" else root
+        if not path.is_relative_to(project) or not os.path.isfile(path):  # noqa: PTH113 (pathlib raises on a long name)
+            raise InputError("unreadable-file", "it is not a file inside the project")
+        return super().text_of(path)
+
+    def take(self, wanted: Wanted, line: Line) -> None:
+        # A path starts wherever pip is run: in the project's folder, or else in that of the file.
+        beside = wanted.rebased(line.file.parent, self.root)
+        is_from_root = wanted.place != "." and os.path.exists(wanted.path(self.root) or "")  # noqa: PTH110
+        if not is_from_root and (wanted.place != "." or line.file.with_name("setup.py").exists()):
+            wanted = beside
+        self.packages.append(wanted)
+        self.found.take(wanted, optional=self.optional, is_constraint=line.is_constraint)
+
+    def own_lookup(self) -> Lookup:
+        """Without the public index, for which this machine's mirror stands, and the pages that pip would pass over."""
+        finder = self.lookup.finder
+        unwanted = [index for index in (finder.index, *self.lookup.indexes) if index and lookups.is_public(index)]
+        for page in () if finder.no_index else finder.find_links:
+            if page.startswith(".") and not os.path.exists(self.root / page):  # noqa: PTH110
+                self.found.leave(f"--find-links {page}", "there is no such folder", optional=True)
+                unwanted.append(page)
+        return self.lookup.without(unwanted)
+
+    def as_command(self) -> Command:
+        return Command(lookup=self.own_lookup(), names=frozenset(item.name for item in self.packages if item.name))
 
 
 def read(text: str, found: Declaration, *, optional: bool = False) -> None:
-    has_hashes = False
-    for raw in text.replace("\\\n", " ").splitlines():
-        line = " ".join(raw.split()).partition(" #")[0]
-        line, hashes, _ = line.partition(" --hash")
-        has_hashes = has_hashes or bool(hashes)
-        if line.strip("- ") and not line.startswith("#") and line != "Package Version":
-            read_line(line, found, optional=optional)
-    if has_hashes:
-        found.leave("--hash", "the lock records hashes of its own")
-    if not optional and _is_freeze(text, found):
+    reader = _Reader(found, optional=optional)
+    reader.files.add((found.path, False))
+    lines = []
+    for number, line in requirements.logical_lines(text):
+        if _INSTALL.search(line):
+            read_commands(line, found)
+        else:
+            lines.append(Line(line, found.path, number))
+    reader.read_lines(lines)
+    found.lookup = found.lookup.then(reader.own_lookup())
+    if not optional and _is_freeze(found):
         found.is_snapshot = True
 
 
-def read_line(line: str, found: Declaration, *, optional: bool = False) -> None:
-    if len(line) > LINE_LIMIT:
-        found.leave(line, "it is too long")
-    elif option := _OPTION.fullmatch(line):
-        _read_option(option[1], option[2], found, optional=optional)
-    elif line.partition("[")[0] in (".", "./"):
-        found.is_package = True
-    elif _INSTALL.search(line):
-        read_commands(line, found)
-    elif _CONDA_ROW.fullmatch(line):
-        conda.read_spec(line, found)
-    elif row := _PIP_LIST_ROW.fullmatch(line):
-        found.add(f"{row[1]}=={row[2]}", optional=optional)
-    else:
-        found.add(line, optional=optional)
+def read_files(names: Iterable[object], found: Declaration, *, optional: bool = False) -> None:
+    """Read the requirements files that a package's metadata names."""
+    reader = _Reader(found, optional=optional)
+    reader.read_lines(Line(f"-r {name}", found.path) for name in names)
+    found.lookup = found.lookup.then(reader.own_lookup())
 
 
-def read_commands(script: str, found: Declaration) -> None:
-    """Take the packages of each `pip install` in a shell script."""
-    for command in _INSTALL.finditer(script.replace("\\\n", " ")):
+def read_section(text: str, found: Declaration) -> None:
+    """Read lines that pip is given apart from the rest of the file, so that their index need not have the rest."""
+    reader = _Reader(found)
+    reader.read_lines(Line(line, found.path) for _, line in requirements.logical_lines(text))
+    _add_command(reader.as_command(), found)
+
+
+def read_commands(script: str, found: Declaration, *, follows_files: bool = True) -> None:
+    """Take the packages and the indexes of each `pip install` in a shell script."""
+    script = script.replace("\\\n", " ")
+    read_settings(script, found)
+    position = 0
+    while start := _INSTALL.search(script, position):
+        arguments = _ARGUMENTS.match(script, start.end(), start.end() + COMMAND_LIMIT + 1)
+        assert arguments is not None
+        position = arguments.end()
+        if len(arguments[0]) > COMMAND_LIMIT:
+            raise InputError("input-too-large", f"a pip command is over {COMMAND_LIMIT:,} characters long")
         try:
-            words = iter(shlex.split(command[1][:_COMMAND_LIMIT]))
+            words = shlex.split(arguments[0])
         except ValueError:
-            found.leave(command[0], "its quotes do not match")
+            found.leave(start[0] + arguments[0], "its quotes do not match")
             continue
-        for word in words:
-            if word.startswith((">", "2>", "1>")):
-                break
-            if word in _WITH_VALUE:
-                _read_option(word, next(words, ""), found, optional=False)
-            elif word.partition("=")[0] in _SOURCES or not word.startswith("-"):
-                read_line(word.replace("pip ", ""), found)
+        lines = _as_lines(words)
+        files = {line for line in lines if line.startswith(requirements.NESTING)}
+        reader = _Reader(found)
+        reader.read_lines(Line(line, found.path) for line in lines if follows_files or line not in files)
+        command = reader.as_command()
+        if files or any(wanted.place == "." for wanted in reader.packages):
+            command = replace(command, names=None)
+        _add_command(command, found)
 
 
-def _read_option(option: str, value: str, found: Declaration, *, optional: bool) -> None:
-    if option in _INCLUDES:
-        found.includes.append((value, optional or option in _CONSTRAINTS))
-    elif option in ("-e", "--editable") and not value.startswith("-"):
-        read_line(value, found, optional=optional)
-    else:
-        found.leave(f"{option} {value}".strip(), "pip's options are not applied")
+def read_settings(script: str, found: Declaration) -> None:
+    """Take the indexes that a script sets for every later command."""
+    for setting in _SETTING.finditer(script):
+        name = (setting["variable"] or setting["key"]).lower().replace("_", "-")
+        option = "--index-url" if name in ("index-url", "default-index") else "--extra-index-url"
+        addresses = [word for word in setting["value"].strip("\"'").split() if "://" in word]
+        reader = _Reader(found)
+        reader.read_lines(Line(f"{option} {braced(address)}", found.path) for address in addresses)
+        _add_command(Command(lookup=reader.own_lookup(), names=None), found)
 
 
-def _is_freeze(text: str, found: Declaration) -> bool:
-    if " @ file://" in text:
-        return True
+def _add_command(command: Command, found: Declaration) -> None:
+    finder = command.lookup.finder
+    if finder.pre or finder.only_binary or finder.no_binary:
+        found.leave("--pre, --only-binary or --no-binary", "it is meant for only some packages", optional=True)
+    if command.lookup.addresses():
+        found.add_command(command)
+
+
+def _as_lines(words: list[str]) -> list[str]:
+    """A command's arguments as the lines of a requirements file."""
+    lines = []
+    pending = deque(words)
+    while pending:
+        word = _QUIET_FLAGS.sub("-", pending.popleft())
+        if word.startswith((">", "2>", "1>")):
+            break
+        if not word.startswith("-"):
+            lines.append(word)
+            continue
+        given, _, value = word.partition("=") if word.startswith("--") else (word[:2], "", word[2:])
+        option = requirements.full_name(given.replace("--default-index", "--index-url"))
+        if not value and (option in requirements.WITH_VALUE or given in _OTHERS_WITH_VALUE):
+            value = pending.popleft() if pending else ""
+        if option and given not in _OTHERS_WITH_VALUE:
+            lines.append(f'{option} "{braced(value)}"' if " " in value else f"{option} {braced(value)}".strip())
+    return lines
+
+
+def _is_freeze(found: Declaration) -> bool:
     needs = [need for need in found.needs if not need.optional]
     pinned = {need.name for need in needs if need.is_exact}
     return len(pinned) >= 0.8 * len(needs) and are_a_programs_pins(pinned)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from tfenv.project.importers import pip
-from tfenv.project.importers.declaration import Declaration
+from tfenv.project.importers.declaration import Command, Declaration
 
 _STATEMENT = re.compile(
     r"(?<![\w/-])(?P<name>tensorflow|keras|tf(?= ?v?[12]\.\d))(?:[-_]gpu|[-_]cpu)?(?:\]\([^)\s]{0,200}\))?"
@@ -16,10 +16,16 @@ _STATEMENT = re.compile(
 )
 
 
+def _is_meant_as_written(command: Command) -> bool:
+    """In prose, a word such as URL can stand where an address would."""
+    return all("://" in address for address in command.lookup.addresses())
+
+
 def read(text: str, found: Declaration) -> None:
-    commands = Declaration(source=found.source, rank=found.rank)
-    pip.read_commands(text, commands)
+    commands = Declaration(root=found.root, source=found.source, rank=found.rank)
+    pip.read_commands(text, commands, follows_files=False)
     found.needs += [need for need in commands.needs if need.specifier]
+    found.commands += [command for command in commands.commands if _is_meant_as_written(command)]
     for match in _STATEMENT.finditer(text):
         name = "keras" if match["name"].lower() == "keras" else "tensorflow"
         version = match["version"].lower().removesuffix(".x")

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import ast
+import re
 import warnings
 from collections import defaultdict
 
 from tfenv.project.importers.declaration import Declaration
+from tfenv.project.requirements import logical_lines
 
 _ADDERS = ("append", "extend")
 
@@ -32,10 +34,15 @@ def read(text: str, found: Declaration) -> None:
     for key, optional in (("install_requires", False), ("extras_require", True), ("tests_require", True)):
         strings, is_whole = _strings(arguments.get(key), values)
         for string in strings:
-            for line in filter(None, map(str.strip, string.splitlines())):
+            for _, line in logical_lines(string):
                 found.add(line, optional=optional)
         if not is_whole and not optional:
             found.leave(key, "part of it is computed when setup.py runs")
+    for link in _strings(arguments.get("dependency_links"), values)[0]:
+        if egg := re.search(r"#egg=([\w.]+(?:-[A-Za-z][\w.]*)*)", link):
+            found.add(f"{egg[1]} @ {link.partition('#')[0]}")
+        else:
+            found.link([found.address(link)])
     pythons, _ = _strings(arguments.get("python_requires"), values)
     if pythons:
         found.set_python(pythons[0])

@@ -8,12 +8,13 @@ from tfenv.catalog import api_names
 from tfenv.credentials import redact
 from tfenv.dotted import minor
 from tfenv.errors import InputError
-from tfenv.project.inference import choices, keras, packages, release, sources, statements
+from tfenv.project.inference import choices, indexes, keras, packages, release, sources, statements
 from tfenv.project.inference.code import uses_tensorflow
 from tfenv.project.inference.declared import tensorflow_needs
 from tfenv.project.inference.names import Names
 from tfenv.project.inference.result import Inference
 from tfenv.project.inference.sources import Sources
+from tfenv.wording import some
 
 __all__ = ["Inference", "infer"]
 
@@ -26,9 +27,9 @@ def infer(path: Path, *, platform: str) -> Inference:
         raise InputError("bad-usage", f"TensorFlow has no wheels for the platform {platform}")
     found = sources.read(path, platform)
     unplaced = [line for file in found.declared.files for line in file.unplaced]
-    unplaced += [*found.unplaced, *found.code.unplaced]
+    unplaced = [*found.unplaced, *found.code.unplaced, *unplaced]
     if found.code.unparsable:
-        unplaced.append(f"skipped, as not Python 3: {', '.join(found.code.unparsable[:5])}")
+        unplaced.append(f"skipped, as not Python 3: {some(found.code.unparsable)}")
     if not _mentions_tensorflow(found):
         hint = "name the project's folder or its dependency file, or choose a release with --tf"
         message = f"{path} shows no sign of TensorFlow or Keras"
@@ -38,13 +39,15 @@ def infer(path: Path, *, platform: str) -> Inference:
     choice = release.choose(found.declared, names, found.history, platform, _asks_for_tf_keras(found))
     first = choice.releases[0]
     chosen = packages.choose(found.declared, found.code, found.layout, minor(first), platform)
-    unplaced = [*choice.unplaced, *chosen.unplaced, *unplaced]
+    unplaced = [*choice.unplaced, *unplaced, *chosen.unplaced]
     keras_packages = _place_keras(found, names, choice.releases, chosen)
     has_keras_2 = choice.why_keras_2 is not None and any(api_names.has_keras_3(minor(one)) for one in choice.releases)
     python, why_python = choices.python(found.declared, first, platform, unplaced)
     as_of, why_as_of = choices.as_of(first, found.history)
     programs = choices.programs(found.declared, chosen.requirements, unplaced)
     installer = choices.installer(found.declared, first, platform, unplaced)
+    lookup = indexes.choose(found.declared, chosen, unplaced)
+    extras = sorted({extra for file in found.declared.firm for extra in file.own_extras})
 
     evidence = {"tensorflow": choice.why}
     if python:
@@ -65,9 +68,13 @@ def infer(path: Path, *, platform: str) -> Inference:
         keras_packages=keras_packages,
         undeclared=tuple(chosen.undeclared),
         constraints=tuple(chosen.constraints.values()),
+        overrides=tuple(line for file in found.declared.leading for line in file.overrides),
+        hashes={line: hashes for line, hashes in chosen.hashes.items() if hashes},
+        lookup=lookup,
         conda=tuple(programs),
         as_of=as_of,
         installable=installer is not None,
+        own_package=f"-e .[{','.join(extras)}]" if extras else "-e .",
         imports=found.layout.packages(found.code, is_installed=bool(installer)) if found.is_folder else (),
         evidence={key: _printable(why) for key, why in evidence.items()},
         package_evidence={_printable(name): _printable(why) for name, why in (chosen.why | programs).items()},
@@ -134,5 +141,5 @@ def _printable(text: str) -> str:
 def _shortened(lines: list[str]) -> tuple[str, ...]:
     lines = list(dict.fromkeys(lines))
     if len(lines) > UNPLACED_LIMIT:
-        lines = [*lines[:UNPLACED_LIMIT], f"and {len(lines) - UNPLACED_LIMIT} more"]
+        lines = [*lines[:UNPLACED_LIMIT], f"and {len(lines) - UNPLACED_LIMIT} more; the list ends at {UNPLACED_LIMIT}"]
     return tuple(map(_printable, lines))

@@ -13,9 +13,10 @@ from tfenv.errors import InputError
 from tfenv.project.importers import formats, notebook
 from tfenv.project.importers.setup_py import parse_python
 from tfenv.project.inference import usage
-from tfenv.project.inference.tree import Tree, is_aside
+from tfenv.project.inference.tree import Tree, is_aside, is_notebook
 from tfenv.project.inference.usage import Usage
 from tfenv.textfile import read_text
+from tfenv.wording import some
 
 FILE_LIMIT = 1 << 20
 # Parsing is slow, so past the first limit a file is parsed only if a search finds something new in it.
@@ -23,6 +24,8 @@ PARSE_ALL_LIMIT = 512 << 10
 PARSE_LIMIT = 3 << 20
 SEARCH_LIMIT = 128 << 20
 _IMPORT = re.compile(rb"\n(?:import|from) (?:(?:tensorflow|keras)\b[^\n#]{0,200}|\w+)")
+_HEADER = re.compile(rb"# ?/// ?script")
+_COMMAND = re.compile(r"pip[\d.]{0,5} |(?:PIP|UV)_\w{0,8}INDEX|%tensorflow_version")
 _NAMES = [re.compile(rb"tf\.[\w.]{1,200}"), re.compile(rb"keras\.[\w.]{1,200}")]
 _PYTHON_2 = re.compile(rb"print (?:[\"'][^\n]{0,80}|\w+[,\n])")
 
@@ -33,10 +36,8 @@ class Code:
     main_count: int = 0  # with those that held nothing new
     unparsable: list[str] = field(default_factory=list)
     unplaced: list[str] = field(default_factory=list)
-
-    @property
-    def notebooks(self) -> list[str]:
-        return [file.path for file in self.main if file.path.endswith(".ipynb")]
+    has_notebooks: bool = False  # among the files that decide
+    declaring: list[str] = field(default_factory=list)  # those of them with a script's header, or pip commands
 
 
 def uses_tensorflow(file: Usage) -> bool:
@@ -50,7 +51,7 @@ def read(tree: Tree) -> Code:
     for path in tree.code:
         if is_aside(path):
             asides.append(path)
-        elif path.endswith(".ipynb"):
+        elif is_notebook(path):
             notebooks.append(path)
         else:
             modules.append(path)
@@ -61,11 +62,14 @@ def read(tree: Tree) -> Code:
         else:
             code.main += reader.read_all(paths)
             code.main_count += len(paths)
+            code.declaring += [path for path in paths if path in reader.declaring]
+            code.has_notebooks = any(is_notebook(file.path) for file in code.main)
     imported = {part for file in code.main for found in file.imports for part in found.module.split(".")}
     for name in sorted(imported & tree.beside_data.keys()):
         code.main += reader.read_all(tree.beside_data[name])
     if reader.passed_over:
-        code.unplaced.append(f"{reader.passed_over} code files were not read: the project is over the size limit")
+        limits = f"tfenv searches {SEARCH_LIMIT >> 20} MiB of code, and parses {PARSE_LIMIT >> 20} MiB"
+        code.unplaced.append(f"{some(reader.passed_over)}: not read, as {limits}")
     return code
 
 
@@ -73,7 +77,9 @@ class _Reader:
     def __init__(self, tree: Tree) -> None:
         self.root = tree.root
         self.code = Code()
-        self.parsed = self.searched = self.passed_over = 0
+        self.parsed = self.searched = 0
+        self.passed_over: list[str] = []
+        self.declaring: set[str] = set()
         self.signs: set[bytes | tuple[str, ...]] = set()
         self.own_imports = {
             f"\n{verb} {name}".encode(errors="replace")
@@ -86,11 +92,17 @@ class _Reader:
         found = []
         for path in paths:
             if self.searched > SEARCH_LIMIT or self.parsed > PARSE_LIMIT:
-                self.passed_over += 1
+                self.passed_over.append(path)
                 continue
             try:
-                body = self._read_notebook(path) if path.endswith(".ipynb") else self._read_module(path)
-            except (ValueError, RecursionError, OSError, InputError):
+                body = self._read_notebook(path) if is_notebook(path) else self._read_module(path)
+            except InputError as error:
+                self.code.unplaced.append(f"{path}: not read: {error.message}")
+                continue
+            except OSError as error:
+                self.code.unplaced.append(f"{path}: cannot be read: {error.strerror}")
+                continue
+            except (ValueError, RecursionError):
                 self.code.unparsable.append(path)
                 continue
             if body:
@@ -101,6 +113,8 @@ class _Reader:
         with (self.root / path).open("rb") as file:
             source = file.read(FILE_LIMIT + 1)
         self.searched += len(source)
+        if _HEADER.search(source):
+            self.declaring.add(path)
         if len(source) > FILE_LIMIT:
             self.code.unplaced.append(f"{path}: not read, as it is over {FILE_LIMIT >> 20} MiB")
             return []
@@ -109,7 +123,17 @@ class _Reader:
     def _read_notebook(self, path: str) -> list[ast.stmt]:
         text = read_text(self.root / path, "notebook", limit=formats.NOTEBOOK_LIMIT)
         self.searched += len(text)
-        cells = [notebook.as_python(cell) for cell in notebook.code_cells(text) if len(cell) < FILE_LIMIT]
+        if _COMMAND.search(text):
+            self.declaring.add(path)
+        cells = []
+        room = FILE_LIMIT
+        for cell in notebook.code_cells(text):
+            if len(cell) > room:
+                self.code.unplaced.append(f"{path}: only {FILE_LIMIT >> 20} MiB of its code was read")
+                break
+            if cell.strip():
+                cells.append(notebook.as_python(cell))
+                room -= len(cell)
         return self._parse_if_new("\n".join(cells).encode(errors="replace"), lambda: _parse_cells(cells))
 
     def _parse_if_new(self, source: bytes, parse: Callable[[], list[ast.stmt]]) -> list[ast.stmt]:

@@ -12,8 +12,10 @@ from tfenv.catalog import distributions, import_names, platforms
 from tfenv.project.importers import formats
 from tfenv.project.importers.declaration import Declaration, Need, Rank
 from tfenv.project.inference.tree import Tree, is_aside
+from tfenv.wording import some
 
 FILE_LIMIT = 40
+STATEMENT_LIMIT = 40
 _FOR_DEVELOPMENT = re.compile(r"(?<![a-z])(dev|develop|tests?|testing|docs?|lint|ci|optional|extras?)(?![a-z])")
 _SUPPORT_FOLDERS = ("docker/", "requirements/", "env/", "envs/", "conda/")
 
@@ -36,6 +38,16 @@ class Declared:
     def leading(self) -> list[Declaration]:
         """Those whose packages are installed."""
         listing = [file for file in self.files if any(not need.optional for need in file.needs)]
+        scripts = [file for file in listing if file.rank == Rank.SCRIPT]
+        return self._leading_among([file for file in listing if file.rank != Rank.SCRIPT]) + scripts
+
+    @property
+    def withheld(self) -> set[str]:
+        """The names that some file takes from elsewhere than an index."""
+        return {name for file in self.files for name in file.withheld}
+
+    @staticmethod
+    def _leading_among(listing: list[Declaration]) -> list[Declaration]:
         if usual := [file for file in listing if file.rank <= Rank.PACKAGE]:
             return usual
         others = [file for file in listing if file.rank < Rank.README]
@@ -46,15 +58,23 @@ class Declared:
 
 def choose_files(tree: Tree) -> list[str]:
     """The root's own files. Where it has none for an installer, those of the nearest folder that has."""
-    chosen = [path for path in tree.declarations if "/" not in path or path.startswith(_SUPPORT_FOLDERS)]
-    below = [path for path in tree.declarations if path not in chosen[:FILE_LIMIT] and not is_aside(path)]
+    chosen = [path for path in tree.declarations if "/" not in path or path.lower().startswith(_SUPPORT_FOLDERS)]
+    own = set(chosen)
+    below = [path for path in tree.declarations if path not in own and not is_aside(path)]
     below = [path for path in below if formats.rank_of(path) <= Rank.VARIANT]
     if below and all(formats.rank_of(path) > Rank.VARIANT for path in chosen):
         folder = below[0].rpartition("/")[0]
         chosen += [path for path in below if path.rpartition("/")[0] == folder]
-    chosen = chosen[:FILE_LIMIT]
-    tree.unplaced += [f"{path}: not read; name it or its folder to use it" for path in below if path not in chosen]
-    return chosen
+    own = set(chosen)
+    tree.unplaced += [f"{path}: not read; name it or its folder to use it" for path in below if path not in own]
+    return within_limit(sorted(chosen, key=formats.rank_of), tree)
+
+
+def within_limit(paths: list[str], tree: Tree) -> list[str]:
+    if len(paths) > FILE_LIMIT:
+        why = f"tfenv takes requirements from {FILE_LIMIT} such files"
+        tree.unplaced.append(f"{some(paths[FILE_LIMIT:])}: not read for requirements, as {why}")
+    return paths[:FILE_LIMIT]
 
 
 def read(tree: Tree, paths: list[str], platform: str, *, named: bool) -> Declared:
@@ -68,6 +88,9 @@ def read(tree: Tree, paths: list[str], platform: str, *, named: bool) -> Declare
         if not named and file.rank == Rank.VARIANT and _FOR_DEVELOPMENT.search(file.source.lower()):
             needs = [replace(need, optional=True) for need in needs]
         file.needs = needs
+        of_tensorflow = {need.text for need in needs if need.name == "keras" or distributions.is_tensorflow(need.name)}
+        if len(of_tensorflow) > STATEMENT_LIMIT:
+            file.unplaced.append(f"{file.source}: only {STATEMENT_LIMIT} of its versions of TensorFlow and Keras count")
         if named and file.rank < Rank.README:
             file.rank = min(file.rank, Rank.VARIANT)
     files.sort(key=lambda file: (file.rank, file.source.count("/"), len(file.source), file.source))
@@ -89,6 +112,6 @@ def _holds(marker: str, platform: str) -> bool:
 
 
 def _renamed(need: Need) -> Need:
-    if name := import_names.replacement(need.name):
+    if need.place is None and (name := import_names.replacement(need.name)):
         return Need(name=name, text=name, source=need.source, optional=need.optional)
     return need

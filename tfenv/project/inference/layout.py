@@ -19,7 +19,7 @@ def is_central(path: str) -> bool:
 
 class Layout:
     def __init__(self, paths: list[str]) -> None:
-        self.files = {path for path in paths if path.endswith(".py")}
+        self.files = {path[:-3] + ".py" for path in paths if path.lower().endswith(".py")}
         self.anywhere: set[str] = set()
         # What a script can import once some folder of the project is on its path.
         self.importable: set[str] = set()

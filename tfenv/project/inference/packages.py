@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from packaging.utils import canonicalize_name
 
@@ -15,6 +16,7 @@ from tfenv.project.inference.code import Code
 from tfenv.project.inference.declared import Declared
 from tfenv.project.inference.layout import Layout, is_central
 from tfenv.project.inference.usage import Import
+from tfenv.spec import requirement
 from tfenv.wording import some
 
 # The release decides these. A project's pin of one would only block a move to another release.
@@ -28,6 +30,7 @@ class Packages:
     requirements: dict[str, str] = field(default_factory=dict)
     why: dict[str, str] = field(default_factory=dict)
     constraints: dict[str, str] = field(default_factory=dict)
+    hashes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by the text of a requirement or a constraint
     undeclared: list[str] = field(default_factory=list)
     unplaced: list[str] = field(default_factory=list)
 
@@ -38,6 +41,7 @@ def choose(declared: Declared, code: Code, layout: Layout, release: str, platfor
         chooser.take_declared(file)
     chooser.take_imports(_limits(declared, release, platform))
     chooser.take_implied(release)
+    chooser.take_places()
     chooser.report_other_files()
     return chooser.chosen
 
@@ -59,27 +63,77 @@ class _Chooser:
         self.declared, self.code, self.layout, self.platform = declared, code, layout, platform
         self.own_names = {canonicalize_name(file.own_name) for file in declared.files if file.own_name}
         self.imported = {_as_package(found) for file in code.main for found in file.imports}
+        self.withheld = declared.withheld
+        self.leading = declared.leading
         self.needs: dict[str, Need] = {}
         self.chosen = Packages()
 
     def take_declared(self, file: Declaration) -> None:
-        has_other_source = bool(self.code.main) or any(not other.is_snapshot for other in self.declared.leading)
+        has_other_source = bool(self.code.main) or any(not other.is_snapshot for other in self.leading)
         for need in file.needs:
-            if need.optional or distributions.is_tensorflow(need.name) or need.name in self.own_names:
+            if need.optional and not need.is_constraint:
                 continue
-            if why := import_names.why_left_out(need.name, self.platform):
+            if distributions.is_tensorflow(need.name) or need.name in self.own_names:
+                continue
+            is_on_disk = need.place is not None and self._is_on_disk(need)
+            if not is_on_disk and (why := import_names.why_left_out(need.name, self.platform)):
                 if file.rank != Rank.LOCK:
                     self.chosen.unplaced.append(f"{file.source}: left out {need.name}: {why}")
-            elif file.is_snapshot:
-                if need.specifier and need.name not in _NEVER_LIMITED:
-                    marker = f"; {need.marker}" if need.marker else ""
-                    self.chosen.constraints.setdefault(need.name, f"{need.name}{need.specifier}{marker}")
+            elif need.is_constraint:
+                self._limit(need)
+            elif file.is_snapshot and not is_on_disk and need.name:
+                if need.name not in _NEVER_LIMITED:
+                    self._limit(need)
                 if not has_other_source and need.name not in import_names.indirect() and self._is_on_index(need):
-                    self._add(need.name or need.text, _unpinned(need), f"{file.source} lists it")
+                    self._add(need.name, _unpinned(need), f"{file.source} lists it")
             elif self._is_on_index(need):
                 self._take(need)
             else:
                 self.chosen.unplaced.append(f"{file.source}: left out {need.name}: it may be a package of conda only")
+
+    def _limit(self, need: Need) -> None:
+        """A place is no limit here: `take_places` applies it."""
+        key = f"{need.name}; {need.marker}" if need.marker else need.name
+        if need.specifier and (key not in self.chosen.constraints or need.is_constraint):
+            text = f"{need.name}{need.specifier}; {need.marker}" if need.marker else f"{need.name}{need.specifier}"
+            self.chosen.constraints[text if key in self.chosen.constraints else key] = text
+            self.chosen.hashes[text] = need.hashes
+
+    def _is_on_disk(self, need: Need) -> bool:
+        path = requirement.local_path(need.place or "", self.declared.files[0].root)
+        return path is not None and os.path.exists(path)  # noqa: PTH110 (pathlib raises on a long name)
+
+    def take_places(self) -> None:
+        """A name that any file takes from a place of its own is never taken from an index instead."""
+        chosen = self.chosen
+        leading = {file.source for file in self.leading}
+        placed = {need.name for need in self.needs.values() if need.place}
+        for file in self.declared.files:
+            for need in file.needs:
+                if not (need.name and need.place) or need.name in placed or need.name in self.own_names:
+                    continue
+                if need.name in chosen.requirements:
+                    self._add(need.name, need.text, f"{need.source} says where it is")
+                    chosen.hashes[need.text] = need.hashes
+                    chosen.constraints.pop(need.name, None)
+                    placed.add(need.name)
+                elif file.source in leading and not import_names.why_left_out(need.name, self.platform):
+                    self._keep_from_indexes(need)
+                    placed.add(need.name)
+        for name in sorted((self.withheld - placed) & chosen.requirements.keys()):
+            del chosen.requirements[name]
+            why = chosen.why.pop(name)
+            chosen.unplaced.append(f"{why}, but {name} is left out: the project does not take it from an index")
+
+    def _keep_from_indexes(self, need: Need) -> None:
+        """Nothing asks for it so far, but another package may."""
+        if need.optional and not need.is_constraint:
+            return
+        wanted = requirement.parse(need.text)
+        if wanted.path(self.declared.files[0].root) and not self._is_on_disk(need):
+            self.chosen.unplaced.append(f"{need.source}: left out {need.text}: there is no package at that path")
+        else:
+            self.chosen.constraints[need.name] = str(replace(wanted, editable=False, extras=()))
 
     def _is_on_index(self, need: Need) -> bool:
         return not need.from_conda or need.name in import_names.known_packages() or need.name in self.imported
@@ -87,8 +141,12 @@ class _Chooser:
     def _take(self, need: Need) -> None:
         key = need.name or need.text
         earlier = self.needs.get(key)
-        if earlier and earlier.marker and need.marker and earlier.marker != need.marker:
+        if earlier and earlier.marker != need.marker:
             key = f"{key}; {need.marker}"
+            if key in self.needs:
+                return
+        elif earlier and earlier.source == need.source and earlier.text != need.text:
+            key = need.text  # As for pip, a package that one file lists twice gets both lines.
         elif earlier and (earlier.text != earlier.name or need.text == need.name):
             pins = [clause.version for clause in earlier.specifier if clause.operator == "=="]
             if not all(need.specifier.contains(pin) for pin in pins if "*" not in pin):
@@ -96,6 +154,7 @@ class _Chooser:
             return
         self.needs[key] = need
         self._add(key, need.text, f"{need.source} lists it")
+        self.chosen.hashes[need.text] = need.hashes
 
     def take_imports(self, limits: dict[str, Need]) -> None:
         snapshots = {file.source for file in self.declared.leading if file.is_snapshot}

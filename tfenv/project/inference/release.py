@@ -14,6 +14,8 @@ from tfenv.project.inference.history import History
 from tfenv.project.inference.names import Names, Use
 from tfenv.project.inference.statements import Statement
 
+_NAMES_SHOWN = 10
+
 
 @dataclass(frozen=True, kw_only=True)
 class Choice:
@@ -193,4 +195,6 @@ class _Chooser:
         first_uses: dict[str, Use] = {}
         for use in self.missing[first]:
             first_uses.setdefault(use.name, use)
-        self.unplaced += [f"{use}, which {first} lacks" for use in islice(first_uses.values(), 10)]
+        self.unplaced += [f"{use}, which {first} lacks" for use in islice(first_uses.values(), _NAMES_SHOWN)]
+        if len(first_uses) > _NAMES_SHOWN:
+            self.unplaced.append(f"the code uses {len(first_uses) - _NAMES_SHOWN} more names which {first} lacks")

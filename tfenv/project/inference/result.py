@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import datetime
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from tfenv.credentials import redact
 from tfenv.dotted import minor
+from tfenv.project.lookup import Lookup
+from tfenv.spec import requirement
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,9 +25,13 @@ class Inference:
     keras_packages: Mapping[str, str]  # release -> the requirement of `keras` that goes with it
     undeclared: tuple[str, ...]  # the names of the packages that only an import asks for
     constraints: tuple[str, ...]
+    overrides: tuple[str, ...]
+    hashes: Mapping[str, tuple[str, ...]]  # by a line of `packages` or `constraints`, so that loosening it drops them
+    lookup: Lookup
     conda: tuple[str, ...]
     as_of: datetime.date | None
     installable: bool
+    own_package: str  # the requirement that installs it
     imports: tuple[str, ...]
     evidence: Mapping[str, str]  # "tensorflow", "python", "keras", "as-of", "install"
     package_evidence: Mapping[str, str]  # by the package's name
@@ -40,6 +46,9 @@ class Inference:
             packages.append(keras)
         return tuple(packages)
 
+    def with_hashes(self, lines: Iterable[str]) -> tuple[str, ...]:
+        return tuple(replace(requirement.parse(line), hashes=self.hashes.get(line, ())).line for line in lines)
+
     def to_json(self) -> dict[str, Any]:
         return {
             "root": str(self.root),
@@ -47,7 +56,8 @@ class Inference:
             "python": self.python,
             "keras": self.keras,
             "packages": [redact(package) for package in self.packages],
-            "constraints": list(self.constraints),
+            "constraints": [redact(line) for line in self.constraints],
+            "indexes": [redact(address) for address in self.lookup.addresses()],
             "conda": list(self.conda),
             "as_of": self.as_of.isoformat() if self.as_of else None,
             "installable": self.installable,

@@ -51,39 +51,40 @@ def _read_folder(root: Path, platform: str) -> Sources:
     files = tree.walk(root)
     layout = Layout.of(files)
     found = _read_code(files, layout)
-    chosen = declared.choose_files(files) + found.notebooks[: declared.FILE_LIMIT]
+    chosen = declared.choose_files(files) + declared.within_limit(found.declaring, files)
     has_code = any(map(code.uses_tensorflow, found.main))
     if not has_code:
         chosen += files.models[:1]
-    pathspecs = ["*.py", "*.ipynb"] if found.notebooks else ["*.py"]
+    pathspecs = [":(icase)*.py", ":(icase)*.ipynb"] if found.has_notebooks else [":(icase)*.py"]
     return Sources(
         root=root,
         is_folder=True,
         code=found,
         layout=layout,
         declared=declared.read(files, chosen, platform, named=False),
-        history=history.read(root, [*pathspecs, ":(exclude)setup.py", ":(exclude)docs"]),
+        history=history.read(root, [*pathspecs, ":(exclude,icase)setup.py", ":(exclude)docs"], files.unplaced),
         unplaced=files.unplaced,
     )
 
 
 def _read_file(path: Path, platform: str) -> Sources:
     """The file alone is read. The names beside it only tell which of its imports are the project's own."""
-    is_code = path.suffix in (".py", ".ipynb") and path.name != "setup.py"
+    is_code = path.suffix.lower() in (".py", ".ipynb") and path.name.lower() != "setup.py"
     files = Tree(root=path.parent, code=[path.name] if is_code else [])
     beside = os.listdir(path.parent) if is_code else []  # noqa: PTH208 (names are all that is wanted)
-    folders = [f"{name}/__init__.py" for name in beside if (path.parent / name / "__init__.py").is_file()]
+    folders = [f"{name}/__init__.py" for name in beside if os.path.isfile(path.parent / name / "__init__.py")]  # noqa: PTH113
     layout = Layout([*beside, *folders])
-    declarations = [] if is_code and path.suffix == ".py" else [path.name]
+    found = _read_code(files, layout)
+    declarations = found.declaring if is_code else [path.name]
     return Sources(
         # A SavedModel's folder is the model's own, so the team file goes beside it.
-        root=path.parent.parent if path.name in GRAPH_FILES else path.parent,
+        root=path.parent.parent if path.name.lower() in GRAPH_FILES else path.parent,
         is_folder=False,
-        code=_read_code(files, layout),
+        code=found,
         layout=layout,
         declared=declared.read(files, declarations, platform, named=True),
-        history=history.read(path.parent, [f":(literal){path.name}"]),
-        unplaced=[],
+        history=history.read(path.parent, [f":(literal){path.name}"], files.unplaced),
+        unplaced=files.unplaced,
     )
 
 

@@ -12,6 +12,7 @@ from tfenv.catalog import api_names, distributions, recipes
 from tfenv.dotted import minor, numbers
 from tfenv.project.importers import formats
 from tfenv.project.importers.declaration import Declaration, Need
+from tfenv.project.inference.declared import STATEMENT_LIMIT
 
 _KERAS_3 = tuple(f"3.{series}.{patch}" for series in range(40) for patch in range(6))
 
@@ -48,10 +49,11 @@ def of(files: list[Declaration], platform: str) -> list[Statement]:
     """In the order in which they count: by rank, TensorFlow before Keras, and optional ones last."""
     found = []
     for file in files:
-        needs = [need for need in file.needs if need.specifier]
-        for need in [need for need in needs if distributions.is_tensorflow(need.name)][:20]:
+        stated = [need for need in file.needs if need.name == "keras" or distributions.is_tensorflow(need.name)]
+        needs = [need for need in dict.fromkeys(stated) if need.specifier][:STATEMENT_LIMIT]
+        for need in [need for need in needs if distributions.is_tensorflow(need.name)]:
             found.append(Statement(need=need, patches=_allowed(need.specifier, patches(platform))))
-        for need in [need for need in needs if need.name == "keras"][:20]:
+        for need in [need for need in needs if need.name == "keras"]:
             releases = {release for release in recipes.releases() if runs_keras(release, need.specifier)}
             allowed = frozenset(patch for patch in patches(platform) if minor(patch) in releases)
             found.append(Statement(need=need, patches=allowed))

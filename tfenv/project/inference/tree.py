@@ -12,7 +12,7 @@ from pathlib import Path
 from tfenv.project.importers import formats
 
 ENTRY_LIMIT = 200_000
-_FOLDER_LIMIT = 50_000
+FOLDER_LIMIT = 50_000
 _CROWDED = 1000
 _JUNCTION_TAG = 0xA0000003
 _NEVER_READ = {"__pycache__", "bower_components", "build", "dist", "node_modules", "site-packages", "dist-packages"}
@@ -35,7 +35,7 @@ _ASIDE_FOLDER = re.compile(
     r"legacy|deprecated|old|archive)/",
     re.IGNORECASE,
 )
-_ASIDE_FILE = re.compile(r"(?:setup|conftest|noxfile|versioneer|test_.*|.*_tests?)\.py")
+_ASIDE_FILE = re.compile(r"(?:setup|conftest|noxfile|versioneer|test_.*|.*_tests?)\.py", re.IGNORECASE)
 
 
 @dataclass(kw_only=True)
@@ -61,12 +61,15 @@ def walk(root: Path) -> Tree:
     pending, seen = deque([""]), 0
     while pending and seen < ENTRY_LIMIT:
         folder = pending.popleft()
+        limit = FOLDER_LIMIT if folder else ENTRY_LIMIT  # The root's own files are the ones that matter most.
         try:
             with os.scandir(root / folder) as listing:
-                entries = list(islice(listing, _FOLDER_LIMIT))
+                entries = list(islice(listing, limit + 1))
         except OSError as error:
             tree.unplaced.append(f"{folder or '.'}: cannot be listed: {error.strerror}")
             continue
+        if len(entries) > limit and _own_name(folder).lower() not in _DATA:
+            tree.unplaced.append(f"{folder or '.'}: only {limit:,} of its files and folders were looked at")
         seen += len(entries)
         pending += _take_folder(tree, folder, sorted(entries, key=lambda entry: entry.name))
     if pending:
@@ -79,11 +82,12 @@ def _take_folder(tree: Tree, folder: str, entries: list[os.DirEntry[str]]) -> li
     names = {entry.name for entry in entries}
     if folder and names & _ENVIRONMENT_MARKS:
         return []
-    own_name = folder.rstrip("/").rpartition("/")[2]
+    own_name = _own_name(folder)
     is_data = own_name.lower() in _DATA and "__init__.py" not in names
     below = []
     for entry in entries:
-        name, path = entry.name, folder + entry.name
+        name = entry.name.lower()
+        path = folder + entry.name
         if name.startswith("."):
             continue
         if entry.is_symlink():
@@ -101,10 +105,24 @@ def _take_folder(tree: Tree, folder: str, entries: list[os.DirEntry[str]]) -> li
                 tree.beside_data.setdefault(own_name, []).append(path)
         elif name.endswith((".py", ".ipynb")) and name != "setup.py":
             tree.code.append(path)
-        elif formats.is_known(name) or (own_name == "requirements" and name.endswith(".txt")):
+        elif formats.is_known(name) or (own_name.lower() == "requirements" and name.endswith(".txt")):
             tree.declarations.append(path)
-    is_crowded = bool(folder) and len(names) > _CROWDED and not any(name.endswith(".py") for name in names)
-    return [] if is_data or is_crowded else below
+    if is_data:
+        return []
+    if folder and below and len(names) > _CROWDED and not any(name.lower().endswith(".py") for name in names):
+        tree.unplaced.append(
+            f"{folder}: its folders were not looked at, as it has over {_CROWDED:,} entries and no code"
+        )
+        return []
+    return below
+
+
+def is_notebook(path: str) -> bool:
+    return path.lower().endswith(".ipynb")
+
+
+def _own_name(folder: str) -> str:
+    return folder.rstrip("/").rpartition("/")[2]
 
 
 def _is_junction(entry: os.DirEntry[str]) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 _ROOTS = {"tensorflow": "tf", "keras": "keras"}
@@ -36,8 +37,11 @@ def read(path: str, body: list[ast.stmt]) -> Usage:
     pending: list[tuple[ast.AST, bool, bool]] = [(node, False, False) for node in reversed(body)]
     while pending:
         node, is_nested, is_guarded = pending.pop()
-        if isinstance(node, ast.Attribute) and (name := _dotted(node)):
-            reader.use(name, node, is_guarded)
+        if isinstance(node, ast.Attribute):
+            if name := _dotted(node):
+                reader.use(name, node, is_guarded)
+            else:
+                pending.append((_start_of(node), is_nested, is_guarded))
             continue
         if isinstance(node, ast.Import | ast.ImportFrom):
             reader.take_import(node, is_nested, is_guarded)
@@ -117,6 +121,16 @@ def _short(full: str) -> str:
     return _ROOTS[root] + dot + rest
 
 
+def _parts_of_test(test: ast.expr) -> Iterator[ast.AST]:
+    """Not those of a condition inside it, which has a turn of its own."""
+    pending: list[ast.AST] = [test]
+    while pending:
+        node = pending.pop()
+        yield node
+        if not isinstance(node, ast.IfExp):
+            pending += ast.iter_child_nodes(node)
+
+
 def _dotted(node: ast.expr) -> str:
     parts = []
     while isinstance(node, ast.Attribute):
@@ -125,10 +139,16 @@ def _dotted(node: ast.expr) -> str:
     return ".".join([node.id, *reversed(parts)]) if isinstance(node, ast.Name) else ""
 
 
+def _start_of(node: ast.expr) -> ast.expr:
+    while isinstance(node, ast.Attribute):
+        node = node.value
+    return node
+
+
 def _guards(node: ast.AST) -> bool:
     """Whether code inside this may be meant for another release, or may fail with no harm."""
     if isinstance(node, ast.If | ast.IfExp):
-        words = [getattr(part, "id", "") or getattr(part, "attr", "") for part in ast.walk(node.test)]
+        words = [getattr(part, "id", "") or getattr(part, "attr", "") for part in _parts_of_test(node.test)]
         return bool(_VERSION_TEST.search(" ".join(words)))
     if type(node).__name__ not in _TRY:
         return False

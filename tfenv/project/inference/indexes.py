@@ -1,0 +1,49 @@
+"""Chooses where packages are looked for, so that a name which a project takes from its own index comes from there."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from tfenv.catalog import distributions
+from tfenv.project.importers.declaration import Command, Declaration, Rank
+from tfenv.project.inference.declared import Declared
+from tfenv.project.inference.packages import Packages
+from tfenv.project.lookup import Lookup
+from tfenv.spec.request import Finder
+from tfenv.wording import some
+
+
+def choose(declared: Declared, chosen: Packages, unplaced: list[str]) -> Lookup:
+    """The leading files' options hold for everything. Another's hold if it lists a package that is installed."""
+    leading = {file.source for file in declared.leading}
+    installed = {key.partition(";")[0] for key in (*chosen.requirements, *chosen.constraints)}
+    lookup = Lookup()
+    for file in declared.files:
+        commands = list(file.commands)
+        if file.source in leading or _speaks_for_the_project(file):
+            lookup = lookup.then(file.lookup)
+        elif file.lookup.addresses():
+            commands.append(Command(lookup=file.lookup, names=frozenset(need.name for need in file.needs)))
+        for command in commands:
+            if command.names is None:
+                lookup = lookup.then(_places_alone(command.lookup))
+                continue
+            names = {name for name in command.names & installed if not distributions.is_tensorflow(name)}
+            if names or file.source in leading:
+                lookup = lookup.then(command.lookup.only_for(names))
+            else:
+                addresses = some(command.lookup.addresses())
+                unplaced.append(
+                    f"{file.source}: left out {addresses}: none of the packages that it is for is installed"
+                )
+    return lookup
+
+
+def _speaks_for_the_project(file: Declaration) -> bool:
+    """Such a file's indexes count even if it lists no package, as for what the code imports."""
+    return file.rank <= Rank.PACKAGE or (file.rank <= Rank.VARIANT and not file.needs)
+
+
+def _places_alone(lookup: Lookup) -> Lookup:
+    """A command's other options suit one machine, such as an image that holds every wheel."""
+    return replace(lookup, finder=Finder(index=lookup.finder.index, find_links=lookup.finder.find_links))
