@@ -19,6 +19,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import kernels
+import rehearsal
 import requests
 import shipped
 import standin
@@ -31,13 +32,16 @@ from tfenv.catalog import recipes
 SPARE_BYTES = 30e9
 
 
-def check(key: str, work: Path, driver: Path) -> tuple[str, dict[str, str]]:
-    """What the lock passed, and how it serves each capability. Raises if it failed anything."""
+def check(key: str, work: Path) -> support_table.Result:
+    """What the lock passed. Raises if it failed anything."""
     made = tfenv.create(lock=paths.shipped("lockfiles") / key, prefix=work / "env")
     choice = made.plan.choice
     served = kernels.check(made.prefix, choice.recipe, recipes.stack(choice.stack or ""))
     if made.verification.status == "skipped":
-        return support_table.BUILT, served
+        return support_table.Result(outcome=support_table.BUILT, served=served)
+    if made.verification.status != "gpu-untested":
+        raise RuntimeError(made.verification.summary)
+    driver = standin.build(work / "driver")
     if standin.gpus_listed(made.interpreter, driver) != 1:
         raise RuntimeError("TensorFlow does not list the stand-in GPU")
     smoke = subprocess.run(
@@ -46,7 +50,8 @@ def check(key: str, work: Path, driver: Path) -> tuple[str, dict[str, str]]:
     if smoke.returncode:
         raise RuntimeError(smoke.stderr[-3000:])
     tensorboard_serves(made.interpreter.with_name("tensorboard"), work)
-    return support_table.CHECKED, served
+    rehearsed = rehearsal.rehearse(made.prefix, choice, standin.build_noop_gpu(work / "noop"))
+    return support_table.Result(outcome=support_table.CHECKED, served=served, rehearsed=rehearsed)
 
 
 def tensorboard_serves(program: Path, work: Path) -> None:
@@ -102,16 +107,16 @@ def main() -> None:
             if shutil.disk_usage(work).free < SPARE_BYTES:
                 tfenv.cache_clean()
             try:
-                outcome, served = check(key, work, standin.build(work / "driver"))
+                result = check(key, work)
             except (tfenv.TfenvError, RuntimeError, requests.RequestException) as error:
-                outcome, served = None, {}
+                result = None
                 failed.append(key)
                 print(f"{error}\n{getattr(error, 'found', '')}", file=sys.stderr)
             finally:
                 with suppress(tfenv.InputError):
                     tfenv.remove(work / "env")
-        support_table.record(key, outcome, served)
-        print(f"{key}: {outcome or 'FAILED'} ({time.monotonic() - started:.0f} s)", flush=True)
+        support_table.record(key, result)
+        print(f"{key}: {result.outcome if result else 'FAILED'} ({time.monotonic() - started:.0f} s)", flush=True)
     support_table.write()
     sys.exit(f"failed: {' '.join(failed)}" if failed else 0)
 

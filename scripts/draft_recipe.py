@@ -159,6 +159,7 @@ def render(release: str, data: dict[str, Any]) -> str:
     for kind in ("gpu", "cpu"):
         for platform, build in data[kind].items():
             lines += ["", f"[{kind}.{platform}]", *pairs(build)]
+            lines += [f'published_as."{patch}" = "{name}"' for patch, name in build.get("published_as", {}).items()]
             lines += [f'patches."{patch}" = "{pythons}"' for patch, pythons in build["patches"].items()]
     return "\n".join(lines) + "\n"
 

@@ -22,6 +22,8 @@ def plans(releases: Sequence[str] = ()) -> Iterator[Plan]:
     for release in releases or recipes.releases():
         recipe = recipes.recipe(release)
         for stack in map(recipes.stack, recipe.stacks):
+            if recipe.xla_needs_ptxas and not stack.ptxas:
+                continue  # It cannot pass every stage, and only drivers of before 2020 get it.
             for platform in stack.platforms:
                 if (
                     stack.needs_channel

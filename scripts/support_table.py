@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -62,10 +63,15 @@ LOCKS = f"""
 | {BUILT} | Built, but 1.13 cannot be imported without a real driver. |
 | {UNBUILT} | Solved and shipped, never built. |
 
-A stack is named by its backend, CUDA and cuDNN. Where there are several, the driver and GPUs decide. A lock whose
-kernels were not read also went without verification's `matmul`, `float16`, `tf32` and `lstm` stages.
+**Rehearsed** gives the compute capabilities on which `tfenv verify` went through its GPU stages on the
+[no-op GPU](development.md#the-no-op-gpu): one GPU of the first, then two of the second. There TensorFlow's placement,
+kernel registry, optimisers, Keras, XLA and ptxas are real, so it shows that each stage can be placed, compiled and
+launched. **No kernel runs**, so it shows nothing about numbers, cuDNN, cuBLAS, NCCL, memory use or speed, and such a
+run is never `gpu-verified`. On 1.x the `fit` stage cannot be judged, since its shapes come from kernels.
 
-| TensorFlow | Python | system | stacks | checked | kernels read |
+A stack is named by its backend, CUDA and cuDNN. Where there are several, the driver and GPUs decide.
+
+| TensorFlow | Python | system | stacks | checked | rehearsed |
 |---|---|---|---|---|---|
 """  # noqa: E501
 
@@ -75,8 +81,16 @@ No lock is shipped for the following, which are solved on your machine:
 - `--cpu` environments, which are also what macOS and Linux aarch64 get.
 - The conda backend on Windows, for 1.13 to 2.10. It was tested under Wine on a local channel, with packages assembled
   from NVIDIA's DLLs, never with conda-forge's own `cudatoolkit` and `cudnn`.
+- 2.3 on a driver older than 450, which cannot load what ptxas makes. There XLA does not work.
 - 1.12 and older on a GPU. They need a `--channel` that has CUDA 8.0 or 9.0, and have not been built.
 """
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    outcome: str
+    served: Mapping[str, str]  # for each capability, the kind of code that was found for it
+    rehearsed: Sequence[str] = ()  # the capability of the one no-op GPU, and of the two
 
 
 @cache
@@ -99,13 +113,14 @@ def passed(key: str) -> str | None:
     return _current(key).get("outcome")
 
 
-def record(key: str, outcome: str | None, served: Mapping[str, str]) -> None:
-    """`served` says, for each capability, what kind of code was found for it."""
+def record(key: str, result: Result | None) -> None:
     results = _load()
     results.pop(key, None)
-    if outcome:
+    if result:
+        served = result.served
         kinds = {kind: " ".join(gpu for gpu in served if served[gpu] == kind) for kind in served.values()}
-        results[key] = {"outcome": outcome, "content": _content(key), "kernels": kinds}
+        results[key] = {"outcome": result.outcome, "content": _content(key), "kernels": kinds}
+        results[key]["rehearsed"] = list(result.rehearsed)
     rows = [f" {json.dumps(name)}: {json.dumps(results[name])}" for name in shipped_locks() if name in results]
     paths.write(RECORD, "{\n" + ",\n".join(rows) + "\n}\n")
 
@@ -140,16 +155,23 @@ def _generations(releases: Sequence[str]) -> Iterator[list[str]]:
         yield [release, *(_cell(release, capabilities) for capabilities in generations.values())]
 
 
+def _rehearsed(capabilities: Sequence[str] | None) -> str:
+    if not capabilities:
+        return "no"
+    one, two = capabilities
+    return f"{one}, 2 \N{MULTIPLICATION SIGN} {two}"
+
+
 def _locks(releases: Sequence[str]) -> Iterator[list[str]]:
     for release in releases:
         grouped: dict[tuple[str, ...], list[str]] = {}
         for choice in (plan.choice for plan in shipped.plans([release])):
             system = "Windows" if choice.platform == "win-64" else "Linux"
-            read = "yes" if _current(choice.lock_key).get("kernels") else "no"
-            row = (choice.tensorflow, choice.python, system, passed(choice.lock_key) or UNBUILT, read)
+            rehearsed = _rehearsed(_current(choice.lock_key).get("rehearsed"))
+            row = (choice.tensorflow, choice.python, system, passed(choice.lock_key) or UNBUILT, rehearsed)
             grouped.setdefault(row, []).append(f"{choice.backend} {choice.cuda} / {choice.cudnn}")
-        for (*start, outcome, read), stacks in grouped.items():
-            yield [*start, ", ".join(stacks), outcome, read]
+        for (*start, outcome, rehearsed), stacks in grouped.items():
+            yield [*start, ", ".join(stacks), outcome, rehearsed]
 
 
 def _rows(rows: Iterable[list[str]]) -> str:

@@ -28,12 +28,15 @@ NAMES = {
     "7.0": ["v100", "Tesla V100S-PCI...", "GRID V100D-8Q", "TITAN V"],
     "7.5": ["T4", "Quadro RTX 6000", "RTX 8000", "NVIDIA T1000 8GB", "GeForce RTX 208...", "titan rtx"],
     "8.0": ["A100", "Tesla A100", "NVIDIA A100-SXM...", "NVIDIA A100 80GB PCIe MIG 1g.10gb"],
-    "8.6": ["RTX 3060", "rtx3060", " nvidia  GEFORCE rtx-3060 ", "3090", "RTXA6000", "A10", "A1000", "RTX 306"],
-    "8.9": ["RTX 4090 D", "NVIDIA RTX 6000 Ada Gene...", "NVIDIA RTX 4000 ...", "L40S", "L4", "2x RTX 4090"],
+    "8.6": ["RTX 3060", "rtx3060", " nvidia  GEFORCE rtx-3060 ", "3090", "RTXA6000", "A10", "A1000",
+            "RTX 3050 Ti Laptop GPU"],
+    "8.9": ["RTX 4090 D", "NVIDIA RTX 6000 Ada Gene...", "NVIDIA RTX 4000 ...", "L40S", "L4", "2x RTX 4090",
+            "NVIDIA GeForce RTX 3050 A Laptop GPU", "NVIDIA RTX6000-Ada-8Q", "NVIDIA L40S-12Q"],
     "9.0": ["H100 NVL", "NVIDIA GH200 480GB", "8 x H200"],
     "10.0": ["B200"],
     "10.3": ["B300"],
-    "12.0": ["RTX 5060 Ti", "RTX PRO 6000", "NVIDIA RTX PRO 1000 Blac…"],
+    "12.0": ["RTX 5060 Ti", "RTX PRO 6000", "NVIDIA RTX PRO 1000 Blac…", "NVIDIA RTX 6000D", "RTX 6000D-48Q",
+             "NVIDIA RTX PRO 5000 72GB Blackwell", "NVIDIA RTX Pro 6000 Blackwell DC-1-24Q MIG 1g.24gb"],
     "12.1": ["GB10"],
 }  # fmt: skip
 
@@ -59,6 +62,7 @@ def test_every_name_in_the_table_finds_itself_and_no_cut_of_it_finds_another_alo
         ("RTX 6000", ["7.5: Quadro RTX 6000", "8.9: RTX 6000 Ada"]),
         ("titan x", ["5.2: GeForce GTX TITAN X", "6.1: TITAN X (Pascal)"]),
         ("GTX 860M", ["3.0", "5.0"]),
+        ("NVIDIA GeForce RTX 3050 ...", ["8.6", "8.9: GeForce RTX 3050 A"]),
         ("NVIDIA A10...", ["8.0: A100", "8.6: A10"]),
     ],
 )
@@ -72,6 +76,43 @@ def test_a_name_that_could_be_several_lists_them(name, candidates):
 def test_what_is_no_known_card_is_bad_input(name):
     with pytest.raises(InputError):
         parse_gpu(name)
+
+
+@pytest.mark.parametrize(
+    "name", ["GeForce GTX 670M", "GTX 750 v2", "Quadro 6000", "B30", "RTX 3060 Z", "RTX 5000 Rubin"]
+)
+def test_a_name_that_is_only_near_a_known_one_is_refused(name):
+    with pytest.raises(InputError):
+        parse_gpu(name)
+
+
+@given(
+    st.sampled_from([card for card in cards.known() if "-" not in card.name]),
+    st.from_regex(r" ?[A-DF-PR-Z]", fullmatch=True),
+)
+def test_a_letter_after_a_name_gives_only_a_card_that_is_listed_with_it(card, letter):
+    typed = (card.name + letter).replace(" ", "").lower()
+    for found in cards.matching(card.name + letter):
+        assert typed in found.name.replace(" ", "").lower() or typed.endswith("g")  # 24G is a memory size.
+
+
+@pytest.mark.parametrize(
+    ("name", "is_vgpu"),
+    [
+        ("NVIDIA A10-4Q", True),
+        ("a40-48c", True),
+        ("GRID A100DX-7-80C", True),
+        ("GRID T4-2B4", True),
+        ("8.6-vgpu", True),
+        ("NVIDIA A100-SXM4-40GB", False),
+        ("NVIDIA H20-3e", False),
+        ("NVIDIA A100 80GB PCIe MIG 1g.10gb", False),
+    ],
+)
+def test_a_vgpu_profile_is_known_by_its_name(name, is_vgpu):
+    gpu = parse_gpu(name)
+    assert gpu.virtual_memory is not is_vgpu
+    assert parse_gpu(gpu.kind).virtual_memory is not is_vgpu
 
 
 @pytest.mark.parametrize(

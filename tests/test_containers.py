@@ -7,12 +7,14 @@ import sys
 from pathlib import Path
 
 import pytest
+import shipped
 import toys
 from conftest import installed, linux_only, output
 from uv import find_uv_bin
 
 import tfenv
 from tfenv import paths
+from tfenv.exports import containers
 
 pytestmark = linux_only
 TEAM = f"""\
@@ -82,3 +84,13 @@ def test_a_wrong_export_is_refused_and_writes_nothing(cli, toy_lock):
     windows = paths.shipped("lockfiles") / "2.10" / "win-64" / "pip-11.8-cudnn8.9"
     assert "runs Linux" in cli("export", "--lock", windows, "--format", "apptainer", code=3).err
     assert not Path("Dockerfile").exists() and not Path("container.tfenv").exists()
+
+
+def test_an_image_with_cuda_looks_for_the_driver_where_gke_mounts_it():
+    lock = shipped.lock("2.9/linux-64/pip-11.8-cudnn8.6")
+    recipe = containers.Recipe(form="dockerfile", lock=lock, base="debian", folder="lock").render()
+    settings = re.search(r"^ENV (.*)", recipe, re.M)[1]
+    script = f'{settings}; echo "$LD_LIBRARY_PATH"'
+    assert output("/bin/sh", "-c", script, env={}) == "/usr/local/nvidia/lib64"
+    assert output("/bin/sh", "-c", script, env={"LD_LIBRARY_PATH": "/base"}) == "/base:/usr/local/nvidia/lib64"
+    assert "BuildKit" in recipe

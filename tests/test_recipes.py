@@ -31,7 +31,11 @@ def rows(recipe, kind):
     for row in WHEELS:
         platform = PLATFORMS[row["platform"]]
         build = getattr(recipe, kind).get(platform)
-        if build and minor(row["version"]) == recipe.release and row["distribution"] == build.distribution:
+        if (
+            build
+            and minor(row["version"]) == recipe.release
+            and row["distribution"] == build.distribution_of(row["version"])
+        ):
             yield row, platform, build
 
 
@@ -45,6 +49,7 @@ def test_a_recipe_says_what_its_wheels_say(release):
     for row, _, build in [*rows(recipe, "gpu"), *rows(recipe, "cpu")]:
         pythons = {f"3.{tag[3:]}" for tag in row["python_tags"] if tag.startswith("cp3")}
         assert set(build.patches.get(row["version"], ())) == (set() if row["yanked"] else pythons), row
+    assert [row for row, _, _ in rows(recipe, "cpu") if row.get("is_cuda_build")] == []
     assert list(rows(recipe, "gpu"))
     for row, platform, build in rows(recipe, "gpu"):
         names = recipe.library_names(platform)

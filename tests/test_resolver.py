@@ -32,10 +32,10 @@ def windows(driver, *gpus):
         ("2.9", target("535", "9.0"), "2.9.3 pip 11.8 8.6", ["gpu-too-new"]),
         ("2.13", target("470.82", "3.7"), "2.13.1 pip 11.8 8.6", ["driver-too-old"]),
         ("2.16.1", target("550", "8.9"), "2.16.1 pip 12.3 8.9", []),
-        ("2.22", target("580", "8.6"), "2.22.0 pip 12.5 9.24", []),
-        ("2.22", target("580", "8.6", "6.1"), "2.22.0 pip 12.5 9.10", []),
+        ("2.22", target("580", "8.6"), "2.22.1 pip 12.5 9.24", []),
+        ("2.22", target("580", "8.6", "6.1"), "2.22.1 pip 12.5 9.10", []),
         ("2.21", target("580", "7.0"), "2.21.0 pip 12.5 9.10", ["cudnn-version-mismatch"]),
-        ("2.22", target("580", "12.0"), "2.22.0 pip 12.8 9.24", ["gpu-too-new"]),
+        ("2.22", target("580", "12.0"), "2.22.1 pip 12.8 9.24", ["gpu-too-new"]),
         (None, target("580", "12.0"), "2.21.0 pip 12.8 9.24", ["gpu-too-new"]),
         (None, target("580", "10.0"), "2.21.0 pip 12.8 9.24", ["gpu-too-new"]),
         (None, target("580", "10.3"), "2.21.0 pip 12.9 9.24", ["gpu-too-new"]),
@@ -45,14 +45,14 @@ def windows(driver, *gpus):
         (None, target("580", "5.0"), "2.16.2 pip 12.3 8.9", []),
         (None, target(None, "3.5"), "2.14.1 pip 11.8 8.6", ["no-driver", "driver-too-old"]),
         (None, target("535", "9.0"), "2.16.2 pip 12.3 8.9", ["driver-too-old"]),
-        (None, target(), "2.22.0 pip 12.5 9.24", ["no-driver"]),
+        (None, target(), "2.22.1 pip 12.5 9.24", ["no-driver"]),
         ("1", target("418.39", "6.1"), "1.15.5 conda 10.0 7.6", []),
         (None, windows("536.25", "8.6"), "2.10.1 pip 11.8 8.9", []),
         ("2.9", windows("460.89", "7.5"), "2.9.3 pip 11.8 8.9", ["driver-too-old"]),
         ("2.9", windows("472.12", "3.5"), "2.9.3 conda 11.2 8.1", []),
         ("2.4.1", windows("460.89", "7.5"), "2.4.1 conda 11.0 8.0", []),
         ("2.15", target(platform="osx-arm64"), "2.15.1 pip None None", ["cpu-only-build"]),
-        (None, target(platform="linux-aarch64"), "2.22.0 pip None None", ["cpu-only-build"]),
+        (None, target(platform="linux-aarch64"), "2.22.1 pip None None", ["cpu-only-build"]),
         (None, target("580", "8.0", glibc="2.17"), "2.20.0 pip 12.5 9.3", []),
     ],
 )
@@ -123,9 +123,9 @@ def test_ptx_of_an_old_isa_raises_no_doubt_on_ampere(release, driver):
 
 
 def test_a_blackwell_plan_says_what_is_known():
-    known = {gpu: plan(Request(), [target("580", gpu)]).warnings[0].message for gpu in ("12.0", "10.0", "13.0")}
+    known = {gpu: plan(Request(), [target("580", gpu)]).warnings[0].message for gpu in ("12.0", "10.0")}
     assert "one public report has it training" in known["12.0"]
-    assert "no run on one is known" in known["10.0"] and "untried" in known["13.0"]
+    assert "no run on one is known" in known["10.0"]
 
 
 def test_a_driver_update_is_not_advised_for_a_gpu_that_it_would_drop():
@@ -157,8 +157,8 @@ def test_machines_that_conflict_are_named():
 
 @pytest.mark.parametrize(
     ("typed", "meant"),
-    [("2.10", "2.10.1"), ("2.1", "2.1.4"), ("v2.9", "2.9.3"), ("2.9.*", "2.9.3"), ("==2.9.1", "2.9.1"), ("2", "2.22.0"),
-     (" LATEST ", "2.22.0"), ("==2.9.*", "2.9.3"), (">=2.4, <2.8", "2.7.4"), ("2.15.0.post1", "2.15.0.post1")],
+    [("2.10", "2.10.1"), ("2.1", "2.1.4"), ("v2.9", "2.9.3"), ("2.9.*", "2.9.3"), ("==2.9.1", "2.9.1"), ("2", "2.22.1"),
+     (" LATEST ", "2.22.1"), ("==2.9.*", "2.9.3"), (">=2.4, <2.8", "2.7.4"), ("2.15.0.post1", "2.15.0.post1")],
 )  # fmt: skip
 def test_versions_are_read_as_people_type_them(typed, meant):
     assert plan(Request(tf=typed), [target("580", "7.5")]).choice.tensorflow == meant
@@ -264,3 +264,35 @@ def test_no_plan_breaks_a_rule_and_every_hinted_command_resolves(release, driver
         assert value < 8.9 or float(choice.ptxas) >= 11.8
         assert value < 10 or numbers(choice.release) >= (2, 21)
         assert gpu not in ("10.0", "10.3") or choice.release == "2.21"
+
+
+def planned(cli, *options, code=0):
+    return cli("plan", "--platform", "linux-64", *options, "--json", code=code).json
+
+
+def test_a_vgpu_gets_the_last_release_that_starts_without_virtual_memory(cli):
+    vgpu = ["--driver", "580", "--gpu", "NVIDIA A10-4Q"]
+    plan = planned(cli, *vgpu)
+    assert plan["tensorflow"] == "2.21.0" and "virtual memory" in plan["reasons"]["tensorflow"]
+    error = planned(cli, *vgpu, "--tf", "2.22", code=3)["error"]
+    assert error["cause"] == "gpu-no-virtual-memory"
+    assert any("--tf 2.21" in hint and "--gpu 8.6-vgpu" in hint for hint in error["hints"])
+
+
+@pytest.mark.parametrize("capability", ["10.7", "10.1", "12.5", "13.0"])
+def test_a_gpu_that_no_stack_knows_is_refused(cli, capability):
+    error = planned(cli, "--driver", "610", "--gpu", capability, code=3)["error"]
+    assert error["cause"] == "gpu-too-new" and capability in error["message"]
+
+
+@pytest.mark.parametrize(
+    ("driver", "ptxas", "warned"), [("450.80.02", "11.8", []), ("440.33", None, ["ptxas-unusable"])]
+)
+def test_2_3_gets_a_ptxas_where_the_driver_can_load_what_it_makes(cli, driver, ptxas, warned):
+    plan = planned(cli, "--tf", "2.3", "--driver", driver, "--gpu", "7.5")
+    assert (plan["ptxas"], [warning["cause"] for warning in plan["warnings"]]) == (ptxas, warned)
+
+
+@pytest.mark.parametrize(("patch", "distribution"), [("1.15.0", "tensorflow-cpu"), ("1.15.5", "tensorflow")])
+def test_the_cpu_build_of_1_15_is_taken_from_where_it_was_published(cli, patch, distribution):
+    assert planned(cli, "--tf", patch, "--cpu")["distribution"] == distribution

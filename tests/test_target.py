@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from pathlib import Path
 
 import pytest
 from conftest import DATA, linux_only, output, spawn
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 from tfenv import Gpu, declare
 from tfenv.target import smi, visibility
 
+INSTANCE = "MIG-00000000-0000-0000-0000-000000000"
 TWO = "GeForce GT 710,3.5,2048;NVIDIA RTX A6000,8.6,49140"
 
 
@@ -22,7 +24,12 @@ def under(folder, **settings):
 def test_detection_lists_every_gpu_and_its_json_is_a_target_file(driver, tmp_path):
     found = spawn("detect", "--json", env=under(driver, gpus=TWO))
     assert (found.json["driver"], found.json["driver_state"]) == ("460.89", "ok")
-    assert found.json["gpus"][1] == {"name": "NVIDIA RTX A6000", "capability": "8.6", "memory_mib": 49140}
+    assert found.json["gpus"][1] == {
+        "name": "NVIDIA RTX A6000",
+        "capability": "8.6",
+        "memory_mib": 49140,
+        "virtual_memory": True,
+    }
     (tmp_path / "lab.json").write_text(found.out)
     (again,) = declare(files=[tmp_path / "lab.json"])
     assert (again.driver, [gpu.capability for gpu in again.gpus], again.glibc) == (
@@ -45,7 +52,7 @@ def test_no_driver_is_an_answer(cli):
 
 def test_a_hidden_display_card_does_not_hold_the_plan_back(driver):
     settings = under(driver, gpus=TWO, driver="560.35") | {"CUDA_VISIBLE_DEVICES": "1"}
-    assert spawn("plan", "--json", env=settings).json["tensorflow"] == "2.22.0"
+    assert spawn("plan", "--json", env=settings).json["tensorflow"] == "2.22.1"
 
 
 def test_a_declared_gpu_replaces_the_detected_ones_behind_the_detected_driver(driver):
@@ -157,8 +164,11 @@ def test_a_name_that_is_no_text_does_not_stop_detection(driver):
         ({"forbidden_gpu": "0"}, "0", ["8.6"], []),
         ({"forbidden_gpu": "1"}, None, ["3.5"], ["GPU 1 is closed to this user"]),
         ({"mig": "-1;3"}, None, ["8.6"], []),
-        ({"mig": "2;2"}, "MIG-00000000-0000-0000-0000-000000000201", ["8.6"], []),
+        ({"mig": "2;2"}, f"{INSTANCE}201", ["8.6"], []),
         ({"mig": "2;2"}, "MIG-GPU-00000000-0000-0000-0000-000000000001/1/0", ["8.6"], []),
+        ({"mig": "-1;3", "driver": "570.86"}, None, ["3.5", "8.6", "8.6", "8.6"], []),
+        ({"mig": "-1;4", "mig_parts": "2", "driver": "570.86"}, "1", ["8.6", "8.6"], []),
+        ({"mig": "3;3", "driver": "570.86"}, f"{INSTANCE}101,{INSTANCE}200,{INSTANCE}202", ["3.5", "8.6", "8.6"], []),
         ({"mig": "-1;0"}, None, ["3.5"], ["NVIDIA RTX A6000 is in MIG mode, with no instance for this user"]),
     ],
 )
@@ -174,3 +184,14 @@ def test_lost_forbidden_and_partitioned_gpus_are_counted_as_cuda_does(
 def test_it_is_a_fault_when_the_only_gpu_that_is_wanted_is_lost(driver):
     settings = under(driver, gpus=TWO, lost_gpu="1") | {"CUDA_VISIBLE_DEVICES": "1"}
     assert "GPU 1 does not answer" in spawn("plan", env=settings, code=3).err
+
+
+@pytest.mark.parametrize(
+    ("name", "offered", "release"),
+    [("NVIDIA A10", "0", "2.21"), ("NVIDIA A10-4Q", "1", "2.22"), ("NVIDIA A10", "1", "2.22")],
+)
+def test_the_driver_is_asked_about_virtual_memory_and_a_saved_target_keeps_its_answer(driver, name, offered, release):
+    machine = under(driver, gpus=f"{name},8.6,4096", virtual_memory=offered, driver="580.65.06")
+    assert spawn("plan", "--json", env=machine).json["tensorflow"].startswith(release)
+    Path("saved.json").write_text(spawn("detect", "--json", env=machine).out)
+    assert spawn("plan", "--target", "saved.json", "--json").json["tensorflow"].startswith(release)

@@ -6,11 +6,12 @@ from pathlib import Path
 import pytest
 import toy_cuda
 import toys
-from conftest import spawn
+from conftest import installed, spawn, toy_request
 
 import tfenv
 from tfenv import Gpu, Request, Target
 from tfenv.backends.layout import Layout
+from tfenv.catalog import recipes
 from tfenv.verification import job
 
 TWO_GPUS = "Quadro RTX 6000,7.5,24576;NVIDIA RTX A6000,8.6,49140"
@@ -21,7 +22,7 @@ def stages(report):
 
 
 def failure(report):
-    (check,) = [check for check in report["checks"] if check["status"] == "failed"]
+    check = next(check for check in report["checks"] if check["status"] == "failed")
     return check["stage"], check["cause"]
 
 
@@ -93,17 +94,60 @@ def test_with_no_gpu_the_libraries_are_checked_and_no_more_is_claimed(verify):
         ("wrong-float16", "float16", "wrong-result"),
         ("wrong-tf32", "tf32", "wrong-result"),
         ("wrong-lstm", "lstm", "wrong-result"),
-        ("misplace-lstm", "lstm", "gpu-not-used"),
-        ("misplace-gradient", "fit", "gpu-not-used"),
+        ("raise-conv2d@GPU:1", "conv2d", "verification-failed"),
+        ("abort-conv2d", "conv2d", "native-crash"),
+        ("wrong-predict", "fit", "wrong-result"),
         ("wrong-fit@GPU:0", "fit", "wrong-result"),
         ("wrong-xla@GPU:1", "xla", "wrong-result"),
-        ("misplace-fit", "fit", "gpu-not-used"),
-        ("misplace-xla", "xla", "gpu-not-used"),
         ("wrong-all-reduce", "all-reduce", "wrong-result"),
     ],
 )
 def test_a_tensorflow_that_misbehaves_fails_that_stage(verify, mode, stage, cause):
     assert failure(verify(TOY_TENSORFLOW=mode, code=6)) == (stage, cause)
+
+
+@pytest.mark.parametrize(
+    ("mode", "stage", "cause", "way_round"),
+    [
+        ("misplace-lstm", "lstm", "gpu-not-used", "LSTMCell"),
+        ("misplace-gradient", "fit", "gpu-not-used", "run_eagerly"),
+        ("misplace-fit", "fit", "gpu-not-used", "run_eagerly"),
+        ("misplace-xla", "xla", "gpu-not-used", "jit_compile=False"),
+        ("raise-float16@GPU:0", "float16", "verification-failed", "mixed precision"),
+        ("abort-xla@GPU:0", "xla", "native-crash", "jit_compile=False"),
+        ("raise-all-reduce", "all-reduce", "multi-gpu-communication", "ReductionToOneDevice"),
+    ],
+)
+def test_an_error_in_a_further_stage_takes_away_that_stage_alone(verify, built, mode, stage, cause, way_round):
+    report = verify("--require-gpu", TOY_TENSORFLOW=mode)
+    assert (report["status"], failure(report)) == ("partly-verified", (stage, cause))
+    assert way_round in report["warnings"][0]
+    assert {name for name, _ in set(stages(built["verification"])) - set(stages(report))} == {stage}
+
+
+def test_a_wrong_number_after_a_stage_that_crashed_still_fails(verify):
+    error = verify(TOY_TENSORFLOW="abort-lstm wrong-xla@GPU:1", code=6)["error"]
+    assert error["cause"] == "wrong-result" and "xla stage on GPU:1" in error["message"]
+
+
+def test_a_change_is_kept_though_a_further_stage_raises(cli, server, monkeypatch):
+    monkeypatch.setenv("TOY_TENSORFLOW", "raise-xla")
+    cli("add", *toy_request(), "pandas")
+    assert "pandas" in installed(".venv")
+    assert cli("verify", "--json").json["status"] == "partly-verified"
+    assert cli("verify", "--require-gpu", "--json", code=6).cause == "no-gpu"
+
+
+def test_the_notice_that_kernels_will_be_compiled_is_not_blamed_for_a_failure(verify):
+    notice = "W TensorFlow was not built with CUDA kernel binaries compatible with compute capability 12.0a."
+    assert verify(TOY_LOG=notice, TOY_TENSORFLOW="raise-conv2d", code=6)["error"]["cause"] == "verification-failed"
+    assert [cause.cause for cause in tfenv.explain(notice).causes] == ["gpu-too-new"]
+    assert tfenv.explain(f"{notice}\nValueError: shapes differ").causes == ()
+
+
+def test_what_was_logged_before_a_working_convolution_is_not_blamed_for_a_further_stage(verify):
+    report = verify(TOY_LOG="failed to allocate 8G: CUDA_ERROR_OUT_OF_MEMORY", TOY_TENSORFLOW="raise-lstm")
+    assert failure(report) == ("lstm", "verification-failed")
 
 
 @pytest.mark.parametrize(
@@ -160,9 +204,22 @@ def test_where_every_gpu_is_busy_none_is_claimed(verify):
     assert verify("--require-gpu", code=6, **full)["error"]["cause"] == "gpu-memory-exhausted"
 
 
-def test_with_mig_one_instance_is_all_that_cuda_need_list(verify):
-    report = verify(gpus="NVIDIA A100,8.0,40960;NVIDIA A100,8.0,40960", STANDIN_MIG="7")
-    assert report["summary"] == "Conv2D is correct on GPU:0"
+def test_under_mps_a_gpu_in_exclusive_mode_is_not_busy(verify):
+    report = verify(STANDIN_USED_MIB="30", STANDIN_COMPUTE_MODE="3", STANDIN_MPS="1")
+    assert (report["summary"], report["warnings"]) == ("Conv2D is correct on GPU:0, GPU:1", [])
+
+
+@pytest.mark.parametrize(
+    ("variables", "summary"),
+    [
+        ({"STANDIN_DRIVER": "565.57.01"}, "GPU:0"),
+        ({}, "GPU:0, GPU:1, GPU:2"),
+        ({"STANDIN_USED_MIB": "5100;0"}, "GPU:0, GPU:1; 1 busy, not checked"),
+    ],
+)
+def test_from_driver_570_each_mig_instance_is_checked(verify, variables, summary):
+    report = verify(gpus="NVIDIA A100,8.0,40960;NVIDIA A100,8.0,40960", STANDIN_MIG="2;-1", **variables)
+    assert report["summary"] == f"Conv2D is correct on {summary}"
 
 
 class Listener(tfenv.Listener):
@@ -175,14 +232,14 @@ class Listener(tfenv.Listener):
     warn = say
 
 
-def test_a_hang_across_gpus_is_shown_and_is_only_a_warning(built, driver, monkeypatch):
+def test_a_hang_across_gpus_is_shown_and_takes_away_that_stage_alone(built, driver, monkeypatch):
     for name, value in (toy_cuda.machine(driver, TWO_GPUS) | {"TOY_TENSORFLOW": "hang-all-reduce"}).items():
         monkeypatch.setenv(name, value)
     monkeypatch.setattr("tfenv.verification.job.ALL_REDUCE_SECONDS", 2)
     monkeypatch.setattr("tfenv.verification.stagelog.PATIENCE", 0.02)
     with tfenv.listening(listener := Listener()):
         report = tfenv.verify(built["prefix"])
-    assert report.status == "gpu-verified" and not report.check("all-reduce")
+    assert report.status == "partly-verified" and report.working_gpus == ["GPU:0", "GPU:1"]
     assert "at the all-reduce stage" in listener.said[-2] and "NCCL_P2P_DISABLE=1" in listener.said[-1]
 
 
@@ -197,6 +254,17 @@ def test_a_built_in_nccl_with_no_code_for_the_gpus_is_avoided_and_named():
     assert prepared("2.13", "8.0", "8.0").orders["nccl"] and prepared("2.18", "9.0", "9.0").orders["nccl"]
     hopper = prepared("2.15", "9.0", "9.0")
     assert not hopper.orders["nccl"] and "ReductionToOneDevice" in hopper.warnings[0]
+
+
+def test_tensorflow_1_on_cuda_11_is_allowed_the_error_of_tf32():
+    ampere = Target(platform="linux-64", gpus=(Gpu(capability="8.6"),))
+    version = recipes.table("vendors")["nvidia-tensorflow"]["version"]
+    wheel = f"https://example.invalid/nvidia_tensorflow-{version}-cp38-cp38-linux_x86_64.whl"
+    choice = tfenv.plan(Request(tf_wheel=wheel), [ampere]).choice
+    subject = job.Subject.of(Layout.planned(Path("env"), choice.python, conda=False), choice)
+    assert job.prepare(subject, ampere, "compute", 1).orders["always_tf32"]
+    assert not prepared("2.9", "8.6").orders["always_tf32"]
+    assert not prepared("1.15", "7.5").orders["always_tf32"]
 
 
 def test_kepler_is_not_asked_for_half_precision():

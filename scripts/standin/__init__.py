@@ -1,19 +1,28 @@
-"""A stand-in for NVIDIA's driver and NVML. It describes GPUs and runs nothing.
+"""A stand-in for NVIDIA's driver and NVML, in two forms.
 
-TensorFlow lists a GPU only after its own loader has opened every CUDA library, so this lets the real TensorFlow judge
-an environment's wiring on a machine with no GPU. Any work on the device fails.
-TensorFlow 1.13 and older need symbols that it lacks.
+The plain one describes GPUs and runs nothing. TensorFlow lists a GPU only after its own loader has opened every CUDA
+library, so this lets the real TensorFlow judge an environment's wiring. Any work on the device fails.
+The no-op GPU, for x86-64 Linux, also holds and copies memory, and accepts kernels without running them.
+TensorFlow 1.13 and older need symbols that both lack.
 
-    STANDIN_DRIVER        460.89                       driver version
-    STANDIN_CUDA          11.2                         newest CUDA that the driver supports
-    STANDIN_GPUS          Quadro RTX 6000,7.5,24576    name, capability and MiB; `;` between GPUs; empty for none
-    STANDIN_USED_MIB      0                            memory in use by another program; `;` between GPUs
-    STANDIN_COMPUTE_MODE  0                            2: prohibited; 3: exclusive to one process; `;` between GPUs
-    STANDIN_MIG           -1                           how many MIG instances, or -1 for MIG off; `;` between GPUs
-    STANDIN_LOST_GPU      -1                           the number of a GPU that NVML calls lost
-    STANDIN_FORBIDDEN_GPU -1                           the number of a GPU that this user may not open
-    STANDIN_NVML_ERROR    0                            9: driver not loaded; 18: driver and library differ
-    STANDIN_CUINIT_ERROR  0                            what cuInit returns
+    STANDIN_DRIVER          460.89                       driver version
+    STANDIN_CUDA            11.2                         newest CUDA that the driver supports
+    STANDIN_RUNTIME         11.2                         the CUDA that the no-op GPU's runtime claims to be
+    STANDIN_GPUS            Quadro RTX 6000,7.5,24576    name, capability and MiB; `;` between GPUs; empty for none
+    STANDIN_LOST_GPU        -1                           the number of a GPU that NVML calls lost
+    STANDIN_FORBIDDEN_GPU   -1                           the number of a GPU that this user may not open
+    STANDIN_NVML_ERROR      0                            9: driver not loaded; 18: driver and library differ
+    STANDIN_CUINIT_ERROR    0                            what cuInit returns
+
+These take a value for each GPU, with `;` between them:
+
+    STANDIN_USED_MIB        0                            memory in use by another program
+    STANDIN_COMPUTE_MODE    0                            2: prohibited; 3: exclusive to one process
+    STANDIN_MPS             0                            1: that program is MPS's server, which lets clients in
+    STANDIN_MIG             -1                           how many MIG compute instances, or -1 for MIG off
+    STANDIN_MIG_PARTS       1                            how many of those share a GPU instance
+    STANDIN_MULTIPROCESSORS 72                           its size
+    STANDIN_VIRTUAL_MEMORY  1                            0: no virtual memory management, as on a vGPU
 """
 
 from __future__ import annotations
@@ -30,6 +39,14 @@ def build(folder: Path, *, windows: bool = False) -> Path:
     for name in ("nvcuda.dll", "nvml.dll") if windows else ("libcuda.so.1", "libnvidia-ml.so.1"):
         compiler = ["x86_64-w64-mingw32-gcc"] if windows else ["cc", "-fPIC", "-Wl,-Bsymbolic", f"-Wl,-soname,{name}"]
         subprocess.run([*compiler, "-O1", "-shared", "-o", folder / name, SOURCE], check=True)
+    return folder
+
+
+def build_noop_gpu(folder: Path) -> Path:
+    build(folder)
+    sources = [SOURCE.with_name("noop.c"), SOURCE.with_name("divert.c")]
+    options = ["-O1", "-shared", "-fPIC", "-Wl,-Bsymbolic", "-Wl,-soname,libcuda.so.1"]
+    subprocess.run(["cc", *options, "-o", folder / "libcuda.so.1", *sources, "-ldl"], check=True)
     return folder
 
 

@@ -126,6 +126,14 @@ def test_report_1_memory_growth_is_on(wine, env):
     assert wine.run(env["interpreter"], "-c", script).out.strip() == "b'true'"
 
 
+def test_tensorflow_finds_libdevice_under_a_prefix_that_is_not_ascii(wine, env):
+    script = (
+        "import ctypes, tensorflow as tf; read = ctypes.CDLL('ucrtbase').getenv; read.restype = ctypes.c_char_p;"
+        "print(tf.io.gfile.exists(read(b'XLA_FLAGS').split(bytes([34]))[1] + b'/nvvm/libdevice/libdevice.10.bc'))"
+    )
+    assert wine.run(env["interpreter"], "-c", script).out.strip() == "True"
+
+
 def test_report_2_a_stale_cudnn_on_path_in_system32_or_in_the_current_folder_loses(wine, env):
     stale = [wine.drive / "stale" / "cudnn64_8.dll", wine.drive / "windows" / "system32" / "cudnn64_8.dll"]
     script = (
@@ -186,7 +194,9 @@ def test_each_shipped_lock_builds(wine, release):
     wine.tfenv("remove", made["prefix"])
     assert made["locked"]
     if os.environ.get("TFENV_RECORD_SUPPORT"):
-        support_table.record(f"{release}/win-64/{made['stack']}", support_table.WINE, {})
+        support_table.record(
+            f"{release}/win-64/{made['stack']}", support_table.Result(outcome=support_table.WINE, served={})
+        )
         support_table.write()
 
 

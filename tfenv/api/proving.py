@@ -31,6 +31,9 @@ def prove(
     timeout: float | None = None,
     mend: Mend = lambda _: None,
 ) -> Report:
+    own = [*(package.name for package in lock.packages if package.is_folder), *lock.imports]
+    if own:
+        progress.say(f"Checking that {some(dict.fromkeys(own))} can be imported runs the project's code")
     report = checks.verify(Subject.of(layout, lock.choice), machine, require_gpu=require_gpu, timeout=timeout)
     if report.status in ("failed", "skipped"):
         return report

@@ -41,7 +41,7 @@ def error(refused: Sequence[tuple[Machine, Refusal]]) -> IncompatibleError:
 def _mendings(machine: Machine) -> Iterator[str]:
     """Each has been tried on the resolver."""
     request, target = machine.request.on(machine.target.platform), machine.target
-    gpus = {gpu.capability: gpu for gpu in target.gpus}.values()
+    gpus = {gpu.kind: gpu for gpu in target.gpus}.values()
     if len(gpus) > 1 and all(isinstance(choose(request, [replace(target, gpus=(gpu,))]), Plan) for gpu in gpus):
         yield "if its GPUs are in different machines, give each a table of its own in place of [targets.NAME]"
 

@@ -15,6 +15,9 @@ def limits(recipe: Recipe, platform: str) -> dict[str, str]:
     libraries = table["libraries"] if recipe.carries_nccl else [*table["libraries"], "nccl"]
     others = [other for other in table["cuda_majors"] if other != major]
     found = {f"nvidia-{library}-cu{other}": _NO_VERSION for other in others for library in libraries}
+    for stack in map(recipes.stack, recipe.stacks):  # CUDA 10 has no ptxas of its own, and borrows CUDA 11's.
+        for line in stack.wheels:
+            found.pop(line.partition("==")[0], None)
     if major in table["cuda_majors"] and platform in recipe.gpu:
         found[f"nvidia-cudnn-cu{major}"] = f">={recipe.gpu[platform].cudnn}"
     return found

@@ -22,6 +22,10 @@ class Build:
     cudnn: str | None = None
     kernels: tuple[str, ...] = ()
     ptx: str | None = None  # the oldest capability that its PTX can be compiled for
+    published_as: Mapping[str, str] = field(default_factory=dict)  # the patches that have another distribution
+
+    def distribution_of(self, patch: str) -> str:
+        return self.published_as.get(patch, self.distribution)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,8 +72,9 @@ class Recipe:
     avx: bool = True
     links_driver: bool = False
     xla: bool = True
+    xla_needs_ptxas: bool = False
     serial_link: bool = True
-    xla_switches: tuple[str, ...] = ()
+    needs_virtual_memory: bool = False
     fit_uses_xla: bool = True
     ptx_from: str | None = None
     ptx_cuda: str | None = None
@@ -151,6 +156,7 @@ class Architecture:
     float16: bool = True
     needs_trial: bool = False
     way_out: str | None = None
+    known: bool = True
 
 
 @cache
@@ -194,7 +200,11 @@ def architecture(capability: str) -> Architecture:
     rows = table("architectures")["architecture"]
     reached = [row for row in rows if numbers(row["capability"]) <= numbers(capability)]
     row = reached[-1] if reached else rows[0]
-    return Architecture(**_frozen(row), way_out=table("architectures")["ways_out"].get(row["name"]))
+    ways_out = table("architectures")["ways_out"]
+    if row.get("needs_trial") and row["capability"] != capability:
+        # It would run from PTX, and ptxas and XLA must know each such GPU by its very number.
+        row = {**row, "name": "unknown", "capability": capability, "known": False}
+    return Architecture(**_frozen(row), way_out=ways_out.get(row["name"]))
 
 
 def toolkit_driver(cuda: str, windows: bool) -> str:

@@ -51,7 +51,6 @@ def contents(
         "libraries": [_relative(path, layout) for path in libraries.values()],
         "variables": variables,
         "xla": _relative(xla, layout) if any(xla in link.parents for link in links) else None,
-        "xla_flags": dict.fromkeys(recipe.xla_switches, "true"),
         "serial_link_below": _as_the_driver_counts(ptxas) if ptxas and recipe.serial_link else None,
         "links": [_relative(link, layout) for link in links],
     }

@@ -18,6 +18,8 @@ DEFAULT_BASE = "debian:bookworm-slim"
 ARCHITECTURES = {"linux-64": "amd64", "linux-aarch64": "arm64"}
 PREFIX = "/opt/tf"
 _OWN = "/opt/tfenv"  # tfenv's own venv, the lock, and the Python under a pip-backend environment
+_GKE = "/usr/local/nvidia"
+_GKE_LIBRARIES = "${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}" + f"{_GKE}/lib64"  # An empty entry means the current folder.
 _MIRRORS = ("PIP_INDEX_URL", "TFENV_INDEX_URL", "TFENV_CONDA_MIRROR")
 _PLAIN = r"[A-Za-z0-9_./][A-Za-z0-9_./:@+-]{0,300}"
 
@@ -73,10 +75,13 @@ class Recipe:
         if self.lock.choice.cuda:
             # NVIDIA's container toolkit then adds the host's driver, which is all that is needed.
             variables |= {"NVIDIA_VISIBLE_DEVICES": "all", "NVIDIA_DRIVER_CAPABILITIES": "compute,utility"}
+            # GKE has no such toolkit, and only mounts the driver there.
+            variables |= {"PATH": f"{PREFIX}/bin:$PATH:{_GKE}/bin", "LD_LIBRARY_PATH": _GKE_LIBRARIES}
         lines = [
             *self._heading(
                 "docker build -t IMAGE -f THIS-FILE .", "docker run --rm --gpus all IMAGE", "docker run --rm IMAGE"
             ),
+            "# It needs BuildKit (Docker 23 or later, or DOCKER_BUILDKIT=1), Podman or Buildah.",
             f"FROM --platform=linux/{ARCHITECTURES[self.lock.choice.platform]} {self.base}",
             "USER root",
             "# Mirrors: --build-arg NAME=URL. Logins: --secret id=netrc,src=FILE, which the image does not keep.",

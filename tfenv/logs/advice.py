@@ -188,9 +188,7 @@ def _create(plan: Plan, cure: Cure, setting: Setting) -> str:
     if cure.solver_chooses:
         request = replace(request, tf=cure.tf)
     gpus = () if request.cpu or cure.platform else setting.target.gpus
-    return command_line(
-        "tfenv", "create", *request.flags(), *(word for gpu in gpus for word in ("--gpu", gpu.capability))
-    )
+    return command_line("tfenv", "create", *request.flags(), *(word for gpu in gpus for word in ("--gpu", gpu.kind)))
 
 
 def _add(plan: Plan, cure: Cure, setting: Setting, team: Request) -> str:

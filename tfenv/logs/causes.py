@@ -38,6 +38,7 @@ class Clue:
     note: str = ""  # what to say before the table's fix
     cure: Cure | None = None  # None: no environment cures it
     fatal: bool | None = None  # True: it stops the program; False: it is only a warning
+    healthy: bool = False  # a working set-up logs it too
 
 
 @dataclass(frozen=True)
@@ -132,7 +133,9 @@ def _clue_of(name: str, row: Mapping[str, Any], form: Mapping[str, Any], weight:
         given = form.get("cure", {})
         cure = Cure(**given | {"packages": tuple(given.get("packages", ()))})
     fatal = form.get("fatal", row.get("fatal"))
-    return Clue(cause=name, weight=weight, evidence="", note=form.get("note", ""), cure=cure, fatal=fatal)
+    healthy = form.get("healthy", False)
+    note = form.get("note", "")
+    return Clue(cause=name, weight=weight, evidence="", note=note, cure=cure, fatal=fatal, healthy=healthy)
 
 
 def _listed(name: str, row: Mapping[str, Any], key: str) -> dict[str, Clue]:

@@ -47,6 +47,8 @@ class Explanation:
 
 def explain_log(log: str | IO[bytes], project: Project | None = None) -> Explanation:
     found, setting, clues = _read(log)
+    if _errors(found) or any(clue.fatal for clue in clues):
+        clues = _of_a_failure(clues)
     ranked = _ranked([*clues, *tracebacks.clues(clues, found)])
     harmless = [
         (next(iter(found[seen[0]].values())), meaning)
@@ -70,7 +72,7 @@ def causes_in(output: str) -> list[Cause]:
     """For a caller that knows the environment, and how the process ended: no symptoms, and no guess at a cure."""
     return [
         causes.report(clue.cause, clue.evidence, confidence=_confidence(clue))
-        for clue in _ranked(_read(output)[2])
+        for clue in _ranked(_of_a_failure(_read(output)[2]))
         if not causes.table()[clue.cause].symptom
     ]
 
@@ -94,6 +96,16 @@ def _read(log: str | IO[bytes]) -> tuple[Found, Setting, list[Clue]]:
         # With no driver, CUDA's libraries would be of no use.
         clues = [clue for clue in clues if clue.fatal is not False or clue.cause not in _ABOUT_LIBRARIES]
     return found, setting, clues
+
+
+def _of_a_failure(clues: Sequence[Clue]) -> list[Clue]:
+    """What a working set-up logs too counts only where something else points the same way."""
+    suspected = {clue.cause for clue in clues if not clue.healthy}
+    return [clue for clue in clues if clue.cause in suspected]
+
+
+def _errors(found: Found) -> list[str]:
+    return [line for _, line in values(found, "exception") if re.match(r"[\w.]+Error: ", line)]
 
 
 def _no_driver() -> dict[str, Any]:
@@ -120,7 +132,7 @@ def _is_accounted_for(clue: Clue, clues: Sequence[Clue]) -> bool:
 def _unexplained(found: Found, ranked: Sequence[Clue]) -> str | None:
     if any(clue.fatal is not False for clue in ranked):
         return None
-    lines = [line for _, line in values(found, "exception") if re.match(r"[\w.]+Error: ", line)]
+    lines = _errors(found)
     return lines[-1] if lines else None
 
 

@@ -7,6 +7,8 @@ import re
 import sys
 from typing import Dict
 
+_PARALLELISM = "--xla_gpu_force_compilation_parallelism"
+
 errors: Dict[str, str] = {}  # why a library did not load, for `tfenv verify`
 
 
@@ -27,11 +29,9 @@ def apply() -> None:
         except OSError as error:
             errors[os.path.basename(path)] = str(error)
     if config["xla"]:
-        flags = config["xla_flags"]
         # XLA's link step fails when ptxas is newer than the driver, which may not be the one that was there at install.
-        if config.get("serial_link_below") and 0 < _driver_cuda() < config["serial_link_below"]:
-            flags["--xla_gpu_force_compilation_parallelism"] = "1"
-        _point_xla(os.path.normpath(os.path.join(sys.prefix, config["xla"])), flags)
+        serially = bool(config.get("serial_link_below")) and 0 < _driver_cuda() < config["serial_link_below"]
+        _point_xla(os.path.normpath(os.path.join(sys.prefix, config["xla"])), serially)
 
 
 def _driver_cuda() -> int:
@@ -46,17 +46,20 @@ def _driver_cuda() -> int:
     return version.value
 
 
-def _point_xla(folder: str, extra: Dict[str, str]) -> None:
+def _point_xla(folder: str, serially: bool) -> None:
     flags = os.environ.get("XLA_FLAGS", "").strip()
     if flags and not flags.startswith("-"):  # XLA takes anything else as the name of a file of flags.
         with open(flags) as file:
             flags = file.read().strip()
     flags = re.sub(r"""--xla_gpu_cuda_data_dir=("(\\.|[^"\\])*"|'[^']*'|\S*)\s*""", "", flags)
     quoted = re.sub(r'(["\\])', r"\\\1", folder.replace(os.sep, "/"))
-    added = [name + "=" + value for name, value in extra.items() if name not in flags]
-    os.environ["XLA_FLAGS"] = " ".join(
-        filter(None, [flags.strip(), *added, '--xla_gpu_cuda_data_dir="' + quoted + '"'])
-    )
+    if serially and _PARALLELISM not in flags:
+        flags += " " + _PARALLELISM + "=1"
+    flags = '{} --xla_gpu_cuda_data_dir="{}"'.format(flags.strip(), quoted).strip()
+    os.environ["XLA_FLAGS"] = flags
+    if os.name == "nt":
+        # TensorFlow would get the variable in the ANSI code page, and yet opens files by their names in UTF-8.
+        ctypes.CDLL("ucrtbase")._putenv(b"XLA_FLAGS=" + flags.encode("utf-8"))
     # In the CUDA 11 releases a ptxas on PATH beats that flag.
     tools, search = os.path.join(folder, "bin"), os.environ.get("PATH", os.defpath).split(os.pathsep)
     os.environ["PATH"] = os.pathsep.join([tools] + [entry for entry in search if entry != tools])

@@ -8,26 +8,27 @@ import tfenv_keras
 import tfenv_placement as placement
 import tfenv_reference as reference
 from tfenv_placement import eager
-from tfenv_reference import compare
+from tfenv_reference import LOOSE_TOLERANCE, TOLERANCE, compare
 
-# Winograd and FFT convolutions stay well inside the first in float32. TF32 and float16 keep only 10 bits.
-TOLERANCE, LOOSE_TOLERANCE = 5e-4, 2e-2
 CONVOLUTIONS = ["Conv2D", "Conv2DBackpropInput", "Conv2DBackpropFilter"]
+
+_float32_tolerance = TOLERANCE
 
 
 def _has_tf32() -> bool:
     return eager() and hasattr(tf.config.experimental, "enable_tensor_float_32_execution")
 
 
-def prepare(logical_cpus: int) -> None:
+def prepare(logical_cpus: int, always_tf32: bool) -> None:
+    global _float32_tolerance
+    if always_tf32:
+        _float32_tolerance = LOOSE_TOLERANCE
     if _has_tf32():
         tf.config.experimental.enable_tensor_float_32_execution(False)
-    if eager():
-        tf.config.set_soft_device_placement(False)
-        if logical_cpus > 1:
-            config = tf.config.experimental
-            parts = [config.VirtualDeviceConfiguration() for _ in range(logical_cpus)]
-            config.set_virtual_device_configuration(config.list_physical_devices("CPU")[0], parts)
+    if eager() and logical_cpus > 1:
+        config = tf.config.experimental
+        parts = [config.VirtualDeviceConfiguration() for _ in range(logical_cpus)]
+        config.set_virtual_device_configuration(config.list_physical_devices("CPU")[0], parts)
 
 
 def gpus() -> List[str]:
@@ -58,7 +59,7 @@ def conv2d(device: str) -> str:
     arrays = reference.convolution_inputs()
     results = placement.on(device, _with_gradients, arrays, CONVOLUTIONS)
     names = ["convolution", "gradient of the input", "gradient of the kernel"]
-    return "forward and backward " + compare(names, results, reference.convolution(*arrays), TOLERANCE)
+    return "forward and backward " + compare(names, results, reference.convolution(*arrays), _float32_tolerance)
 
 
 def _multiply(device: str, dtype: str) -> List[Any]:
@@ -70,7 +71,7 @@ def _multiply(device: str, dtype: str) -> List[Any]:
 
 def matmul(device: str) -> str:
     result, expected = _multiply(device, "float32")
-    return compare(["matrix product"], [result], [expected], TOLERANCE)
+    return compare(["matrix product"], [result], [expected], _float32_tolerance)
 
 
 def _in_low_precision(device: str, dtype: str) -> str:
@@ -114,7 +115,7 @@ def xla(device: str) -> str:
     compiled = tf.function(lambda images, kernel: [tf.sin(_convolve(images, kernel) / 8)], **{option: True})
     results = placement.on(device, compiled, arrays[:2], [])
     expected = np.sin(reference.convolution(*arrays)[0] / 8)
-    return "compiled, " + compare(["compiled result"], results, [expected], TOLERANCE)
+    return "compiled, " + compare(["compiled result"], results, [expected], _float32_tolerance)
 
 
 def all_reduce(devices: Sequence[str], nccl: bool) -> str:
@@ -123,13 +124,12 @@ def all_reduce(devices: Sequence[str], nccl: bool) -> str:
         share = ones * (tf.cast(context.replica_id_in_sync_group, tf.float32) + 1)
         return context.all_reduce(tf.distribute.ReduceOp.SUM, share)
 
-    with placement.soft_placement():
-        method = None if nccl else tf.distribute.ReductionToOneDevice()
-        strategy = tf.distribute.MirroredStrategy(["/device:" + device for device in devices], method)
-        run = getattr(strategy, "run", None) or strategy.experimental_run_v2
-        # An argument, since a sum of constants would be folded on the host.
-        reduced = tf.function(lambda ones: run(step, args=(ones,)))(tf.constant(np.ones(64, "float32")))
-        sums = [part.numpy() for part in strategy.experimental_local_results(reduced)]
+    method = None if nccl else tf.distribute.ReductionToOneDevice()
+    strategy = tf.distribute.MirroredStrategy(["/device:" + device for device in devices], method)
+    run = getattr(strategy, "run", None) or strategy.experimental_run_v2
+    # An argument, since a sum of constants would be folded on the host.
+    reduced = tf.function(lambda ones: run(step, args=(ones,)))(tf.constant(np.ones(64, "float32")))
+    sums = [part.numpy() for part in strategy.experimental_local_results(reduced)]
     expected = np.full(64, len(devices) * (len(devices) + 1) / 2)
     compare(["sum on " + device for device in devices], sums, [expected] * len(devices), TOLERANCE)
     return "every device got the right sum" + (", through NCCL" if nccl else "")

@@ -7,10 +7,12 @@ import numpy as np
 import tensorflow as tf
 import tfenv_placement as placement
 import tfenv_reference as reference
-from tfenv_reference import Failure
+from tfenv_reference import LOOSE_TOLERANCE
 
 # cuDNN's recurrent kernels may use TF32 whatever TensorFlow's setting is.
 LSTM_TOLERANCE = 1e-2
+# With the usual tiny epsilon, a step is the gradient's sign, which rounding can flip.
+LEARNING_RATE, EPSILON = 0.1, 1.0
 
 
 @contextlib.contextmanager
@@ -18,7 +20,7 @@ def _keras_on(device: str, operations: Sequence[str]) -> Iterator[Dict[str, Any]
     """Gives the options for `compile`, and afterwards checks where the operations ran."""
     graphs: List[Any]
     if placement.eager():
-        with placement.soft_placement(), placement.recorded_graphs() as graphs, tf.device("/device:" + device):
+        with placement.recorded_graphs() as graphs, tf.device("/device:" + device):
             yield {}
         # Where Keras has handed the step to XLA, or a layer to cuDNN, the graph does not have them by name.
         operations = [operation for operation in operations if placement.devices_of(graphs, operation)]
@@ -33,10 +35,12 @@ def _keras_on(device: str, operations: Sequence[str]) -> Iterator[Dict[str, Any]
     placement.require_operations(graphs, operations, device)
 
 
-def _model(shape: Sequence[int], layer: Any, options: Dict[str, Any]) -> Any:
-    inputs = tf.keras.layers.Input(shape)
-    model = tf.keras.models.Model(inputs, layer(inputs))
-    model.compile(optimizer="sgd", loss="mse", **options)
+def _model(shape: Sequence[int], layers: Sequence[Any], options: Dict[str, Any]) -> Any:
+    inputs = outputs = tf.keras.layers.Input(shape)
+    for layer in layers:
+        outputs = layer(outputs)
+    model = tf.keras.models.Model(inputs, outputs)
+    model.compile(optimizer=tf.keras.optimizers.Adam(LEARNING_RATE, epsilon=EPSILON), loss="mse", **options)
     return model
 
 
@@ -49,23 +53,29 @@ def _require_weights(model: Any, device: str) -> None:
 
 
 def fit(device: str) -> str:
-    images, _, targets = reference.convolution_inputs()
+    """A bias, an activation and Adam take the fused and generated kernels that every real model needs."""
+    images, targets, *weights = reference.arrays([(2, 12, 12, 8), (2, 4), (3, 3, 8, 16), (16,), (1600, 4), (4,)])
     with _keras_on(device, ["Conv2DBackpropFilter"]) as options:
-        model = _model(images.shape[1:], tf.keras.layers.Conv2D(16, 3, use_bias=False), options)
-        before = model.get_weights()[0]
-        loss = model.fit(images, targets, batch_size=2, epochs=1, verbose=0).history["loss"][0]
-        after = model.get_weights()[0]
-    if not (np.isfinite(loss) and np.isfinite(after).all() and (before != after).any()):
-        raise Failure("wrong-result", "one training step gave the loss {} and no usable weights".format(loss))
+        layers = tf.keras.layers
+        stack = [layers.Conv2D(16, 3, activation="relu"), layers.Reshape((1600,)), layers.Dense(4)]
+        model = _model(images.shape[1:], stack, options)
+        model.set_weights(weights)
+        output = np.asarray(model.predict_on_batch(images))
+        model.fit(images, targets, batch_size=2, epochs=1, verbose=0, shuffle=False)
+        steps = [after - weights[index] for index, after in enumerate(model.get_weights())]
     _require_weights(model, device)
-    return "one training step changed the weights"
+    right_output, *gradients = reference.network(images, targets, weights)
+    right_steps = [reference.first_adam_step(gradient, LEARNING_RATE, EPSILON) for gradient in gradients]
+    names = ["prediction"] + ["training step"] * len(steps)
+    outcome = reference.compare(names, [output, *steps], [right_output, *right_steps], LOOSE_TOLERANCE)
+    return "a prediction and a step of Adam " + outcome
 
 
 def lstm(device: str) -> str:
     """On a GPU, TensorFlow 2 gives this layer to cuDNN."""
     (sequences,) = reference.arrays([(2, 5, 8)])
     with _keras_on(device, ["MatMul"]) as options:
-        model = _model(sequences.shape[1:], tf.keras.layers.LSTM(16, recurrent_activation="sigmoid"), options)
+        model = _model(sequences.shape[1:], [tf.keras.layers.LSTM(16, recurrent_activation="sigmoid")], options)
         weights = model.get_weights()
         if placement.eager():
             (output,) = placement.on(device, lambda tensor: [model(tensor)], [sequences], [])

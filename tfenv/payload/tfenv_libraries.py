@@ -64,16 +64,13 @@ def cuda_of_cudnn(handle: ctypes.CDLL) -> Optional[int]:
     return int(ask()) // 1000 if ask else None
 
 
-def gpu_model(ordinal: int) -> Optional[bytes]:
-    """CUDA's name for a device, by CUDA's own numbering, which is not NVML's."""
-    try:
-        driver = ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
-    except OSError:
-        return None
-    device, name = ctypes.c_int(), ctypes.create_string_buffer(256)
-    if driver.cuInit(0) or driver.cuDeviceGet(ctypes.byref(device), ordinal):
-        return None
-    return None if driver.cuDeviceGetName(name, len(name), device) else name.value
+def variable(name: str) -> str:
+    """An environment variable as TensorFlow's C++ gets it, and then takes it for a file's name."""
+    if sys.platform != "win32":
+        return os.environ.get(name, "")
+    read = ctypes.CDLL("ucrtbase").getenv
+    read.restype = ctypes.c_char_p
+    return (read(name.encode()) or b"").decode("utf-8", "replace")
 
 
 def version_check(handle: ctypes.CDLL, part: str) -> int:

@@ -21,7 +21,9 @@ def on(device: str, work: Callable[..., Sequence[Any]], arrays: Sequence[Any], o
         return _in_session(device, work, arrays, operations)
     # Eager operations are never folded, and with soft placement off each runs where it was put or raises.
     with tf.device("/device:" + device):
-        results = work(*map(tf.constant, arrays))
+        tensors = [tf.constant(array) for array in arrays]
+        with _strict_placement():
+            results = work(*tensors)
     for result in results:
         require_device(result.backing_device, device)
     return [result.numpy() for result in results]
@@ -51,13 +53,13 @@ def run_options() -> Any:
 
 
 @contextlib.contextmanager
-def soft_placement() -> Iterator[None]:
-    """Keras and tf.distribute keep their bookkeeping on the CPU."""
-    tf.config.set_soft_device_placement(True)
+def _strict_placement() -> Iterator[None]:
+    """Make a tensor first: up to 2.2, the setting that TensorFlow starts with stays, and Keras needs the soft one."""
+    tf.config.set_soft_device_placement(False)
     try:
         yield
     finally:
-        tf.config.set_soft_device_placement(False)
+        tf.config.set_soft_device_placement(True)
 
 
 @contextlib.contextmanager

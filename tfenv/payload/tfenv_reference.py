@@ -4,6 +4,9 @@ from typing import Any, List, Sequence
 
 import numpy as np
 
+# Winograd and FFT convolutions stay well inside the first in float32. TF32 and float16 keep only 10 bits.
+TOLERANCE, LOOSE_TOLERANCE = 5e-4, 2e-2
+
 
 class Failure(Exception):
     def __init__(self, cause: str, message: str) -> None:
@@ -36,6 +39,23 @@ def convolution(images: Any, kernel: Any, upstream: Any) -> List[Any]:
 
 def product(left: Any, right: Any) -> Any:
     return left.astype("float64").dot(right.astype("float64"))
+
+
+def network(images: Any, targets: Any, weights: Sequence[Any]) -> List[Any]:
+    """A convolution with bias and ReLU, then a dense layer: the output, and the gradients of its squared error."""
+    kernel, bias, dense, offset = weights
+    shape = (len(images), images.shape[1] - len(kernel) + 1, images.shape[2] - len(kernel) + 1, len(bias))
+    features = np.maximum(convolution(images, kernel, np.zeros(shape))[0] + bias, 0).reshape(len(images), -1)
+    output = product(features, dense) + offset
+    by_output = 2 * (output - targets) / output.size
+    by_features = (product(by_output, dense.T) * (features > 0)).reshape(shape)
+    by_kernel = convolution(images, kernel, by_features)[2]
+    return [output, by_kernel, by_features.sum(axis=(0, 1, 2)), product(features.T, by_output), by_output.sum(axis=0)]
+
+
+def first_adam_step(gradient: Any, rate: float, epsilon: float) -> Any:
+    """Keras adds epsilon before it corrects the second moment, which decays by 0.999, for its start at zero."""
+    return -rate * gradient / (np.abs(gradient) + epsilon / np.sqrt(1 - 0.999))
 
 
 def lstm(sequences: Any, kernel: Any, recurrent: Any, bias: Any) -> Any:

@@ -1,6 +1,7 @@
 """Checks this environment's TensorFlow, stage by stage: `python tfenv_verify.py REPORT`, with a JSON job on stdin.
 
 A line goes to REPORT as each stage starts and as it ends, so that a native crash still names its stage.
+An error can leave CUDA unusable, so it ends the process. The next is told which stages are `done`.
 """
 
 import ctypes
@@ -17,9 +18,12 @@ import threading
 import traceback
 from typing import Any, Callable, Dict, List, Optional
 
+import tfenv_driver
 import tfenv_libraries as native
 
 Outcome = Dict[str, Any]
+# Beside a GPU of this many multiprocessors, TensorFlow ignores any that has fewer.
+LEAST_MULTIPROCESSORS = 8
 
 
 def failed(cause: Optional[str], detail: str, **data: Any) -> Outcome:
@@ -39,17 +43,33 @@ def release_of(version: str) -> List[str]:
 
 
 def xla_folder() -> str:
-    flag = re.search(r'--xla_gpu_cuda_data_dir=(?:"((?:\\.|[^"\\])*)"|(\S+))', os.environ.get("XLA_FLAGS", ""))
+    flag = re.search(r'--xla_gpu_cuda_data_dir=(?:"((?:\\.|[^"\\])*)"|(\S+))', native.variable("XLA_FLAGS"))
     if not flag:
         return ""
     quoted, bare = flag.groups()
     return bare or re.sub(r"\\(.)", r"\1", quoted)
 
 
-def leave(code: int) -> None:
+def gist(message: str) -> str:
+    """From 2.7, the message of an error in a graph starts with the stack at which the graph was built."""
+    if "Graph execution error" in message or "in user code" in message:
+        stack = r"^(Graph execution error:|Detected at node .*|in user code:| *File \".*| {6}.*)$"
+        message = re.sub(stack, "", message, flags=re.MULTILINE)
+    return " ".join(message.split())
+
+
+def too_small(devices: List[Dict[str, Any]]) -> List[Dict[str, Any]]:
+    """The devices that TensorFlow leaves out on purpose."""
+    sizes = [device["multiprocessors"] or 0 for device in devices]
+    setting = os.environ.get("TF_MIN_GPU_MULTIPROCESSOR_COUNT", "").strip()
+    least = int(setting) if setting.isdigit() else min(LEAST_MULTIPROCESSORS, max(sizes, default=0))
+    return [device for index, device in enumerate(devices) if sizes[index] < least]
+
+
+def leave() -> None:
     sys.stdout.flush()
     sys.stderr.flush()
-    os._exit(code)  # TensorFlow takes a while to shut down, and nothing is left to check.
+    os._exit(0)  # TensorFlow takes a while to shut down, and nothing is left to check.
 
 
 class Checks:
@@ -58,23 +78,29 @@ class Checks:
         self.tf: Any = None
         self.found: Dict[str, Dict[str, Any]] = {}
         self.gpus: List[str] = []
+        self.models: List[str] = []
 
     def record(self, entry: Dict[str, Any]) -> None:
         with open(self.report, "a") as file:
             file.write(json.dumps(entry) + "\n")
 
-    def stage(self, name: str, work: Callable[[], Any], device: Optional[str] = None) -> bool:
+    def stage(self, name: str, work: Callable[[], Any], device: Optional[str] = None) -> Outcome:
         self.record({"stage": name, "device": device, "status": "started"})
+        print(self.job["mark"], file=sys.stderr, flush=True)
         try:
             result = work()
             outcome = {"detail": result} if isinstance(result, str) else result
         except Exception as error:
             traceback.print_exc()
-            text = " ".join(str(error).split())
+            text = gist(str(error))
             cause = getattr(error, "cause", None)
             outcome = failed(cause, text if cause else "{}: {}".format(type(error).__name__, text[:500]))
-        self.record(dict({"stage": name, "device": device, "status": "passed"}, **outcome))
-        return outcome.get("status") != "failed"
+        entry = dict({"stage": name, "device": device, "status": "passed"}, **outcome)
+        self.record(entry)
+        return entry
+
+    def passes(self, name: str, work: Callable[[], Any]) -> bool:
+        return self.stage(name, work)["status"] == "passed"
 
     def imports(self) -> Outcome:
         import tensorflow as tf
@@ -155,73 +181,76 @@ class Checks:
     def devices(self) -> Outcome:
         import tfenv_compute
 
-        tfenv_compute.prepare(self.job["logical_cpus"])
+        tfenv_compute.prepare(self.job["logical_cpus"], self.job["always_tf32"])
         self.gpus = tfenv_compute.gpus() if self.job["libraries"] or self.job["any_gpu"] else []
+        offered = tfenv_driver.devices() if self.gpus else []
+        ignored = too_small(offered) if len(offered) > len(self.gpus) else []
+        self.models = [device["name"] for device in offered if device not in ignored]
         detail = "TensorFlow lists {} {}".format(len(self.gpus) or "no", "GPUs" if len(self.gpus) > 1 else "GPU")
-        if len(self.gpus) < self.job["gpus"]:
+        if len(self.gpus) + len(ignored) < self.job["gpus"]:
             return failed(None, "{}, but the driver shows {}".format(detail, self.job["gpus"]), gpus=len(self.gpus))
-        return {"detail": detail, "gpus": len(self.gpus)}
+        return {"detail": detail, "gpus": len(self.gpus), "ignored": ignored}
 
-    def run(self) -> bool:
+    def run(self) -> None:
         depth = self.job["depth"]
-        if depth != "libraries" and not self.stage("import", self.imports):
-            return False
+        if depth != "libraries" and not self.passes("import", self.imports):
+            return
         wired = True
         if self.job["libraries"]:
-            wired = self.stage("libraries", self.libraries)
+            wired = self.passes("libraries", self.libraries)
             if self.found.get("cudnn", {}).get("version"):
-                wired = self.stage("cudnn", self.cudnn) and wired
+                wired = self.passes("cudnn", self.cudnn) and wired
             if self.job["xla_tools"] and depth == "compute":
-                wired = self.stage("xla-tools", self.xla_tools) and wired
-        if depth == "libraries":
-            return wired
+                wired = self.passes("xla-tools", self.xla_tools) and wired
         if depth == "devices":
-            return self.stage("devices", self.devices) and wired
-        return wired and self.stage("devices", self.devices) and self.compute()
+            self.stage("devices", self.devices)
+        if depth == "compute" and wired and self.passes("devices", self.devices):
+            self.compute()
 
-    def compute(self) -> bool:
+    def compute(self) -> None:
         import tfenv_compute as compute
 
         devices = self.gpus or ["CPU:{}".format(index) for index in range(self.job["logical_cpus"])]
-        work = [("conv2d", device) for device in devices]
+        work = [["conv2d", device] for device in devices]
         for device in self.one_of_each_model(devices):
-            work += [(name, device) for name in self.job["stages"] if compute.available(name)]
-        for name, device in work:
-            if not self.stage(name, functools.partial(compute.STAGES[name], device), device):
-                return False
-        return self.all_reduce(devices) if len(devices) > 1 and compute.eager() else True
+            work += [[name, device] for name in self.job["stages"] if compute.available(name)]
+        for name, device in (pair for pair in work if pair not in self.job["done"]):
+            outcome = self.stage(name, functools.partial(compute.STAGES[name], device), device)
+            if outcome["status"] == "failed" and outcome["cause"] != "wrong-result":
+                return
+        if len(devices) > 1 and compute.eager():
+            self.all_reduce(devices)
 
     def one_of_each_model(self, devices: List[str]) -> List[str]:
         if not self.gpus:
             return devices[-1:]
-        chosen: Dict[Any, str] = {}
-        for ordinal, device in enumerate(devices):
-            chosen.setdefault(native.gpu_model(ordinal) or ordinal, device)
-        return sorted(chosen.values(), key=devices.index)
+        if len(self.models) != len(devices):
+            return devices
+        return [device for index, device in enumerate(devices) if self.models.index(self.models[index]) == index]
 
-    def all_reduce(self, devices: List[str]) -> bool:
+    def all_reduce(self, devices: List[str]) -> None:
         """It is the last stage, because a hang in it can only be left by ending the process."""
         import tfenv_compute as compute
 
         def give_up() -> None:
-            self.record({"finished": True, "hung": "all-reduce"})
-            leave(0)
+            detail = "it did not end in {:g} s".format(self.job["all_reduce_seconds"])
+            self.record(failed("multi-gpu-communication", detail, stage="all-reduce", device=None))
+            self.record({"finished": True})
+            leave()
 
         limit = threading.Timer(self.job["all_reduce_seconds"], give_up)
         limit.start()
-        try:
-            return self.stage("all-reduce", lambda: compute.all_reduce(devices, self.job["nccl"] and bool(self.gpus)))
-        finally:
-            limit.cancel()
+        self.stage("all-reduce", lambda: compute.all_reduce(devices, self.job["nccl"] and bool(self.gpus)))
+        limit.cancel()
 
 
 def main() -> None:
     faulthandler.enable()
     gc.disable()  # The process is short, and collecting takes a fifth of TensorFlow's import.
     checks = Checks(json.load(sys.stdin), sys.argv[1])
-    passed = checks.run()
+    checks.run()
     checks.record({"finished": True})
-    leave(0 if passed else 1)
+    leave()
 
 
 if __name__ == "__main__":

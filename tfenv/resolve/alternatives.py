@@ -61,6 +61,18 @@ def open_choices(plan: Plan) -> Iterator[Plan]:
                 yield other
 
 
+def with_earlier_patches(plan: Plan) -> Iterator[Plan]:
+    """The plan, then the same with each earlier patch that its request allows. A mirror may not have the newest yet."""
+    yield plan
+    choice = plan.choice
+    earlier = [patch for patch in choice.recipe.patches if numbers(patch) < numbers(choice.tensorflow)]
+    for patch in reversed([] if choice.wheel else earlier):
+        if plan.request.tf in (None, choice.release) or plan.request.versions.contains(patch):
+            other = choose(replace(plan.request, tf=patch, python=choice.python), plan.targets)
+            if isinstance(other, Plan):
+                yield replace(other, request=plan.request)
+
+
 def with_choice(plan: Plan, choice: Choice) -> Plan:
     """The plan as it is once its packages have decided on this TensorFlow and Python."""
     if choice == plan.choice:

@@ -157,7 +157,7 @@ def _choose_within(
 
     choice = Choice(
         tensorflow=patch,
-        distribution=build.distribution,
+        distribution=build.distribution_of(patch),
         python=python,
         platform=platform,
         backend=stack.backend if stack else "conda" if request.backend == "conda" or request.needs_conda else "pip",

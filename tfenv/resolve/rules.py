@@ -48,8 +48,9 @@ def judge(recipe: Recipe, build: Build, stack: Stack | None, target: Target) -> 
         for gpu in {gpu.capability: gpu for gpu in target.gpus}.values():
             if finding := _gpu(recipe, build, stack, gpu, target.platform):
                 findings.append(finding)
+        findings += _virtual_memory(recipe, target)
         findings += _driver(recipe, build, stack, target)
-        findings += _stack(recipe, stack)
+        findings += _stack(recipe, stack, target)
     return [replace(finding, machine=target.name) for finding in findings]
 
 
@@ -127,6 +128,8 @@ def _system(recipe: Recipe, build: Build, stack: Stack | None, target: Target) -
 def _driver(recipe: Recipe, build: Build, stack: Stack, target: Target) -> Iterator[Finding]:
     name, windows = f"TensorFlow {recipe.release}", target.windows_driver
     floor, own = recipes.floor_driver(stack.cuda, windows), recipes.toolkit_driver(stack.cuda, windows)
+    if stack.ptxas and numbers(stack.ptxas)[0] > numbers(stack.cuda)[0]:  # The driver has to load what ptxas makes.
+        floor = recipes.floor_driver(stack.ptxas, windows)
     found = target.driver or f"{_last_driver(target)}, the last driver for this GPU"
 
     def too_old(severity: Severity, message: str, needed: str) -> Finding:
@@ -150,6 +153,17 @@ def _driver(recipe: Recipe, build: Build, stack: Stack, target: Target) -> Itera
         yield Finding(severity=Severity.NOTE, cause="gpu-too-old", message=message, found=target.driver)
 
 
+def _virtual_memory(recipe: Recipe, target: Target) -> Iterator[Finding]:
+    lacking = [gpu for gpu in target.gpus if not gpu.virtual_memory]
+    if recipe.needs_virtual_memory and lacking:
+        yield Finding(
+            severity=Severity.UNSUPPORTED,
+            cause="gpu-no-virtual-memory",
+            message=f"TensorFlow {recipe.release} cannot start without virtual memory management, which vGPUs lack",
+            found=str(lacking[0]),
+        )
+
+
 def _gpu(recipe: Recipe, build: Build, stack: Stack, gpu: Gpu, platform: str) -> Finding | None:
     name, generation = f"TensorFlow {recipe.release}", recipes.architecture(gpu.capability)
 
@@ -159,6 +173,11 @@ def _gpu(recipe: Recipe, build: Build, stack: Stack, gpu: Gpu, platform: str) ->
             hint = vendors.route(recipe.release, platform, gpu.capability) or hint
         return Finding(severity=severity, cause=cause, message=message, found=str(gpu), hint=hint)
 
+    if not generation.known:
+        message = f"no CUDA that tfenv installs knows a GPU of capability {gpu.capability}"
+        return Finding(
+            severity=Severity.UNSUPPORTED, cause="gpu-too-new", message=message, found=str(gpu), hint=generation.way_out
+        )
     compiled = has_machine_code(build, gpu.capability)
     from_ptx = build.ptx and numbers(build.ptx) <= numbers(gpu.capability)
     if not (compiled or from_ptx):
@@ -199,7 +218,16 @@ def _broken_limit(part: str, version: str, generation: Architecture) -> tuple[st
     return None
 
 
-def _stack(recipe: Recipe, stack: Stack) -> Iterator[Finding]:
+def _stack(recipe: Recipe, stack: Stack, target: Target) -> Iterator[Finding]:
+    if recipe.xla_needs_ptxas and not stack.ptxas:
+        needed = recipes.floor_driver("11.8", target.windows_driver)
+        advice = driver_advice(target, needed) if driver_below(target, needed) else None
+        yield Finding(
+            severity=Severity.CAVEAT,
+            cause="ptxas-unusable",
+            message=f"with no ptxas, TensorFlow {recipe.release} aborts in a function that is compiled with XLA",
+            hint=f"for one that has it, {advice}" if advice else "a new lock has it: `tfenv lock --upgrade`",
+        )
     if doubt := recipe.cudnn_doubts.get(stack.cudnn):
         yield Finding(severity=Severity.DOUBT, cause="cudnn-version-mismatch", message=doubt)
     if stack.ptxas and recipe.sound_ptxas and numbers(stack.ptxas) < numbers(recipe.sound_ptxas):

@@ -49,6 +49,9 @@ class NoSolutionError(FetchError):
         forms = r"NAME was not found|no versions of NAME\b|build `NAME\b|NAME\S* ha(s|ve) no (usable )?wheels"
         return bool(re.search(forms.replace("NAME", re.escape(name)), self.found or ""))
 
+    def lacks_version(self, name: str, version: str) -> bool:
+        return f"there is no version of {name}=={version} " in " ".join((self.found or "").split())
+
     @property
     def tensorflow_wanted(self) -> SpecifierSet:
         """What the packages' newest versions ask of TensorFlow, as far as uv's account says."""

@@ -101,6 +101,8 @@ class _Search:
             notes.insert(0, f"TensorFlow takes the CUDA {choice.cuda} and cuDNN {choice.cudnn} that PyTorch pins")
         if solved.plan.choice != self.plan.choice:
             notes.insert(0, f"the packages need TensorFlow {choice.tensorflow} on Python {choice.python}: {why}")
+        if (newest := solved.plan.choice.tensorflow) != choice.tensorflow:
+            notes.insert(0, f"the index has no TensorFlow {newest}, so this is {choice.tensorflow}")
         return Solved(alternatives.with_choice(self.plan, choice), solved.lock, (*notes, *solved.warnings))
 
     def _runs_on(self, name: str, floor: Version, plan: Plan) -> bool:
@@ -145,7 +147,15 @@ class _Search:
             pins = self._pins(tried)
             return solver.solve(self.store, tried, pins, upgrade=self.upgrade, limits=limits, compiling=compiling)
 
-        return replace(sharing.solve(plan, attempt), plan=plan)
+        failures = []
+        for tried in alternatives.with_earlier_patches(plan):
+            try:
+                return replace(sharing.solve(tried, attempt), plan=plan)
+            except NoSolutionError as error:
+                if not error.lacks_version(tried.choice.distribution, tried.choice.tensorflow):
+                    raise
+                failures.append(error)
+        raise failures[0]
 
     def _pins(self, plan: Plan) -> Lock | None:
         """The earlier lock's versions, and those that were tested with this release for whatever it lacks."""
@@ -240,5 +250,6 @@ def _still_serves(lock: Lock, plan: Plan) -> bool:
     too_new = any(
         lock.glibc and target.glibc and numbers(target.glibc) < numbers(lock.glibc) for target in plan.targets
     )
-    allowed = any(variants.allows(other, lock.choice) for other in _open_choices(plan))
+    plans = (other for item in _open_choices(plan) for other in alternatives.with_earlier_patches(item))
+    allowed = any(variants.allows(other, lock.choice) for other in plans)
     return allowed and not too_new and not solver.against_hashes(lock, plan.request)

@@ -12,7 +12,16 @@ from typing import Any
 
 from tfenv.errors import InputError, check_format
 from tfenv.target import probe, smi
-from tfenv.target.model import Gpu, Target, host_platform, naming_hints, parse_driver, parse_gpu, parse_platform
+from tfenv.target.model import (
+    Gpu,
+    Target,
+    described_gpu,
+    host_platform,
+    naming_hints,
+    parse_driver,
+    parse_gpu,
+    parse_platform,
+)
 from tfenv.textfile import read_text
 from tfenv.wording import some
 
@@ -38,7 +47,7 @@ def declare(
     if driver:
         flags += ["--driver", driver]
     for card in cards:
-        flags += ["--gpu", card.capability]
+        flags += ["--gpu", card.kind]
     if files:
         targets = [
             read_target(Path(file), driver=driver, gpus=cards, platform=platform, otherwise=host_platform())
@@ -85,8 +94,8 @@ def _from_smi(text: str, path: Path, given: tuple[Gpu, ...], platform: str | Non
         raise InputError("gpu-capability-unknown", message, hints=[advice, *naming_hints(names[0] if names else "")])
     gpus = reading.gpus
     if reading.unrated or not reading.shows_capabilities:
-        shown = {gpu.capability for gpu in gpus}
-        gpus += tuple(gpu for gpu in given if gpu.capability not in shown)
+        shown = {gpu.kind for gpu in gpus}
+        gpus += tuple(gpu for gpu in given if gpu.kind not in shown)
     return Target(
         platform=platform or reading.platform or otherwise,
         driver=reading.driver and parse_driver(reading.driver),
@@ -133,4 +142,7 @@ def _gpu_from_json(value: object) -> Gpu:
     if not isinstance(value, dict):
         return parse_gpu(str(value))
     name = str(value.get("name") or "") or None
-    return replace(parse_gpu(str(value.get("capability") or name)), name=name)
+    gpu = described_gpu(parse_gpu(str(value.get("capability") or name)).capability, name)
+    if isinstance(value.get("virtual_memory"), bool):
+        return replace(gpu, virtual_memory=value["virtual_memory"])
+    return gpu

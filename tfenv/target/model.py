@@ -14,6 +14,7 @@ from tfenv.wording import some, suggestion
 
 PLATFORMS = ("linux-64", "win-64", "linux-aarch64", "osx-64", "osx-arm64")
 _ALIASES = {"linux": "linux-64", "linux-x86-64": "linux-64", "windows": "win-64", "win": "win-64", "win64": "win-64"}
+_CAPABILITY = re.compile(r"(?:(?:sm|compute|cc)[_ -]?)?([1-9]|1\d)\.?(\d)[af]?([ _-]*vgpu)?", re.ASCII)
 
 DriverState = Literal["ok", "missing", "broken"]
 
@@ -26,7 +27,18 @@ class Gpu:
     free_mib: int | None = None
     uuid: str | None = None
     held: str | None = None  # why its compute mode lets no new program in
-    instances: tuple[str, ...] | None = None  # the UUIDs of its MIG instances, where MIG is on
+    virtual_memory: bool = True  # whether the driver offers virtual memory management, which most vGPUs lack
+    instances: tuple[Gpu, ...] | None = None  # its MIG compute instances, where MIG is on
+    gpu_instance: int | None = None  # for one of those, the number of the GPU instance that it is part of
+
+    @property
+    def is_instance(self) -> bool:
+        return self.gpu_instance is not None
+
+    @property
+    def kind(self) -> str:
+        """All that the rules need of it, as --gpu and a team file take it."""
+        return self.capability if self.virtual_memory else f"{self.capability}-vgpu"
 
     @property
     def room_mib(self) -> int:
@@ -41,7 +53,12 @@ class Gpu:
         return f"{self.name} ({self.capability})" if self.name else f"a GPU of capability {self.capability}"
 
     def to_json(self) -> dict[str, Any]:
-        return {"name": self.name, "capability": self.capability, "memory_mib": self.memory_mib}
+        return {
+            "name": self.name,
+            "capability": self.capability,
+            "memory_mib": self.memory_mib,
+            "virtual_memory": self.virtual_memory,
+        }
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -130,8 +147,8 @@ def parse_driver(text: str) -> str:
 
 def parse_gpu(text: str) -> Gpu:
     """A GPU from its compute capability or its name."""
-    if match := re.fullmatch(r"(?:(?:sm|compute|cc)[_ -]?)?([1-9]|1\d)\.?(\d)[af]?", text.strip().lower(), re.ASCII):
-        return Gpu(capability=f"{match[1]}.{match[2]}")
+    if match := _CAPABILITY.fullmatch(text.strip().lower()):
+        return Gpu(capability=f"{match[1]}.{match[2]}", virtual_memory=not match[3])
     name = " ".join(text.split())[:100]
     if other := cards.other_kind(name):
         raise InputError("bad-gpu", f"TensorFlow's CUDA builds do not serve {name!r}", hints=[cards.what_exists(other)])
@@ -145,7 +162,12 @@ def parse_gpu(text: str) -> Gpu:
 def named_gpu(name: str) -> Gpu | None:
     """The GPU of that name, if the name leaves only one capability."""
     capabilities = {card.capability for card in cards.matching(name)}
-    return Gpu(capability=capabilities.pop(), name=name) if len(capabilities) == 1 else None
+    return described_gpu(capabilities.pop(), name) if len(capabilities) == 1 else None
+
+
+def described_gpu(capability: str, name: str | None) -> Gpu:
+    """Until its driver is asked, a vGPU profile is taken to be like most."""
+    return Gpu(capability=capability, name=name, virtual_memory=not cards.is_vgpu_profile(name or ""))
 
 
 def naming_hints(name: str) -> list[str]:

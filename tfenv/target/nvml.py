@@ -5,8 +5,8 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 
-from tfenv.target import smi
-from tfenv.target.model import Fault, Gpu
+from tfenv.target import cuda, smi
+from tfenv.target.model import Fault, Gpu, described_gpu
 
 _NO_PERMISSION, _NOT_LOADED, _ABSENT, _TOO_OLD, _MISMATCH = 4, 9, 12, 13, 18
 
@@ -50,34 +50,44 @@ def _describe(handle: object) -> Gpu:
     import pynvml
 
     major, minor = pynvml.nvmlDeviceGetCudaComputeCapability(handle)
-    gpu = Gpu(capability=f"{major}.{minor}", name="NVIDIA GPU")
-    with suppress(UnicodeDecodeError):  # Under WSL2, drivers 555.85 and 555.99 give bytes that are no text.
-        gpu = replace(gpu, name=pynvml.nvmlDeviceGetName(handle))
-    # Partitioned GPUs, unified-memory ones and old drivers each refuse some of these.
+    gpu = _with_details(handle, Gpu(capability=f"{major}.{minor}", name="NVIDIA GPU"))
+    with suppress(pynvml.NVMLError):
+        gpu = replace(gpu, held=_held(handle, gpu.uuid))
+    with suppress(pynvml.NVMLError):
+        gpu = replace(gpu, instances=_instances(handle, gpu))
+    return gpu
+
+
+def _with_details(handle: object, gpu: Gpu) -> Gpu:
+    """Partitioned GPUs, unified-memory ones and old drivers each refuse some of these."""
+    import pynvml
+
+    # Under WSL2, drivers 555.85 and 555.99 give bytes that are no text.
+    with suppress(pynvml.NVMLError, UnicodeDecodeError):
+        gpu = described_gpu(gpu.capability, pynvml.nvmlDeviceGetName(handle))
     with suppress(pynvml.NVMLError, UnicodeDecodeError):
         gpu = replace(gpu, uuid=pynvml.nvmlDeviceGetUUID(handle))
     with suppress(pynvml.NVMLError):
         memory = pynvml.nvmlDeviceGetMemoryInfo(handle)
         gpu = replace(gpu, memory_mib=memory.total >> 20, free_mib=memory.free >> 20)
-    with suppress(pynvml.NVMLError):
-        gpu = replace(gpu, held=_held(handle))
-    with suppress(pynvml.NVMLError):
-        gpu = replace(gpu, instances=_instances(handle))
     return gpu
 
 
-def _held(handle: object) -> str | None:
+def _held(handle: object, uuid: str | None) -> str | None:
     import pynvml
 
     mode = pynvml.nvmlDeviceGetComputeMode(handle)
     if mode == pynvml.NVML_COMPUTEMODE_PROHIBITED:
         return "its compute mode prohibits all work"
-    if mode != pynvml.NVML_COMPUTEMODE_DEFAULT and pynvml.nvmlDeviceGetComputeRunningProcesses(handle):
-        return "another program holds it in exclusive mode"
-    return None
+    if mode == pynvml.NVML_COMPUTEMODE_DEFAULT or not pynvml.nvmlDeviceGetComputeRunningProcesses(handle):
+        return None
+    # That program may be MPS's server. Its name is hidden in a container, and does not say whom it serves.
+    if uuid and cuda.admits(uuid):
+        return None
+    return "another program holds it in exclusive mode"
 
 
-def _instances(handle: object) -> tuple[str, ...] | None:
+def _instances(handle: object, parent: Gpu) -> tuple[Gpu, ...] | None:
     import pynvml
 
     current, _ = pynvml.nvmlDeviceGetMigMode(handle)
@@ -86,5 +96,7 @@ def _instances(handle: object) -> tuple[str, ...] | None:
     found = []
     for index in range(pynvml.nvmlDeviceGetMaxMigDeviceCount(handle)):
         with suppress(pynvml.NVMLError):  # an empty slot, or somebody else's instance
-            found.append(pynvml.nvmlDeviceGetUUID(pynvml.nvmlDeviceGetMigDeviceHandleByIndex(handle, index)))
+            part = pynvml.nvmlDeviceGetMigDeviceHandleByIndex(handle, index)
+            instance = _with_details(part, described_gpu(parent.capability, parent.name))
+            found.append(replace(instance, gpu_instance=pynvml.nvmlDeviceGetGpuInstanceId(part)))
     return tuple(found)

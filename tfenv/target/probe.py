@@ -13,7 +13,7 @@ from pathlib import Path
 
 from tfenv import process
 from tfenv.catalog import cards
-from tfenv.target import nvml, smi, visibility
+from tfenv.target import cuda, nvml, smi, visibility
 from tfenv.target.model import Fault, Target, host_platform
 
 WSL_LIBRARIES = Path("/usr/lib/wsl/lib")
@@ -30,7 +30,7 @@ def detect() -> Target:
     return replace(
         host(),
         driver=reading.driver,
-        gpus=view.gpus,
+        gpus=cuda.with_virtual_memory(view.gpus),
         hidden_gpus=view.hidden,
         unusable_gpus=view.unusable,
         fault=reading.fault or view.fault,

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from tfenv.catalog import cards, recipes
 from tfenv.dotted import numbers
-from tfenv.target.model import Fault, Gpu, named_gpu
+from tfenv.target.model import Fault, Gpu, described_gpu, named_gpu
 
 MISMATCH = Fault(cause="driver-library-mismatch", message="NVIDIA's kernel module and its libraries differ in version")
 NOT_LOADED = Fault(cause="driver-not-loaded", message="NVIDIA's driver is installed but is not running")
@@ -18,7 +18,7 @@ LONGEST_LINE = 20_000  # A chat or a ticket may have joined a whole table into o
 
 _NAMED = (
     r"\| ?\d{1,3} ([^|\n]{1,80}?) ?(?:\b|(?<=\.))(?:On|Off|WDDM|TCC|MCDM)\*? ?(?=\|)",  # the table
-    r"Product Name ?: ?(.{1,100})",  # -q
+    r"Product Name ?: ?(.{1,100}?)(?= Product Brand|\n|$)",  # -q
     r"\bGPU \d{1,3}: ([^\n(]{1,100}(?:\(Pascal\))?) ?\(UUID",  # -L
 )
 _WINDOWS_MODEL = r"\b(WDDM|TCC|MCDM)\*? ?\||Current ?: ?(WDDM|TCC|MCDM)"
@@ -73,7 +73,7 @@ def _parse_csv(keys: list[str], rows: list[list[str]]) -> Reading:
         version = re.fullmatch(r"\d+(\.\d+)+", values.get("driver_version", ""))
         capability = re.fullmatch(r"\d+\.\d", values.get("compute_cap", ""))
         name = values.get("name") or values.get("gpu_name")
-        gpu = Gpu(capability=capability[0], name=name) if capability else named_gpu(name or "")
+        gpu = described_gpu(capability[0], name) if capability else named_gpu(name or "")
         if version:
             driver = version[0]
         if gpu and len(row) == len(keys):

@@ -5,8 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tfenv.dotted import numbers
 from tfenv.target.model import Fault, Gpu
 from tfenv.target.smi import Reading
+
+# Before this driver, CUDA lists only the first MIG instance that is visible, and no whole GPU beside it.
+_LISTS_EVERY_INSTANCE = (570,)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,10 +39,33 @@ def as_cuda_sees(reading: Reading, setting: str | None) -> View:
         fault = Fault(cause="driver-not-loaded", message=f"NVIDIA's driver has no GPU to give: {', '.join(unusable)}")
 
     unusable += [f"{gpu.name} is in MIG mode, with no instance for this user" for gpu in visible if gpu.instances == ()]
-    usable = [gpu for gpu in visible if gpu.instances != ()]
-    # Where any MIG instance is visible, CUDA is sure to list only the first, and no whole GPU beside it.
-    partitioned = [gpu for gpu in usable if gpu.instances]
-    return View(gpus=tuple(partitioned[:1] or usable), hidden=hidden, unusable=tuple(unusable), fault=fault)
+    devices = [device for gpu in visible for device in _devices(gpu, setting)]
+    if numbers(reading.driver or "0") < _LISTS_EVERY_INSTANCE:
+        devices = [device for device in devices if device.is_instance][:1] or devices
+    return View(gpus=tuple(devices), hidden=hidden, unusable=tuple(unusable), fault=fault)
+
+
+def _devices(gpu: Gpu, setting: str | None) -> list[Gpu]:
+    """The GPU itself, or one compute instance of each of its GPU instances."""
+    if gpu.instances is None:
+        return [gpu]
+    entries = _entries(setting or "")
+    named = [part for part in gpu.instances if any(_is_uuid(part, entry) for entry in entries)]
+    if not named:  # The old form of name gives the GPU instance's number.
+        wanted = [entry.split("/")[1] for entry in entries if "/" in entry and _named(gpu, entry)]
+        named = [part for part in gpu.instances if str(part.gpu_instance) in wanted]
+    first: dict[int | None, Gpu] = {}
+    for part in named or gpu.instances:
+        first.setdefault(part.gpu_instance, part)
+    return list(first.values())
+
+
+def _entries(setting: str) -> list[str]:
+    return [part.strip() for part in setting.split(",")]
+
+
+def _is_uuid(gpu: Gpu, entry: str) -> bool:
+    return entry.startswith(("GPU-", "MIG-")) and (gpu.uuid or "").startswith(entry)
 
 
 def _selected(slots: Sequence[Gpu | None], setting: str | None) -> list[int]:
@@ -46,10 +73,14 @@ def _selected(slots: Sequence[Gpu | None], setting: str | None) -> list[int]:
     if setting is None:
         return list(range(len(slots)))
     chosen: list[int] = []
-    for entry in (part.strip() for part in setting.split(",")):
+    for entry in _entries(setting):
         matches = [position for position, gpu in enumerate(slots) if entry == str(position) or _named(gpu, entry)]
         if entry.startswith("MIG-"):
-            return matches[:1] or _likely_parent(slots)
+            if not matches:
+                return chosen or _likely_parent(slots)
+            if matches[0] not in chosen:
+                chosen.append(matches[0])
+            continue
         if len(matches) != 1 or matches[0] in chosen:
             break
         chosen += matches
@@ -61,7 +92,7 @@ def _named(gpu: Gpu | None, entry: str) -> bool:
         return False
     # Before driver 470 an instance was named after its GPU: MIG-GPU-uuid/1/0.
     parent = entry.removeprefix("MIG-").partition("/")[0]
-    return (gpu.uuid or "").startswith(parent) or any(uuid.startswith(entry) for uuid in gpu.instances or ())
+    return (gpu.uuid or "").startswith(parent) or any(_is_uuid(part, entry) for part in gpu.instances or ())
 
 
 def _likely_parent(slots: Sequence[Gpu | None]) -> list[int]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import tempfile
+import time
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -46,7 +47,7 @@ def verify(
     if depth == "compute":
         for warning in report.warnings:
             progress.warn(warning)
-    if require_gpu and report.status not in ("gpu-verified", "failed"):
+    if require_gpu and report.status != "failed" and not report.working_gpus:
         cause = _why_no_gpu(subject, machine, job, report)
         return replace(report, status="failed", summary="a GPU was required", causes=(cause,))
     return report
@@ -58,10 +59,8 @@ def _run(subject: Subject, machine: Target, job: Job, limit: float, env: Mapping
         for script in paths.PAYLOAD.glob("tfenv_*.py"):
             Path(folder, script.name).write_bytes(script.read_bytes())
         log = Path(folder, "report.jsonl")
-        log.touch()
         variables = {
             "TF_CPP_MIN_LOG_LEVEL": "0",
-            "TF_MIN_GPU_MULTIPROCESSOR_COUNT": "1",  # or a small GPU beside a big one is listed but unusable
             "PYTHONIOENCODING": "utf-8",
             "KERAS_HOME": folder,
             "KERAS_BACKEND": "tensorflow",
@@ -70,9 +69,17 @@ def _run(subject: Subject, machine: Target, job: Job, limit: float, env: Mapping
         }
         options = [] if job.orders["depth"] == "compute" else ["-B"]
         command = [str(subject.layout.interpreter), *options, "tfenv_verify.py", log.name]
-        with stagelog.watching(log):
-            result = process.run(command, env=variables, cwd=Path(folder), stdin=json.dumps(job.orders), timeout=limit)
-        return verdict.judge(subject, machine, job, stagelog.read(log), result)
+        deadline = time.monotonic() + limit
+        attempts: list[verdict.Attempt] = []
+        while not attempts or attempts[-1].left_stages_to_run:
+            done = [[check["stage"], check["device"]] for attempt in attempts for check in attempt.checks]
+            orders = json.dumps({**job.orders, "done": done, "mark": verdict.MARK})
+            log.write_bytes(b"")
+            with stagelog.watching(log):
+                left = max(deadline - time.monotonic(), 0.001)
+                result = process.run(command, env=variables, cwd=Path(folder), stdin=orders, timeout=left)
+            attempts.append(verdict.Attempt.of(stagelog.read(log), result))
+        return verdict.judge(subject, machine, job, attempts)
 
 
 def _why_no_gpu(subject: Subject, machine: Target, job: Job, report: Report) -> Cause:

@@ -15,6 +15,7 @@ from tfenv.resolve.plan import Choice
 from tfenv.target.model import Gpu, Target
 
 ALL_REDUCE_SECONDS = 90.0
+WITHOUT_NCCL = "give MirroredStrategy cross_device_ops=tf.distribute.ReductionToOneDevice()"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,10 +77,9 @@ def prepare(subject: Subject, machine: Target, depth: str, logical_cpus: int) ->
 
     beyond_nccl = [gpu for gpu in gpus if recipe.carries_nccl and not _has_machine_code(subject, gpu)]
     if beyond_nccl and len(gpus) > 1 and platform != "win-64":
-        warnings.append(
-            f"the NCCL inside TensorFlow {recipe.release} has no code for {beyond_nccl[0]}: "
-            "give MirroredStrategy cross_device_ops=tf.distribute.ReductionToOneDevice()"
-        )
+        warnings.append(f"the NCCL inside TensorFlow {recipe.release} has no code for {beyond_nccl[0]}: {WITHOUT_NCCL}")
+    if len(gpus) > 1 and any(gpu.is_instance for gpu in gpus):
+        warnings.append(f"NCCL does not serve MIG instances: {WITHOUT_NCCL}")
     orders = {
         "depth": depth,
         "logical_cpus": logical_cpus,
@@ -90,8 +90,9 @@ def prepare(subject: Subject, machine: Target, depth: str, logical_cpus: int) ->
         "gpus": len(gpus),
         "any_gpu": subject.metal or bool(subject.choice and subject.choice.on_system_cuda),
         "libraries": recipe.library_names(platform) if subject.gpu else {},
+        "always_tf32": _always_tf32(recipe, gpus),
         "stages": list(_stages(subject, gpus)),
-        "nccl": platform != "win-64" and not beyond_nccl and not any(gpu.instances for gpu in gpus),
+        "nccl": platform != "win-64" and not beyond_nccl and not any(gpu.is_instance for gpu in gpus),
         "all_reduce_seconds": ALL_REDUCE_SECONDS,
     }
     if subject.gpu:
@@ -111,6 +112,13 @@ def why_busy(gpu: Gpu) -> str:
 
 def _has_machine_code(subject: Subject, gpu: Gpu) -> bool:
     return rules.has_machine_code(subject.recipe.gpu[subject.platform], gpu.capability)
+
+
+def _always_tf32(recipe: Recipe, gpus: tuple[Gpu, ...]) -> bool:
+    """CUDA 11 brought TF32, and 2.4 the switch for it. NVIDIA's 1.15 has the one without the other."""
+    if numbers(recipe.release) >= (2, 4) or numbers(recipe.cuda) < (11,):
+        return False
+    return any(numbers(gpu.capability) >= (8, 0) for gpu in gpus)
 
 
 def _stages(subject: Subject, gpus: tuple[Gpu, ...]) -> Iterator[str]:

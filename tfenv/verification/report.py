@@ -12,7 +12,7 @@ from tfenv.logs.causes import Cause
 
 @dataclass(frozen=True, kw_only=True)
 class Report:
-    status: str  # gpu-verified, gpu-untested, cpu-verified, failed or skipped
+    status: str  # gpu-verified, gpu-untested, cpu-verified, partly-verified, failed or skipped
     summary: str
     checks: tuple[Mapping[str, Any], ...] = ()
     causes: tuple[Cause, ...] = ()
@@ -24,6 +24,12 @@ class Report:
 
     def check(self, stage: str) -> Mapping[str, Any]:
         return next((check for check in self.checks if check["stage"] == stage), {})
+
+    @property
+    def working_gpus(self) -> list[str]:
+        """Those on which the convolution was right."""
+        passed = [check for check in self.checks if check["stage"] == "conv2d" and check["status"] == "passed"]
+        return [check["device"] for check in passed if check["device"].startswith("GPU")]
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -1,7 +1,7 @@
 version: 1
 metadata:
   content_hash:
-    linux-64: 1a71566aff44f3b1536662a25769f713
+    linux-64: f6fd28eef8eb9231a199e3dc99ae200e
   channels:
   - url: conda-forge
     used_env_vars: []
@@ -10,9 +10,9 @@ metadata:
   sources:
   - tfenv.toml
   custom_metadata:
-    tfenv: '{"format": 1, "tensorflow": "2.22.0", "distribution": "tensorflow", "python": "3.12", "platform": "linux-64",
+    tfenv: '{"format": 1, "tensorflow": "2.22.1", "distribution": "tensorflow", "python": "3.12", "platform": "linux-64",
       "backend": "conda", "stack": "conda-12.9-cudnn9.10", "cuda": "12.9", "cudnn": "9.10", "ptxas": "12.9", "legacy_keras":
-      false, "requested": [], "glibc": "2.28", "inputs": "28194498e0c4e2f75ed6e96b633cb63b", "checksum": "035f04f840380d7483741aedab39d731"}'
+      false, "requested": [], "glibc": "2.28", "inputs": "fe3d9efcff579c8035c484c139226e02", "checksum": "6bb60ba4b7552159b868ed68e24ccac6"}'
     tfenv-sizes: '{"_openmp_mutex-4.5-20_gnu.conda": 28948, "bzip2-1.0.8-hda65f42_10.conda": 257808, "ca-certificates-2026.10.18-hbd8a1cb_0.conda":
       129191, "cuda-crt-tools-12.9.86-ha770c72_2.conda": 29138, "cuda-cudart-12.9.79-h5888daf_0.conda": 23242, "cuda-cudart_linux-64-12.9.79-h3f2d84a_0.conda":
       197249, "cuda-cupti-12.9.79-h676940d_2.conda": 1854034, "cuda-nvcc-tools-12.9.86-he02047a_2.conda": 27380012, "cuda-nvrtc-12.9.86-hecca717_1.conda":
@@ -40,7 +40,7 @@ metadata:
       488981, "pillow-13.0.0-cp312-cp312-manylinux_2_27_x86_64.manylinux_2_28_x86_64.whl": 7144542, "protobuf-7.37.1-cp310-abi3-manylinux2014_x86_64.whl":
       360691, "pygments-2.21.1-py3-none-any.whl": 1256096, "requests-2.34.2-py3-none-any.whl": 73075, "rich-15.0.0-py3-none-any.whl":
       310654, "six-1.17.0-py2.py3-none-any.whl": 11050, "tensorboard-2.22.0-py3-none-any.whl": 5557096, "tensorboard_data_server-0.7.2-py3-none-any.whl":
-      2356, "tensorflow-2.22.0-cp312-cp312-manylinux_2_27_x86_64.whl": 635427685, "termcolor-3.4.0-py3-none-any.whl":
+      2356, "tensorflow-2.22.1-cp312-cp312-manylinux_2_27_x86_64.whl": 635426755, "termcolor-3.4.0-py3-none-any.whl":
       11620, "typing_extensions-4.16.0-py3-none-any.whl": 45571, "urllib3-2.8.1-py3-none-any.whl": 137362, "werkzeug-3.1.9-py3-none-any.whl":
       228700, "wrapt-2.5.2-cp312-cp312-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl": 250614}'
 package:
@@ -972,13 +972,13 @@ package:
   category: main
   optional: false
 - name: tensorflow
-  version: 2.22.0
+  version: 2.22.1
   manager: pip
   platform: linux-64
   dependencies: {}
-  url: tensorflow-2.22.0-cp312-cp312-manylinux_2_27_x86_64.whl
+  url: tensorflow-2.22.1-cp312-cp312-manylinux_2_27_x86_64.whl
   hash:
-    sha256: f27fe0cc44131c88943ab59a1b3f9339c0be7c9b83b8540b547387c8900c7dae
+    sha256: b4798cd26a93f4a13a9b2b5c6559b42fde3ec7b60c60a13d6e523e78d93756fd
   category: main
   optional: false
 - name: termcolor

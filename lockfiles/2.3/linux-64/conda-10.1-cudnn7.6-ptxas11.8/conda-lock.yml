@@ -1,7 +1,7 @@
 version: 1
 metadata:
   content_hash:
-    linux-64: e838bba652348843c1578cf5d8ea0ce2
+    linux-64: 125097ab94d0a9d964b485f4a8230d35
   channels:
   - url: conda-forge
     used_env_vars: []
@@ -11,8 +11,8 @@ metadata:
   - tfenv.toml
   custom_metadata:
     tfenv: '{"format": 1, "tensorflow": "2.3.4", "distribution": "tensorflow", "python": "3.8", "platform": "linux-64",
-      "backend": "conda", "stack": "conda-10.1-cudnn7.6", "cuda": "10.1", "cudnn": "7.6", "legacy_keras": false, "requested":
-      [], "glibc": "2.17", "inputs": "b3b69ce6a2902491a3edce0846b9f476", "checksum": "a3be5f22ab2551b0f3895ad87a502545"}'
+      "backend": "conda", "stack": "conda-10.1-cudnn7.6-ptxas11.8", "cuda": "10.1", "cudnn": "7.6", "ptxas": "11.8", "legacy_keras":
+      false, "requested": [], "glibc": "2.17", "inputs": "63c7300e3ca9f8f8ca15aa3101614abb", "checksum": "ddb2263b0f0250d911ec799dfb4eab66"}'
     tfenv-sizes: '{"_openmp_mutex-4.5-20_gnu.conda": 28948, "bzip2-1.0.8-hda65f42_10.conda": 257808, "ca-certificates-2026.10.18-hbd8a1cb_0.conda":
       129191, "cudatoolkit-10.1.243-h6d9799a_13.conda": 350801322, "cudnn-7.6.5.32-hc0a50b0_1.tar.bz2": 262886937, "ld_impl_linux-64-2.46.1-default_hbd61a6d_103.conda":
       742109, "libffi-3.7.0-h81df57d_1.conda": 68004, "libgcc-16.2.0-ha9f2e26_7.conda": 1058444, "libgcc-ng-16.2.0-h69a702a_7.conda":
@@ -31,11 +31,11 @@ metadata:
       57471, "grpcio-1.70.0-cp38-cp38-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 5950685, "h5py-2.10.0-cp38-cp38-manylinux1_x86_64.whl":
       2870520, "idna-3.15-py3-none-any.whl": 72340, "importlib_metadata-8.5.0-py3-none-any.whl": 26514, "Keras_Preprocessing-1.1.2-py2.py3-none-any.whl":
       42581, "Markdown-3.7-py3-none-any.whl": 106349, "MarkupSafe-2.1.5-cp38-cp38-manylinux_2_17_x86_64.manylinux2014_x86_64.whl":
-      26106, "numpy-1.18.5-cp38-cp38-manylinux1_x86_64.whl": 20587217, "oauthlib-3.3.1-py3-none-any.whl": 160065, "opt_einsum-3.4.0-py3-none-any.whl":
-      71932, "protobuf-3.20.3-cp38-cp38-manylinux_2_5_x86_64.manylinux1_x86_64.whl": 1019323, "pyasn1-0.6.5-py3-none-any.whl":
-      84807, "pyasn1_modules-0.4.2-py3-none-any.whl": 181259, "pycparser-2.23-py3-none-any.whl": 118140, "requests-2.32.4-py3-none-any.whl":
-      64847, "requests_oauthlib-2.0.0-py2.py3-none-any.whl": 24179, "six-1.17.0-py2.py3-none-any.whl": 11050, "tensorboard-2.14.0-py3-none-any.whl":
-      5508926, "tensorboard_data_server-0.7.2-py3-none-any.whl": 2356, "tensorflow-2.3.4-cp38-cp38-manylinux2010_x86_64.whl":
+      26106, "numpy-1.18.5-cp38-cp38-manylinux1_x86_64.whl": 20587217, "nvidia_cuda_nvcc_cu11-11.8.89-py3-none-manylinux1_x86_64.whl":
+      19516522, "oauthlib-3.3.1-py3-none-any.whl": 160065, "opt_einsum-3.4.0-py3-none-any.whl": 71932, "protobuf-3.20.3-cp38-cp38-manylinux_2_5_x86_64.manylinux1_x86_64.whl":
+      1019323, "pyasn1-0.6.5-py3-none-any.whl": 84807, "pyasn1_modules-0.4.2-py3-none-any.whl": 181259, "pycparser-2.23-py3-none-any.whl":
+      118140, "requests-2.32.4-py3-none-any.whl": 64847, "requests_oauthlib-2.0.0-py2.py3-none-any.whl": 24179, "six-1.17.0-py2.py3-none-any.whl":
+      11050, "tensorboard-2.14.0-py3-none-any.whl": 5508926, "tensorboard_data_server-0.7.2-py3-none-any.whl": 2356, "tensorflow-2.3.4-cp38-cp38-manylinux2010_x86_64.whl":
       320674893, "tensorflow_estimator-2.3.0-py2.py3-none-any.whl": 459046, "termcolor-2.4.0-py3-none-any.whl": 7719,
       "typing_extensions-4.13.2-py3-none-any.whl": 45806, "urllib3-2.2.3-py3-none-any.whl": 126338, "werkzeug-3.0.6-py3-none-any.whl":
       227979, "wrapt-2.0.1-cp38-cp38-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl": 118542, "zipp-3.20.2-py3-none-any.whl":
@@ -641,6 +641,16 @@ package:
   url: numpy-1.18.5-cp38-cp38-manylinux1_x86_64.whl
   hash:
     sha256: 4674f7d27a6c1c52a4d1aa5f0881f1eff840d2206989bae6acb1c7668c02ebfb
+  category: main
+  optional: false
+- name: nvidia-cuda-nvcc-cu11
+  version: 11.8.89
+  manager: pip
+  platform: linux-64
+  dependencies: {}
+  url: nvidia_cuda_nvcc_cu11-11.8.89-py3-none-manylinux1_x86_64.whl
+  hash:
+    sha256: 3e25894debe6ce87e6dbb99b2311fba6f56c1b647daae2c4e5de537dc5d88876
   category: main
   optional: false
 - name: oauthlib
