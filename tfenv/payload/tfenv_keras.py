@@ -12,7 +12,9 @@ from tfenv_reference import LOOSE_TOLERANCE
 # cuDNN's recurrent kernels may use TF32 whatever TensorFlow's setting is.
 LSTM_TOLERANCE = 1e-2
 # With the usual tiny epsilon, a step is the gradient's sign, which rounding can flip.
-LEARNING_RATE, EPSILON = 0.1, 1.0
+LEARNING_RATE, EPSILON = 0.1, 30.0
+# With the usual decays, a step depends on its number, which early releases count in a race with the step itself.
+DECAY = 0.001
 
 
 @contextlib.contextmanager
@@ -40,7 +42,9 @@ def _model(shape: Sequence[int], layers: Sequence[Any], options: Dict[str, Any])
     for layer in layers:
         outputs = layer(outputs)
     model = tf.keras.models.Model(inputs, outputs)
-    model.compile(optimizer=tf.keras.optimizers.Adam(LEARNING_RATE, epsilon=EPSILON), loss="mse", **options)
+    model.compile(
+        optimizer=tf.keras.optimizers.Adam(LEARNING_RATE, DECAY, DECAY, epsilon=EPSILON), loss="mse", **options
+    )
     return model
 
 
@@ -65,7 +69,7 @@ def fit(device: str) -> str:
         steps = [after - weights[index] for index, after in enumerate(model.get_weights())]
     _require_weights(model, device)
     right_output, *gradients = reference.network(images, targets, weights)
-    right_steps = [reference.first_adam_step(gradient, LEARNING_RATE, EPSILON) for gradient in gradients]
+    right_steps = [reference.first_adam_step(gradient, LEARNING_RATE, DECAY, EPSILON) for gradient in gradients]
     names = ["prediction"] + ["training step"] * len(steps)
     outcome = reference.compare(names, [output, *steps], [right_output, *right_steps], LOOSE_TOLERANCE)
     return "a prediction and a step of Adam " + outcome

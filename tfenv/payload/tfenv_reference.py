@@ -53,9 +53,9 @@ def network(images: Any, targets: Any, weights: Sequence[Any]) -> List[Any]:
     return [output, by_kernel, by_features.sum(axis=(0, 1, 2)), product(features.T, by_output), by_output.sum(axis=0)]
 
 
-def first_adam_step(gradient: Any, rate: float, epsilon: float) -> Any:
-    """Keras adds epsilon before it corrects the second moment, which decays by 0.999, for its start at zero."""
-    return -rate * gradient / (np.abs(gradient) + epsilon / np.sqrt(1 - 0.999))
+def first_adam_step(gradient: Any, rate: float, decay: float, epsilon: float) -> Any:
+    """Keras adds epsilon before it corrects the second moment for its start at zero."""
+    return -rate * gradient / (np.abs(gradient) + epsilon / np.sqrt(1 - decay))
 
 
 def lstm(sequences: Any, kernel: Any, recurrent: Any, bias: Any) -> Any:
