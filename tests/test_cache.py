@@ -41,12 +41,10 @@ def test_a_large_download_is_kept_only_unpacked_and_still_serves_offline_and_a_b
 ):
     lock = toy_lock(backend)
     cli(*create(lock, "first"))
-    linked = {file.stat().st_ino for file in Path("first").rglob("*") if file.is_file()}
     large = [file for file in (home / "cache").rglob("*") if file.stat().st_size > 500_000]
-    assert large and {file.stat().st_ino for file in large} <= linked
+    assert {file.name for file in large} == {"blob"}
     cli("cache", "prune")
     cli(*create(lock, "second", "--offline"))
-    assert blob("second", backend).samefile(blob("first", backend))
     assert blob("second", backend).read_bytes() == toys.PAYLOAD and len(server.ranges(BIG[backend])) == 1
     monkeypatch.setattr("tfenv.locks.files.interpreter_lock", lambda *_: Path("none"))  # The toy channel has its own.
     cli("bundle", "--lock", lock, "-o", "carried")
@@ -75,19 +73,18 @@ def test_damage_to_the_cache_never_reaches_a_new_environment(cli, toy_lock, back
         request.getfixturevalue("large_toys")
     lock = toy_lock(backend)
     cli(*create(lock, "first"))
-    linked = blob("first", backend)
-    cached = next(path for path in (home / "cache").rglob("blob") if path.samefile(linked))
+    cached = next((home / "cache").glob({"pip": "**/tensorflow/blob", "conda": "**/pip/blob"}[backend]))
     if harm == "missing":
         cached.unlink()
     else:
-        linked.write_bytes(bytes(len(toys.PAYLOAD)))
+        cached.write_bytes(bytes(len(toys.PAYLOAD)))
     if harm == "archive":
         archive = next((home / "cache").glob(f"*/files/*/{BIG[backend]}"))
         archive.write_bytes(bytes(archive.stat().st_size))
     cli(*create(lock, "second"))
     assert blob("second", backend).read_bytes() == toys.PAYLOAD
-    assert cli(*create(lock, "first")).json["changed"] == (harm != "missing")
-    assert linked.read_bytes() == toys.PAYLOAD
+    assert cli(*create(lock, "first")).json["changed"] is False
+    assert blob("first", backend).read_bytes() == toys.PAYLOAD
 
 
 def test_each_part_of_an_unpacked_wheel_is_checked(cli, toy_lock, home, large_toys):
@@ -137,13 +134,14 @@ def test_a_wheel_cannot_write_outside_its_place(cli, server, toy_lock, tmp_path,
 
 
 @linux_only
-def test_bytecode_is_linked_into_the_next_environment_unless_it_has_changed(cli, toy_lock):
+def test_bytecode_is_copied_into_the_next_environment_unless_it_has_changed(cli, toy_lock, home):
     lock = toy_lock()
     cli("create", "--lock", lock, "--prefix", "first")
     name = next(site_packages("first").glob("tensorflow/__pycache__/__init__.*")).relative_to("first")
     cli(*create(lock, "second"))
-    assert Path("second", name).samefile("first" / name)
-    Path("first", name).write_bytes(Path("first", name).read_bytes()[:30])
+    assert Path("second", name).read_bytes() == Path("first", name).read_bytes()
+    kept = next((home / "cache").glob(f"**/tensorflow/__pycache__/{name.name}"))
+    kept.write_bytes(kept.read_bytes()[:30])
     cli(*create(lock, "third"))
     output(python_in("third"), "-c", "import tensorflow")
 
@@ -241,7 +239,7 @@ def test_py_rattler_links_from_the_copy_that_tfenv_unpacked(cli, toy_lock, home,
     monkeypatch.setattr(untar, "extract", marked)
     cli(*create(toy_lock("conda"), "env"))
     (mark,) = (home / "cache").rglob("mark")
-    assert blob("env", "conda").samefile(mark.parent / BLOB["conda"])
+    assert blob("env", "conda").read_bytes() == (mark.parent / BLOB["conda"]).read_bytes()
 
 
 def test_only_the_public_index_has_its_pages_kept_when_no_header_says_so(cli, server, monkeypatch):

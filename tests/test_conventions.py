@@ -104,6 +104,6 @@ def test_plan_and_versions_give_their_reasons(cli):
     said = cli("plan", "--tf", "2.9", *machine).out
     assert re.search(r"backend +conda +.*520\.61\.05", said) and re.search(r"download +2\.\d GB", said)
     table = cli("versions", *machine).out
-    assert re.search(r"^2\.22\.0 .* no: it needs NVIDIA driver 525", table, re.M)
+    assert re.search(r"^2\.22\.1 .* no: it needs NVIDIA driver 525", table, re.M)
     assert re.search(r"^2\.9\.3 +3\.7-3\.10 +11\.2 +8\.1 +conda +yes$", table, re.M)
     assert re.search(r"^1\.15\.5 .* no: .*Ampere", table, re.M)

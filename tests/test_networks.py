@@ -303,3 +303,9 @@ def test_another_tools_unusable_settings_stop_nothing(cli, net):
     net.write(".netrc", "hunter2")
     said = cli("lock", *toy_request()).err
     assert ".netrc, which cannot be read" in said and "hunter2" not in said
+
+
+def test_a_redirect_to_what_is_no_address_is_a_failed_download(cli, server, toy_lock, monkeypatch):
+    lock = toy_lock()
+    monkeypatch.setattr(toys._Handler, "do_GET", lambda self: self.reply(302, b"", {"Location": "http://[bad/x"}))
+    assert "not valid" in cli("create", "--lock", lock, "-p", "env", code=4).err

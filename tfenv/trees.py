@@ -1,18 +1,47 @@
 """Lists, merges and prunes trees of files that hold other people's files too. Paths are relative, and plain text.
 
+Nothing is written or deleted through a link below a tree's root: it may lead to somebody's checkout.
 An environment has tens of thousands of files, and pathlib would double the time of each of these loops.
 """
 
 from __future__ import annotations
 
 import os
-import shutil
 import stat
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from tfenv import paths
+
+
+def folders_of(files: Iterable[str]) -> set[str]:
+    """Every folder on the way to one of the files."""
+    folders: set[str] = set()
+    for path in files:
+        while (path := path.rpartition(os.sep)[0]) and path not in folders:
+            folders.add(path)
+    return folders
+
+
+def links_above(root: Path, files: Collection[str]) -> dict[str, str]:
+    """Each of the files that lies behind a link, with the first link on the way to it."""
+    top = os.fspath(paths.unlimited(root))
+    links: dict[str, str] = {}
+    for folder in sorted(folders_of(files), key=len):
+        if above := links.get(folder.rpartition(os.sep)[0]):
+            links[folder] = above
+        elif paths.is_link(Path(top, folder)):
+            links[folder] = folder
+    return {path: link for path in files if (link := links.get(path.rpartition(os.sep)[0]))} if links else {}
+
+
+def reachable(root: Path, files: Iterable[str]) -> list[str]:
+    """Those of the files that are really below the root. A list of them may have come with somebody's folder."""
+    inside = [path for path in map(os.path.normpath, files) if paths.stays_inside(path)]
+    behind = links_above(root, inside)
+    return [path for path in inside if path not in behind]
 
 
 def leaves(root: Path) -> Iterator[str]:
@@ -27,7 +56,7 @@ def leaves(root: Path) -> Iterator[str]:
             yield folder
         for item in items:
             path = f"{folder}{os.sep}{item.name}" if folder else item.name
-            if item.is_dir(follow_symlinks=False):
+            if _is_folder(item):
                 pending.append(path)
             else:
                 yield path
@@ -50,7 +79,7 @@ def overlay(source: Path, destination: Path) -> tuple[list[str], list[str]]:
                 path = os.path.join(folder, item.name)
                 if not os.path.lexists(os.path.join(there, path)):
                     free.append(path)
-                elif item.is_dir(follow_symlinks=False) and os.path.isdir(os.path.join(there, path)):
+                elif _is_folder(item) and _is_real_folder(os.path.join(there, path)):
                     pending.append(path)
                 else:
                     taken.append(path)
@@ -72,7 +101,8 @@ def merge(source: Path, destination: Path) -> list[str]:
 def move_files(source: Path, files: Iterable[str], destination: Path) -> None:
     """Move those of the files that exist, and drop the bytecode and the empty folders that they leave."""
     here, there = os.fspath(paths.unlimited(source)), os.fspath(paths.unlimited(destination))
-    files, made = list(files), set()
+    files = reachable(source, files)
+    made = set()
     for path in files:
         if _is_file_or_link(os.path.join(here, path)):
             folder = os.path.dirname(path)
@@ -85,7 +115,8 @@ def move_files(source: Path, files: Iterable[str], destination: Path) -> None:
 
 def delete_files(root: Path, files: Iterable[str]) -> None:
     """Delete those of the files that exist, with the bytecode and the empty folders that they leave."""
-    top, files = os.fspath(paths.unlimited(root)), list(files)
+    top = os.fspath(paths.unlimited(root))
+    files = reachable(root, files)
     for path in files:
         if _is_file_or_link(os.path.join(top, path)):
             os.unlink(os.path.join(top, path))
@@ -95,12 +126,20 @@ def delete_files(root: Path, files: Iterable[str]) -> None:
 def remove_if_empty(folder: str | Path) -> None:
     """The current folder stays, or the shell that started tfenv would be left in one that is gone."""
     with suppress(OSError):
-        if not os.path.samefile(folder, os.curdir):
+        if not (os.path.samefile(folder, os.curdir) or paths.is_link(Path(folder))):
             os.rmdir(folder)
 
 
 def _is_file_or_link(path: str) -> bool:
-    return os.path.isfile(path) or os.path.islink(path)
+    return os.path.isfile(path) or paths.is_link(Path(path))
+
+
+def _is_folder(item: os.DirEntry[str]) -> bool:
+    return item.is_dir(follow_symlinks=False) and not (sys.platform == "win32" and paths.is_link(Path(item.path)))
+
+
+def _is_real_folder(path: str) -> bool:
+    return os.path.isdir(path) and not paths.is_link(Path(path))
 
 
 def _tidy(top: str, gone: list[str]) -> None:
@@ -124,37 +163,13 @@ def _tidy(top: str, gone: list[str]) -> None:
 
 
 def _drop_bytecode(cache: str, modules: set[str]) -> None:
+    if paths.is_link(Path(cache)):
+        return
     with suppress(FileNotFoundError, NotADirectoryError):
         for name in os.listdir(cache):
             if name.endswith(".pyc") and name.partition(".cpython-")[0] in modules:
                 os.unlink(os.path.join(cache, name))
         remove_if_empty(cache)
-
-
-def link_files(source: Path, files: Iterable[str], destination: Path, *, copy: bool = False) -> None:
-    """Hard-link those of the files that exist, over any that are there. Where links cannot be made, copy."""
-    here, there = os.fspath(paths.unlimited(source)), os.fspath(paths.unlimited(destination))
-    made = set()
-    for path in files:
-        path = path.replace("/", os.sep)
-        folder = path.rpartition(os.sep)[0]
-        if folder not in made:
-            os.makedirs(f"{there}{os.sep}{folder}", exist_ok=True)
-            made.add(folder)
-        original, new = f"{here}{os.sep}{path}", f"{there}{os.sep}{path}"
-        try:
-            if not copy:
-                os.link(original, new)
-                continue
-        except OSError:
-            pass
-        if os.path.isfile(original):
-            with suppress(FileNotFoundError):
-                os.unlink(new)  # It may be a link itself, and must not be written through.
-            if copy:
-                shutil.copy2(original, new)
-            else:
-                paths.link_or_copy(Path(original), Path(new))
 
 
 def marks(root: Path, files: Iterable[str]) -> dict[str, list[int] | None]:

@@ -122,6 +122,7 @@ def remove(env: Place | None = None, *, project: Place | None = None, force: boo
 
     One that a command is running in is refused, unless `force` is given.
     """
+    naming.refuse_linked(env)
     prefix = _find(naming.resolved(env, project)).prefix
     with turns.turn(prefix):
         state = states.of(prefix)
@@ -143,6 +144,7 @@ def remove(env: Place | None = None, *, project: Place | None = None, force: boo
 @system_errors()
 def wire(env: Place, *, keras: str | None = None, undo: bool = False) -> tuple[Path, bool]:
     """Add tfenv's wiring to an environment that another tool installed. Returns its prefix, and whether it changed."""
+    naming.refuse_linked(env)
     found = inventory.take(env)
     prefix = found.layout.prefix
     with turns.turn(prefix), journal.changing(prefix) as steps:

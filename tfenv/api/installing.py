@@ -12,7 +12,7 @@ from tfenv import backends, progress
 from tfenv.api import mending, naming, proving
 from tfenv.backends.integrity import Key
 from tfenv.backends.layout import Layout
-from tfenv.env import activation, bytecode, difference, journal, preflight, registry
+from tfenv.env import activation, bytecode, difference, edits, journal, preflight, registry
 from tfenv.env import kernel as kernels
 from tfenv.env import state as states
 from tfenv.env.state import State
@@ -91,16 +91,25 @@ def install(store: Store, order: Order, before_commit: Callable[[], object] = la
         serial_link = needs_serial_link(lock.choice.recipe, lock.choice.ptxas, order.plan.targets)
         receipt, change = sync.apply(serial_link=serial_link, drop=drop)
         changed = bool(steps.steps)
+        is_update = bool(state and change)
 
         report = Report(status="skipped", summary="nothing was proven, because of --no-verify")
         if order.how.verify:
             with progress.step("Verifying"), bytecode.compiling(store, change.incoming, sync.layout):
                 report = _verify(store, order, sync.layout)
+            if report.status == "failed" and state and (mended := sync.mend(receipt)):
+                receipt = mended
+                changed = is_update = True
+                with progress.step("Verifying"):
+                    report = _verify(store, order, sync.layout)
             receipt = replace(receipt, verification=report.status)
-            if report.check("conv2d"):
-                bytecode.save(store, change.incoming, sync.layout)
+        found = sync.result(receipt).edits if state else []
+        edits.announce(sync.layout, found)
+        if report.check("conv2d"):
+            edited = {item.package for item in found}
+            bytecode.save(store, [package for package in change.incoming if package.key not in edited], sync.layout)
         created = _created(order, sync.layout, changed, report)
-        if report.status == "failed" and ((state and change) or not order.how.keep_failed):
+        if report.status == "failed" and (is_update or not order.how.keep_failed):
             hint = "nothing was changed; to install it all the same and look into it, pass --no-verify"
             raise report.error(replace(created, changed=False).to_json(), hint)
 
@@ -196,7 +205,7 @@ def _kernel(order: Order, layout: Layout, state: State | None) -> str | None:
     if all(package.name != kernels.PACKAGE for package in order.lock.packages):
         return None
     if order.how.kernel:
-        return kernels.register(layout, order.lock.choice.release)
+        return kernels.register(layout, order.lock.choice.release, force=order.how.force)
     if state is None:
         return None
     return kernels.after_move(state.receipt.kernel, state, layout) if state.moved_from else state.receipt.kernel

@@ -8,12 +8,12 @@ from functools import partial
 
 from tfenv import progress
 from tfenv.api import naming, proving
-from tfenv.backends import records, seals, unpacking
-from tfenv.backends.integrity import Key
+from tfenv.backends import integrity, records, seals, unpacking
+from tfenv.backends.integrity import Baseline, Key, Scrutiny
 from tfenv.backends.layout import Layout
 from tfenv.diagnose.doctor import Diagnosis, doctor
 from tfenv.diagnose.prescription import Repair
-from tfenv.env import journal, kernel, ownfiles, registry, swap, turns
+from tfenv.env import edits, journal, kernel, ownfiles, registry, swap, turns
 from tfenv.env import state as states
 from tfenv.env.journal import Journal
 from tfenv.env.state import State
@@ -51,13 +51,14 @@ def repair(planned: Repair, *, timeout: float | None = None) -> tuple[Diagnosis,
 def _restore(steps: Journal, store: Store, planned: Repair, state: State, timeout: float | None) -> Report:
     lock = state.lock
     assert lock is not None
-    # An edit that only a hash can find may be in the cache too.
-    seals.distrust(store, [state.locked[key] for key in state.package_faults])
+    # An edit to a shared library that only a hash can find is in the cache too.
+    undo = [item for item in state.edits if planned.undoes_edits and item.kind != integrity.ADDED]
+    seals.distrust(store, [state.locked[key] for key in {*state.package_faults, *(item.package for item in undo)}])
     base_python = partial(pythons.for_lock, store, lock)
     sync = Sync(journal=steps, store=store, lock=lock, state=state, base_python=base_python)
     receipt = state.receipt
     if planned.steps:
-        receipt, _ = sync.apply(serial_link=receipt.serial_link, drop=planned.drop)
+        receipt, _ = sync.apply(serial_link=receipt.serial_link, drop=planned.drop, undo=undo)
     _install(steps, store, sync.layout, planned.packages, ())
     project = naming.project_folder(receipt)
     with progress.step("Verifying"):
@@ -87,6 +88,8 @@ def _install(steps: Journal, store: Store, layout: Layout, packages: Sequence[Pa
         return
     unpacking.provide(store, packages)
     with progress.step(f"Installing {counted(len(packages), 'package')}"):
-        # Copies, not links: these are not checked against the cache, so they must not share files with it.
-        staged = swap.stage_wheels(steps, store, layout, packages, copy=True)
-        swap.swap(steps, staged, records.read(layout), [*drop, *(package.key for package in packages)])
+        # These are not checked against the cache, so they must not share files with it.
+        staged = swap.stage_wheels(steps, store, layout, packages, share=False)
+        present = records.read(layout)
+        policy = edits.Policy(layout=layout, baseline=Baseline(scrutiny=Scrutiny.ALL), undo=records.paths_of(present))
+        swap.swap(steps, staged, present, [*drop, *(package.key for package in packages)], policy)

@@ -72,7 +72,10 @@ def source_folder(store: Store, package: Package) -> Path:
 
 def run_builder(store: Store, package: Package, *arguments: str | Path) -> None:
     progress.say(f"Building {package.name} runs its code")
-    result = uv.run_building(store.cache, *arguments, client=store.client)
+    # setuptools packs all that an earlier build left in the folder's build/, also the files that were deleted since.
+    fresh = str(store.cache.scratch / f"build-{os.urandom(4).hex()}").replace("%", "%%")
+    setup_cfg = f"[build]\nbuild_base = {fresh}\n" if package.is_folder else ""
+    result = uv.run_building(store.cache, *arguments, client=store.client, setup_cfg=setup_cfg)
     if result.code:
         error = engine_error(f"{package.name} from source", result)
         failure = BuildError(error.cause, error.message, found=error.found, hints=error.hints)

@@ -5,16 +5,21 @@ from __future__ import annotations
 import json
 import os
 import sys
-from collections.abc import Sequence
+import time
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 
-from tfenv import mutex, paths, process, progress
-from tfenv.backends import conda_cache, conda_packages, seals
+from tfenv import mutex, paths, process, progress, trees
+from tfenv.backends import conda_cache, conda_packages, copies, integrity, records, seals
+from tfenv.backends.integrity import Baseline, Deviation, Scrutiny
 from tfenv.backends.layout import META, WINDOWS, Layout
 from tfenv.locks.fingerprints import fingerprint
-from tfenv.locks.package import Package
+from tfenv.locks.package import CONDA, Package
 from tfenv.store import uv
 from tfenv.store.fetch import Store
+from tfenv.wording import some
 
 # 64-bit CPython with the usual modules. It fails on a free-threaded or debug build, which TensorFlow has no wheels for.
 _SUITABLE = """
@@ -32,7 +37,7 @@ def own(python: str) -> Layout:
 
 def find(store: Store, python: str) -> Path | None:
     """A Python that is ready for use. On Windows it must have the Visual C++ runtime, as conda-forge's does."""
-    if _is_installed(own(python)):
+    if _is_installed(own(python)) and not edits_in(own(python)):
         return own(python).interpreter
     running = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
     if python == "{}.{}".format(*sys.version_info) and _is_suitable(running):
@@ -55,26 +60,86 @@ def install(store: Store, python: str, needed: Sequence[Package]) -> Path:
         if not _is_installed(layout):
             conda_packages.check_prefix(layout.prefix, "TFENV_DATA_DIR")
             with progress.step(f"Installing Python {python} from conda-forge in {layout.prefix}"):
-                seals.link_checked(store, needed, layout, lambda: conda_cache.install(store, needed, layout.prefix))
-            paths.write_json(layout.meta / "python.json", {"format": 1, "packages": [item.filename for item in needed]})
+                linked = seals.link_checked(
+                    store, needed, layout, lambda: conda_cache.install(store, needed, layout.prefix)
+                )
+            _seal(layout, [item.filename for item in needed], linked.excused)
     return layout.interpreter
 
 
-def _place_for(python: str, needed: Sequence[Package]) -> Layout:
-    """The first build of a version takes its plain name. Environments run on it, so another build goes beside it."""
-    names = sorted(package.filename for package in needed)
+def under(interpreter: Path, python: str) -> Layout | None:
+    """tfenv's own Python that a venv's runs on, if it is one."""
+    prefix = paths.absolute(interpreter).parent.parent
+    layout = Layout.planned(prefix, python, conda=True)
+    return layout if prefix.parent == paths.absolute(own(python).prefix.parent) and _is_installed(layout) else None
+
+
+def edits_in(layout: Layout) -> list[Deviation]:
+    """How one of tfenv's Pythons differs from its packages."""
     try:
-        if sorted(json.loads((own(python).meta / "python.json").read_bytes())["packages"]) == names:
-            return own(python)
-    except FileNotFoundError:
-        return own(python)
-    except (ValueError, KeyError, TypeError):
-        pass
-    return Layout.planned(own(python).prefix.with_name(f"{python}-{fingerprint(names)[:8]}"), python, conda=True)
+        data = json.loads(_note(layout).read_bytes())
+        baseline = Baseline(
+            scrutiny=Scrutiny.TOUCHED,
+            checked_ns=int(data.get("checked_ns", 0)),
+            libraries=frozenset(data.get("libraries", ())),
+            excused=frozenset(data.get("excused", ())),
+        )
+    except (ValueError, TypeError, AttributeError):
+        baseline = Baseline(scrutiny=Scrutiny.ALL)
+    from_conda = [record for record in records.read(layout) if record.manager == CONDA]
+    return integrity.deviations(layout.prefix, [(record, baseline) for record in from_conda])
+
+
+def _seal(layout: Layout, filenames: Sequence[str], excused: Collection[str]) -> None:
+    """Every venv on this Python would see an edit to it, so its files are read-only."""
+    linked = records.read(layout)
+    files = trees.reachable(layout.prefix, records.paths_of(linked))
+    copies.detach(layout.prefix, files, layout.prefix)
+    templates = f"venv{os.sep}scripts"  # venv copies these with their permissions.
+    for path in files:
+        file = layout.prefix / path
+        if templates not in path and not path.endswith(".pyc") and file.is_file() and not file.is_symlink():
+            copies.protect(os.fspath(file))
+    note = {"format": 1, "packages": filenames, "checked_ns": time.time_ns(), "excused": sorted(excused)}
+    paths.write_json(_note(layout), note | {"libraries": sorted(integrity.library_marks(layout.prefix, linked))})
+
+
+def _place_for(python: str, needed: Sequence[Package]) -> Layout:
+    """The first build of a version takes its plain name.
+
+    Environments run on it, so another build goes beside it. So does a fresh copy of one that has been edited.
+    """
+    filenames = sorted(package.filename for package in needed)
+    build = f"{python}-{fingerprint(filenames)[:8]}"
+    for name in chain([python, build], (f"{build}-{number}" for number in count(2))):
+        layout = Layout.planned(own(python).prefix.with_name(name), python, conda=True)
+        try:
+            note = json.loads(_note(layout).read_bytes())
+            is_this_build = sorted(note["packages"]) == filenames
+        except FileNotFoundError:
+            break
+        except (ValueError, KeyError, TypeError):
+            continue
+        if not is_this_build:
+            continue
+        if not _is_installed(layout):
+            break
+        if edits := edits_in(layout):
+            progress.warn(f"not using the Python in {layout.prefix}, where {some(map(str, edits), 3)}")
+            continue
+        if "checked_ns" not in note:  # An earlier tfenv installed it, writable and linked to the cache.
+            with suppress(OSError):
+                _seal(layout, filenames, ())
+        break
+    return layout
+
+
+def _note(layout: Layout) -> Path:
+    return layout.meta / "python.json"
 
 
 def _is_installed(layout: Layout) -> bool:
-    return (layout.meta / "python.json").is_file() and layout.interpreter.is_file()
+    return _note(layout).is_file() and layout.interpreter.is_file()
 
 
 def _is_suitable(interpreter: Path) -> bool:

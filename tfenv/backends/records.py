@@ -6,8 +6,10 @@ import binascii
 import csv
 import json
 import os
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,6 +41,14 @@ class Record:
     entries: tuple[Entry, ...]
     whole: bool = True  # If its list of files is gone or unreadable, only its metadata is known to be its own.
     provides: frozenset[str] = frozenset()  # the Python distributions among its files
+
+    @cached_property
+    def written_ns(self) -> int:
+        """When its list of files was written. One with no list of its own counts as written after every file."""
+        listing = {".dist-info": "RECORD", ".egg-info": "installed-files.txt", ".json": ""}.get(self.place.suffix)
+        if listing is None or not self.whole:
+            return sys.maxsize
+        return paths.unlimited(self.place / listing).stat().st_mtime_ns
 
     @property
     def key(self) -> tuple[str, str]:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import json
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tfenv import paths, progress
-from tfenv.backends import building, conda_cache, integrity, records, unpacking, wheel_cache
-from tfenv.backends.integrity import ALWAYS, NEVER, Damage
+from tfenv import paths, progress, trees
+from tfenv.backends import building, conda_cache, copies, integrity, records, unpacking, wheel_cache
+from tfenv.backends.integrity import MISSING, Baseline, Deviation, Scrutiny
 from tfenv.backends.layout import Layout
 from tfenv.backends.records import Record
 from tfenv.errors import InstallError
@@ -18,11 +18,8 @@ from tfenv.locks.package import CONDA, Package
 from tfenv.store.fetch import Store
 from tfenv.wording import some
 
-
-@dataclass(frozen=True)
-class _Seal:
-    checked_ns: int
-    excused: tuple[str, ...] = ()  # files that the package's own record misdescribes
+# With no seal, no environment has been made from the package, so nobody can have edited it through one.
+_UNUSED = Baseline(scrutiny=Scrutiny.NONE, libraries=frozenset())
 
 
 @dataclass(frozen=True)
@@ -38,15 +35,20 @@ def link_checked(store: Store, packages: Sequence[Package], layout: Layout, link
     """Call `link` to fill tfenv's own folder `layout.prefix`. If the cache proves damaged, mend it and start again."""
     cached = [package for package in packages if package.manager == CONDA or wheel_cache.is_kept(package)]
     seals = {package.key: _read(store, package) for package in cached}
-    excused = {path for seal in seals.values() for path in seal.excused}
-    since = {key: seal.checked_ns for key, seal in seals.items()}
+    for package in cached:
+        if seals[package.key].libraries is None:
+            _detach_from_environments(store, package)
 
-    def attempt() -> tuple[int, list[Record], list[Damage]]:
+    def attempt() -> tuple[int, list[Record], list[Deviation]]:
         paths.delete(layout.prefix)
         layout.prefix.mkdir(parents=True)
         link()
         linked = records.read(layout)
-        return time.time_ns(), linked, integrity.damage(layout.prefix, linked, since, excused)
+        from_conda = records.paths_of(record for record in linked if record.manager == CONDA)
+        copies.detach(layout.prefix, from_conda, layout.prefix)  # py-rattler hard-links all that it can.
+        kept = [(record, seals[record.key]) for record in linked if record.key in seals]
+        found = [Deviation(record.key, "its record", MISSING) for record, _ in kept if not record.whole]
+        return time.time_ns(), linked, found + integrity.deviations(layout.prefix, kept)
 
     try:
         checked, linked, found = attempt()
@@ -62,7 +64,7 @@ def link_checked(store: Store, packages: Sequence[Package], layout: Layout, link
         for package in suspects:
             _file(store, package).unlink(missing_ok=True)
             unpacking.forget(store, package)
-            since[package.key] = NEVER
+            seals[package.key] = _UNUSED
         unpacking.provide(store, suspects)
         checked, linked, found = attempt()
         if others := [item for item in found if all(item.package != package.key for package in suspects)]:
@@ -70,17 +72,19 @@ def link_checked(store: Store, packages: Sequence[Package], layout: Layout, link
     for package in cached:
         # What still differs, straight out of a download with the right hash, is the record's own mistake.
         mistakes = {item.path for item in found if item.package == package.key}
-        _write(store, package, _Seal(checked, tuple(sorted({*seals[package.key].excused, *mistakes}))))
+        libraries = integrity.library_marks(layout.prefix, [record for record in linked if record.key == package.key])
+        _write(store, package, checked, seals[package.key].excused | mistakes, libraries)
         if package.manager == CONDA and conda_cache.has(store, package):
             store.discard(package)
-    return Linked(layout, linked, frozenset(excused | {item.path for item in found}))
+    excused = {path for seal in seals.values() for path in seal.excused} | {item.path for item in found}
+    return Linked(layout, linked, frozenset(excused))
 
 
 def distrust(store: Store, packages: Sequence[Package]) -> None:
     """Make the next link hash every file of these packages."""
     for package in packages:
         if _file(store, package).is_file():
-            _write(store, package, _Seal(ALWAYS, _read(store, package).excused))
+            _write(store, package, 0, _read(store, package).excused, ())
 
 
 def _suspects(store: Store, packages: Sequence[Package], error: InstallError) -> list[Package]:
@@ -107,16 +111,29 @@ def _file(store: Store, package: Package) -> Path:
     return store.cache.seals / f"{package.identity}.json"
 
 
-def _write(store: Store, package: Package, seal: _Seal) -> None:
-    paths.write_json(_file(store, package), {"checked_ns": seal.checked_ns, "excused": seal.excused})
+def _detach_from_environments(store: Store, package: Package) -> None:
+    """A seal of format 1 means that environments hold hard links to every file of the unpacked copy."""
+    folder = store.cache.conda / package.stem if package.manager == CONDA else wheel_cache.folder_of(store, package)
+    if folder.is_dir():
+        copies.detach(folder, trees.leaves(folder), store.cache.scratch)
 
 
-def _read(store: Store, package: Package) -> _Seal:
-    """With no seal, no environment has been made from the package, so nobody can have edited it through one."""
+def _write(store: Store, package: Package, checked_ns: int, excused: Iterable[str], libraries: Iterable[str]) -> None:
+    seal = {"format": 2, "checked_ns": checked_ns, "excused": sorted(excused), "libraries": sorted(libraries)}
+    paths.write_json(_file(store, package), seal)
+
+
+def _read(store: Store, package: Package) -> Baseline:
     try:
         data = json.loads(_file(store, package).read_bytes())
-        return _Seal(int(data["checked_ns"]), tuple(data["excused"]))
+        excused = frozenset(data["excused"])
+        if "libraries" not in data:
+            return Baseline(scrutiny=Scrutiny.ALL, excused=excused)
+        libraries = frozenset(data["libraries"])
+        return Baseline(
+            scrutiny=Scrutiny.WRITTEN, checked_ns=int(data["checked_ns"]), libraries=libraries, excused=excused
+        )
     except FileNotFoundError:
-        return _Seal(NEVER)
+        return _UNUSED
     except (ValueError, KeyError, TypeError):
-        return _Seal(ALWAYS)
+        return Baseline(scrutiny=Scrutiny.ALL)

@@ -1,7 +1,7 @@
-"""Keeps each wheel unpacked in the cache, in place of its download, and links its files from there.
+"""Keeps each wheel unpacked in the cache, in place of its download, and copies its files from there.
 
 uv installs only from an archive that is still there, which would keep every byte twice. So a wheel is split. The files
-that are installed as they are get linked by tfenv. uv gets the rest, its metadata and scripts, as a small wheel.
+that are installed as they are get copied by tfenv. uv gets the rest, its metadata and scripts, as a small wheel.
 """
 
 from __future__ import annotations
@@ -17,7 +17,8 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from tfenv import paths, trees
+from tfenv import paths
+from tfenv.backends import copies
 from tfenv.backends.layout import Layout
 from tfenv.errors import InstallError
 from tfenv.locks.package import Package
@@ -36,14 +37,14 @@ class Unpacked:
     stub: Path  # the wheel for uv
     files: dict[str, list[list[str]]]  # for SITE and PREFIX, rows as in RECORD
 
-    def link(self, staged: Layout, *, copy: bool) -> None:
+    def place(self, staged: Layout, *, share: bool) -> None:
         for top, destination in ((SITE, staged.site_packages), (PREFIX, staged.prefix)):
-            trees.link_files(self.folder / top, [row[0] for row in self.files[top]], destination, copy=copy)
+            copies.place(self.folder / top, [row[0] for row in self.files[top]], destination, share=share)
 
     def record(self, staged: Layout) -> bytes:
-        """The lines that RECORD needs for the linked files."""
+        """The lines that RECORD needs for the files that `place` puts there."""
         up = paths.relative(staged.prefix, staged.site_packages)
-        return _csv([*self.files[SITE], *([f"{up}/{path}", *rest] for path, *rest in self.files[PREFIX])])
+        return as_csv([*self.files[SITE], *([f"{up}/{path}", *rest] for path, *rest in self.files[PREFIX])])
 
 
 def is_kept(package: Package) -> bool:
@@ -60,7 +61,7 @@ def has(store: Store, package: Package) -> bool:
 
 
 def read(store: Store, package: Package) -> Unpacked | None:
-    """None if its own parts are gone or damaged. The files are checked once they are linked."""
+    """None if its own parts are gone or damaged. The files are checked once they are placed."""
     folder = folder_of(store, package)
     try:
         index = json.loads((folder / _INDEX).read_bytes())
@@ -128,7 +129,7 @@ def _split(store: Store, wheel: zipfile.ZipFile, stub: zipfile.ZipFile, draft: P
             with stub.open(copy, "w") as destination:
                 destination.writelines(unzip.chunks(wheel, member))
             in_stub.append([name, digest, str(member.file_size)])
-    stub.writestr(zipfile.ZipInfo(records[0]), _csv(in_stub))
+    stub.writestr(zipfile.ZipInfo(records[0]), as_csv(in_stub))
     _extract_all(store, wheel, targets)
     return files
 
@@ -168,7 +169,7 @@ def _extract(store: Store, wheel: zipfile.ZipFile, member: zipfile.ZipInfo, targ
             file.write(chunk)
 
 
-def _csv(rows: Iterable[list[str]]) -> bytes:
+def as_csv(rows: Iterable[list[str]]) -> bytes:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue().encode()

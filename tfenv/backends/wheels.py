@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import base64
+import csv
+import io
 import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from tfenv import paths, process, progress, trees
-from tfenv.backends import building, provenance, wheel_cache
+from tfenv.backends import building, copies, provenance, wheel_cache
 from tfenv.backends.layout import Layout, distributions
 from tfenv.dotted import numbers
 from tfenv.errors import InstallError
@@ -20,7 +23,7 @@ from tfenv.store.fetch import Store
 EDITABLE_FROM = (3, 7)  # No setuptools that runs on an older Python can build an editable wheel.
 
 
-def stage(store: Store, packages: Sequence[Package], layout: Layout, staged: Layout, *, copy: bool) -> None:
+def stage(store: Store, packages: Sequence[Package], layout: Layout, staged: Layout, *, share: bool) -> None:
     """Put the files in `staged` as they would be in `layout`, whose Python must be there already."""
     where = ("--python", layout.interpreter, "--prefix", staged.prefix, "--link-mode", "copy")
     editable = [package for package in packages if package.source and package.source.editable]
@@ -40,7 +43,7 @@ def stage(store: Store, packages: Sequence[Package], layout: Layout, staged: Lay
     linked.prefix.mkdir()
     with process.meanwhile(lambda: _install(store, files, *where)):
         for wheel in unpacked.values():
-            wheel.link(linked, copy=copy)
+            wheel.place(linked, share=share)
     for package in editable:
         with progress.step(f"Building {package.name}, as an editable package"):
             folder = building.source_folder(store, package)
@@ -51,7 +54,7 @@ def stage(store: Store, packages: Sequence[Package], layout: Layout, staged: Lay
     empty = trees.empty_folders(staged.prefix) if len(unpacked) < len(packages) else [staged.scripts.name]
     trees.delete_files(staged.prefix, empty)
     installed = distributions([staged.site_packages])
-    trees.link_files(linked.prefix, trees.merge(linked.prefix, staged.prefix), staged.prefix)
+    copies.place(linked.prefix, trees.merge(linked.prefix, staged.prefix), staged.prefix, share=share)
     for package in packages:
         if package.name not in installed:
             hint = "run `tfenv lock` if its name has changed"
@@ -72,12 +75,27 @@ def _complete(metadata: Path, package: Package, linked_rows: bytes) -> None:
     record = metadata / "RECORD"
     rows = (contents[record] or b"").splitlines(keepends=True)
     installed_rows = [row for row in rows if not row.lower().startswith(passed_over)]
-    contents[record] = b"".join(installed_rows) + linked_rows
+    contents[record] = _with_hashes(metadata, b"".join(installed_rows) + linked_rows)
     for file, content in contents.items():
         if content is None:
             file.unlink(missing_ok=True)
         else:
             file.write_bytes(content)
+
+
+def _with_hashes(metadata: Path, record: bytes) -> bytes:
+    """Some wheels give no hash for a file, and without one an edit to it could not be told."""
+    if record.count(b",,") < 2:  # RECORD itself has none.
+        return record
+    rows = list(csv.reader(io.StringIO(record.decode())))
+    for row in rows:
+        if len(row) != 3 or row[1] or row[0] == f"{metadata.name}/RECORD":
+            continue
+        file = Path(os.path.normpath(metadata.parent / row[0]))
+        if file.is_file():
+            digest = base64.urlsafe_b64encode(paths.hashed(file).digest()).rstrip(b"=").decode()
+            row[1:] = [f"sha256={digest}", str(file.stat().st_size)]
+    return wheel_cache.as_csv(rows)
 
 
 def _unpacked(store: Store, package: Package) -> wheel_cache.Unpacked:

@@ -21,6 +21,10 @@ def doctor(
     json: options.Json = False,
 ) -> int:
     """Find out why an environment, tfenv's or not, fails."""
+    if fix:
+        from tfenv.api import naming  # slow to import
+
+        naming.refuse_linked(env)
     diagnosis = tfenv.doctor(env, project=".")
     repair = tfenv.plan_repair(diagnosis) if fix else None
     if repair is None or not repair.steps:

@@ -83,7 +83,8 @@ def machine(target: tfenv.Target) -> Lines:
     for gpu in (*target.gpus, *target.hidden_gpus):
         memory = f", {gpu.memory_mib} MiB" if gpu.memory_mib else ""
         hidden = ", hidden by CUDA_VISIBLE_DEVICES" if gpu in target.hidden_gpus else ""
-        rows.append(("GPU", f"{gpu.name}, capability {gpu.capability}{memory}{hidden}"))
+        limited = "" if gpu.virtual_memory else ", no virtual memory management"
+        rows.append(("GPU", f"{gpu.name}, capability {gpu.capability}{memory}{limited}{hidden}"))
     rows += [("GPU", sentence) for sentence in target.unusable_gpus]
     if target.driver and not (target.gpus or target.hidden_gpus or target.unusable_gpus):
         rows.append(("GPU", "the driver shows none"))
@@ -196,7 +197,7 @@ def created(made: tfenv.Created) -> Lines:
     ]
     if made.kernel:
         rows.append(("kernel", made.kernel))
-    if made.plan.choice.cuda and made.verification.status != "gpu-verified":
+    if made.plan.choice.cuda and not made.verification.working_gpus:
         rows.append(("on a GPU", command_line("tfenv", "verify", *env, "--require-gpu")))
     yield ""
     yield from table(rows, "  ")

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from tfenv import progress
+from tfenv.backends import integrity, interpreter
 from tfenv.diagnose import checkup, neighbours
 from tfenv.diagnose.inventory import Inventory, take
 from tfenv.diagnose.row import Row
+from tfenv.env import edits, wiring
 from tfenv.env import state as states
-from tfenv.env import wiring
 from tfenv.env.receipt import Receipt
 from tfenv.env.state import State
 from tfenv.logs import advice, causes
@@ -27,6 +28,7 @@ from tfenv.target.probe import detect
 from tfenv.verification import checks as verification
 from tfenv.wording import command_line, some
 
+EDITS = "edits"  # the item of the row that names them
 # Unlike verification, `doctor` must see what the user's own runs see.
 _USER_SETTINGS = (
     "PYTHONPATH",
@@ -75,7 +77,8 @@ def doctor(env: str | os.PathLike[str], project_of: Callable[[Receipt], Project 
 
 def _rows(found: Inventory, machine: Target, settings: dict[str, str]) -> list[Row]:
     state = states.of(found.layout.prefix, thorough=True)
-    rows = [_drift(found, state)] if state else []
+    rows = []
+    imported = False
     if found.tensorflow is None:
         rows.append(Row("TensorFlow", "any release", "not installed", False, "tensorflow-missing"))
     else:
@@ -89,16 +92,29 @@ def _rows(found: Inventory, machine: Target, settings: dict[str, str]) -> list[R
         rows += neighbours.shared_files(found)
         rows += checkup.examine(found, machine, report, witness)
         rows += neighbours.packages(found, state.lock if state else None, can_import=imported)
-    return rows
+    return [*_drift(found, state, can_import=imported), *rows] if state else rows
 
 
-def _drift(found: Inventory, state: State) -> Row:
+def _drift(found: Inventory, state: State, *, can_import: bool) -> Iterator[Row]:
     drift = state.drift()
     if not wiring.is_wired(found.layout):
         drift.append("its wiring is gone")
     added = [record.name for record in state.added_by_hand]
-    intact = "every file as locked" + (f"; added by hand: {some(added)}" if added else "")
-    return Row("lock", "no drift", some(drift) or intact, not drift, "lock-drift" if drift else None)
+    intact = f"every {'package' if state.edits else 'file'} as locked" + (
+        f"; added by hand: {some(added)}" if added else ""
+    )
+    yield Row("lock", "no drift", some(drift) or intact, not drift, "lock-drift" if drift else None)
+    if state.edits:
+        # A patch is how old code is made to run, so an edit is a fault only where something points to damage.
+        changed = [item for item in state.edits if item.kind != integrity.ADDED]
+        is_fault = bool(changed) and (
+            bool(state.package_faults) or not can_import or any(item.is_damage for item in changed)
+        )
+        text = edits.listed(state.layout, state.edits)
+        yield Row(EDITS, "any", text, False if is_fault else None, "lock-drift" if is_fault else None)
+    base = interpreter.under(state.layout.interpreter, state.layout.python)
+    if base and (in_base := interpreter.edits_in(base)):
+        yield Row("shared Python", "no edits", f"in {base.prefix}, {some(map(str, in_base))}", None)
 
 
 def _causes(rows: list[Row], found: Inventory, machine: Target, project: Project | None) -> tuple[Cause, ...]:

@@ -10,15 +10,17 @@ from pathlib import Path
 from typing import Any
 
 from tfenv import progress
-from tfenv.backends import provenance, records
+from tfenv.backends import integrity, provenance, records
 from tfenv.backends.integrity import Key
 from tfenv.backends.records import Record
 from tfenv.catalog import distributions, platforms
 from tfenv.diagnose.checkup import MACHINE_FAULTS
-from tfenv.diagnose.doctor import Diagnosis
+from tfenv.diagnose.doctor import EDITS, Diagnosis
 from tfenv.diagnose.inventory import Inventory, tensorflow_in
 from tfenv.diagnose.row import Row
+from tfenv.env import edits
 from tfenv.env import state as states
+from tfenv.env.journal import KEPT
 from tfenv.env.state import State
 from tfenv.errors import FetchError
 from tfenv.locks import files
@@ -55,6 +57,7 @@ class Repair:
     nvidia: tuple[Package, ...] = ()
     packages: tuple[Package, ...] = ()  # the files of the pins
     drop: tuple[Key, ...] = ()
+    undoes_edits: bool = False
 
     def to_json(self) -> dict[str, Any]:
         return {"steps": list(self.steps), "undo": list(self.undo)}
@@ -63,7 +66,7 @@ class Repair:
 @system_errors()
 def plan_repair(diagnosis: Diagnosis) -> Repair:
     """Changes nothing, but may ask the package index."""
-    state = states.of(diagnosis.survey.layout.prefix)
+    state = states.of(diagnosis.survey.layout.prefix, thorough=any(row.item == EDITS for row in diagnosis.rows))
     return _for_own(diagnosis, state) if state else _for_foreign(diagnosis)
 
 
@@ -89,6 +92,13 @@ def _for_own(diagnosis: Diagnosis, state: State) -> Repair:
         steps.append(f"drop what was installed by hand: {some((record.name for record in dropped), 50)}")
     pins = {package.name: package.version for package in pinned}
     steps += _replacements(found, pins)
+    # Edits go only if they may be the fault, or if there is nothing else that --fix can have been given for.
+    are_suspect = any(row.item == EDITS for row in rows)
+    changed = [item for item in state.edits if item.kind != integrity.ADDED]
+    undoes_edits = bool(changed) and (are_suspect or not (steps or rows))
+    if undoes_edits:
+        listed = edits.listed(state.layout, changed)
+        steps.append(f"put the packages' own files back, and keep yours in {state.prefix / KEPT}: {listed}")
     moved = [
         record
         for record in state.records
@@ -102,6 +112,7 @@ def _for_own(diagnosis: Diagnosis, state: State) -> Repair:
         pins=pins,
         packages=tuple(pinned),
         drop=tuple(record.key for record in dropped),
+        undoes_edits=undoes_edits,
     )
 
 

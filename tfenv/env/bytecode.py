@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tfenv import paths, process, trees
-from tfenv.backends import wheel_cache
+from tfenv.backends import copies, wheel_cache
 from tfenv.backends.layout import Layout
 from tfenv.catalog import import_names
 from tfenv.locks.package import Package
@@ -24,14 +24,14 @@ _MARKS = "marks.json"  # each kept file's size and time
 
 
 def save(store: Store, packages: Sequence[Package], layout: Layout) -> None:
-    """Keep beside each unpacked wheel the bytecode that verification compiled from it."""
+    """Keep beside each unpacked wheel the bytecode that verification compiled from it. None may have an edit."""
     for package in filter(wheel_cache.is_kept, packages):
         kept = _folder(store, package, layout)
         if kept.exists() or not (compiled := _compiled(_modules(store, package), layout)):
             continue
         draft = store.cache.scratch / f"bytecode-{package.sha256[:8]}"
         with suppress(OSError):  # Another run, or another user, has the cache's copy.
-            trees.link_files(layout.site_packages, compiled, draft)
+            copies.place(layout.site_packages, compiled, draft)
             (draft / _MARKS).write_text(json.dumps(trees.marks(draft, compiled)))
             draft.rename(kept)
 
@@ -44,7 +44,7 @@ def restore(store: Store, packages: Sequence[Package], layout: Layout) -> None:
         except (OSError, ValueError):
             marks = None
         if isinstance(marks, dict) and trees.marks(kept, marks) == marks:
-            trees.link_files(kept, marks, layout.site_packages)
+            copies.place(kept, marks, layout.site_packages)
         else:
             with suppress(OSError):
                 paths.delete(kept)

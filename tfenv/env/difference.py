@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from tfenv.backends import folders
 from tfenv.backends.integrity import Key
 from tfenv.backends.wheels import EDITABLE_FROM
 from tfenv.catalog import aliases
 from tfenv.dotted import numbers
-from tfenv.env import state as states
 from tfenv.env.state import State
 from tfenv.locks.model import Lock
 from tfenv.locks.package import Package
@@ -32,8 +32,8 @@ def is_another_python(old: Choice, new: Choice) -> bool:
     return (old.python, old.backend) != (new.python, new.backend)
 
 
-def between(state: State | None, lock: Lock, drop: Collection[Key] = ()) -> Difference:
-    """`drop` names packages that were added by hand and are to go. All others of those stay."""
+def between(state: State | None, lock: Lock, drop: Collection[Key] = (), again: Collection[Key] = ()) -> Difference:
+    """`drop` names packages that were added by hand and are to go, and `again` locked ones to install once more."""
     wanted = {package.key: package for package in lock.located().packages}
     if state is None:
         return Difference(incoming=tuple(wanted.values()))
@@ -42,7 +42,7 @@ def between(state: State | None, lock: Lock, drop: Collection[Key] = ()) -> Diff
     if state.moved_from or is_another_python(state.receipt.choice, lock.choice):
         return Difference(incoming=tuple(wanted.values()), outgoing=frozenset([*state.locked, *wanted, *drop]))
 
-    changing = {key for key, package in wanted.items() if not _is_current(state, package)}
+    changing = {key for key, package in wanted.items() if key in again or not _is_current(state, package)}
     leaving = {*changing, *(state.locked.keys() - wanted.keys()), *drop}
     changing |= _sharing_files(state, leaving) & wanted.keys()
     installed = {record.key for record in state.records}
@@ -55,15 +55,19 @@ def between(state: State | None, lock: Lock, drop: Collection[Key] = ()) -> Diff
     )
 
 
+def is_copy(package: Package, python: str) -> bool:
+    """Whether it is a folder that is installed as it was at that moment."""
+    return package.is_folder and not (package.source and package.source.editable and numbers(python) >= EDITABLE_FROM)
+
+
 def _is_current(state: State, package: Package) -> bool:
     old = state.locked.get(package.key)
     if old is None or old.identity != package.identity or package.key in state.package_faults:
         return False
-    if not (package.source and package.is_folder):
-        return True
     # A folder that is installed as a copy goes out of date with no change to the lock.
-    is_copy = not package.source.editable or numbers(state.layout.python) < EDITABLE_FROM
-    return not (is_copy and states.has_newer_code(package, state.receipt.sealed_ns))
+    return not is_copy(package, state.layout.python) or state.receipt.folders.get(package.name) == folders.digest(
+        package
+    )
 
 
 def _sharing_files(state: State, leaving: Collection[Key]) -> set[Key]:

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from tfenv import paths, trees
+from tfenv import paths, progress, trees
 from tfenv.backends.layout import META
 from tfenv.errors import InstallError
 from tfenv.wording import some
@@ -20,12 +20,14 @@ from tfenv.wording import some
 _OPEN, _COMMITTED = "journal", "committed"
 _STAGE, _ASIDE, _ADDED = "new", "old", "added.json"
 _DECIDER = "decider"
+KEPT = "tfenv-edits"  # the folder in a prefix for the user's versions of files that had to give way
 
 
 class Journal:
     def __init__(self, prefix: Path) -> None:
         self.prefix = prefix
         self.steps = 0
+        self.notes: list[str] = []  # what to tell the user once the change is committed
 
     def new_stage(self) -> Path:
         """Begin a step, and return the empty folder for its incoming files."""
@@ -45,6 +47,9 @@ class Journal:
         if not blocked:
             paths.write(stage.with_name(_ADDED), json.dumps(added))
             blocked = trees.merge(stage, self.prefix)
+        for path in blocked:
+            if paths.is_link(self.prefix / path) and (self.prefix / path).is_dir():
+                raise link_in_the_way(self.prefix / path)
         if blocked:
             raise InstallError(
                 "files-in-the-way",
@@ -52,6 +57,15 @@ class Journal:
                 found=some(sorted(blocked)),
                 hints=["move them somewhere else, then run the command again"],
             )
+
+
+def link_in_the_way(link: Path) -> InstallError:
+    return InstallError(
+        "files-in-the-way",
+        f"{link} is a link, and tfenv changes nothing behind one",
+        found=f"it leads to {os.path.realpath(link)}",
+        hints=["put the folder itself in the link's place, or delete the link, then run the command again"],
+    )
 
 
 @contextmanager
@@ -62,6 +76,8 @@ def changing(prefix: Path) -> Iterator[Journal]:
         yield journal
         if journal.steps:
             _commit(prefix)
+        for note in journal.notes:
+            progress.warn(note)
     finally:
         recover(prefix)
 
@@ -79,6 +95,8 @@ def is_pending(prefix: Path) -> bool:
 
 def recover(prefix: Path) -> bool:
     """Undo a change that was not committed, and say whether there was one. It can itself be killed and run again."""
+    if paths.is_link(prefix / META / _OPEN):  # It came with somebody's folder.
+        (prefix / META / _OPEN).unlink()
     if _is_decided(prefix):
         _commit(prefix)
     with suppress(OSError):  # Windows cannot delete a program while it runs. The next change tries again.
@@ -86,7 +104,7 @@ def recover(prefix: Path) -> bool:
     folder = prefix / META / _OPEN
     if not folder.is_dir():
         return False
-    steps = [step for step in folder.iterdir() if step.name.isdecimal()]
+    steps = [step for step in folder.iterdir() if step.name.isdecimal() and not paths.is_link(step)]
     for step in sorted(steps, key=lambda step: int(step.name), reverse=True):
         _undo(prefix, step)
     paths.delete(folder)
@@ -117,6 +135,20 @@ def _undo(prefix: Path, step: Path) -> None:
             prefix, [path for path, now in trees.marks(prefix, added).items() if now in (None, added[path])]
         )
         listing.unlink()
-    if (step / _ASIDE).is_dir():
-        trees.merge(step / _ASIDE, prefix)
+    aside = step / _ASIDE
+    if aside.is_dir() and not paths.is_link(aside):
+        trees.merge(aside, prefix)
+        _keep_what_cannot_go_back(prefix, aside)
     paths.delete(step)
+
+
+def _keep_what_cannot_go_back(prefix: Path, aside: Path) -> None:
+    """Somebody has filled their places since, and one of them may hold an edit."""
+    left = [path for path in trees.leaves(aside) if not path.endswith(".pyc") and (aside / path).is_file()]
+    if not left:
+        return
+    if paths.is_link(prefix / KEPT):
+        raise link_in_the_way(prefix / KEPT)
+    kept = prefix / KEPT / f"interrupted-{os.urandom(2).hex()}"
+    trees.move_files(aside, left, kept)
+    progress.warn(f"other files have taken the place of {some(left)}; the earlier ones are kept in {kept}")

@@ -18,6 +18,7 @@ from tfenv.wording import size
 WINDOWS_PATH_LIMIT = 259
 LONGEST_IMPORTED_PATH = 165  # below the prefix, of any module's bytecode in TensorFlow 2.10 and its Keras
 _GROWTH = {"conda": 3.0, "pip": 2.1}  # unpacked size over download size, at most
+_COPIED = 1 if sys.platform == "win32" else 0.1  # the least share of that which an environment has its own copy of
 
 
 def check_path(prefix: Path, backend: Backend) -> None:
@@ -56,8 +57,10 @@ def check_space(store: Store, packages: Sequence[Package], fresh: Sequence[Packa
     needs = {store.cache.root: sum(item.size or 0 for item in fresh if not store.has(item)) + unpacked(fresh)}
     if prefix and _existing(prefix).stat().st_dev != store.cache.root.stat().st_dev:
         hint = "set TFENV_CACHE_DIR on the same one to share them"
-        progress.say(f"The cache is on another filesystem, so files are copied, not linked; {hint}")
+        progress.say(f"The cache is on another filesystem, so even large libraries are copied; {hint}")
         needs[_existing(prefix)] = unpacked(packages)
+    elif prefix:
+        needs[store.cache.root] += unpacked(packages) * _COPIED
     for folder, needed in needs.items():
         require_space(folder, needed)
 

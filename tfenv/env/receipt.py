@@ -5,11 +5,12 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
 from tfenv import __version__, backends, paths
+from tfenv.backends.integrity import Baseline, Scrutiny
 from tfenv.backends.layout import META, Layout
 from tfenv.errors import InputError, check_format
 from tfenv.locks import files
@@ -35,12 +36,27 @@ class Receipt:
     inputs: str | None = None  # the lock's fingerprint of what it was made from
     groups: tuple[str, ...] = ()
     excused: tuple[str, ...] = ()  # files that a package's own record misdescribes
+    edited: tuple[str, ...] = ()  # the packages' files that differed when it was sealed
+    # The shared libraries as they were then. None: it was built when every file was a hard link to the cache.
+    libraries: tuple[str, ...] | None = None
+    folders: Mapping[str, str] = field(default_factory=dict)  # a digest of each folder that is installed as a copy
     serial_link: bool = False
     verification: str = "skipped"
     kernel: str | None = None
 
     def layout(self, prefix: Path) -> Layout:
         return backends.of(self.choice).layout(prefix, self.choice.python)
+
+    def baseline(self, scrutiny: Scrutiny) -> Baseline:
+        if self.libraries is None and scrutiny == Scrutiny.TOUCHED:
+            scrutiny = Scrutiny.WRITTEN  # Each sibling that was built since has touched every inode.
+        return Baseline(
+            scrutiny=scrutiny,
+            checked_ns=self.sealed_ns,
+            libraries=None if self.libraries is None else frozenset(self.libraries),
+            edited=frozenset(self.edited),
+            excused=frozenset(self.excused),
+        )
 
 
 def path_of(prefix: Path) -> Path:
@@ -104,6 +120,9 @@ def _receipt(data: Mapping[str, Any]) -> Receipt:
         inputs=_optional(data, "inputs", str),
         groups=_texts(data, "groups"),
         excused=_texts(data, "excused"),
+        edited=_texts(data, "edited"),
+        libraries=None if data.get("libraries") is None else _texts(data, "libraries"),
+        folders=_optional(data, "folders", dict) or {},
         serial_link=_optional(data, "serial_link", bool) or False,
         verification=_optional(data, "verification", str) or "skipped",
         kernel=_optional(data, "kernel", str),

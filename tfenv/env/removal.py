@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import errno
 import os
+from contextlib import suppress
 
-from tfenv import trees
-from tfenv.backends import records
-from tfenv.backends.layout import META
+from tfenv import paths, progress, trees
+from tfenv.backends import integrity, records
+from tfenv.backends.integrity import Deviation, Scrutiny
+from tfenv.backends.layout import CLAIM, META
+from tfenv.env import edits, ownfiles, pipconfig, turns, wiring
 from tfenv.env import journal as journals
-from tfenv.env import ownfiles, pipconfig, turns, wiring
 from tfenv.env import receipt as receipts
+from tfenv.env.journal import KEPT
 from tfenv.env.state import State
 from tfenv.locks import files
 
@@ -17,19 +21,58 @@ from tfenv.locks import files
 def remove(state: State) -> None:
     """Call it during a turn on the prefix."""
     prefix = state.prefix
+    baseline = state.receipt.baseline(Scrutiny.UNSHARED)
+    found = integrity.deviations(prefix, [(record, baseline) for record in state.records])
     owned = records.paths_of(state.records) | wiring.owned(state.layout)
     owned |= ownfiles.unedited(prefix, state.receipt.files or {})
     owned |= {f"{META}{os.sep}{name}" for name in (receipts.path_of(prefix).name, *files.FILE_NAMES)}
+    owned -= {item.path for item in found if item.kind == integrity.LINK}
     site = state.layout.site_packages
     if site.is_dir():  # Format 1 kept the empty folders of wheels, which no record names.
         owned |= {os.path.relpath(site / folder, prefix) for folder in trees.empty_folders(site)}
+    edited = [item for item in found if item.kind in (integrity.EDITED, integrity.CUT_SHORT)]
     turns.give_up(prefix)
-    with journals.changing(prefix) as journal:
-        ownfiles.apply(journal, pipconfig.changed(prefix, wired=False))
-        journal.set_aside(journal.new_stage(), owned)
+    try:
+        _with_journal(state, owned, edited)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        _with_no_room(state, owned, edited)
+    if (prefix / KEPT).is_dir() and {item.name for item in prefix.iterdir()} <= {KEPT, META}:
+        with suppress(OSError):
+            (prefix / META / CLAIM).touch()  # The edits are no reason to refuse the next environment here.
 
 
 def what_stays(state: State) -> list[str]:
     """The user's files that are left afterwards. The folder itself goes if there are none."""
     trees.remove_if_empty(state.prefix)
-    return sorted(trees.leaves(state.prefix)) if state.prefix.is_dir() else []
+    left = trees.leaves(state.prefix) if state.prefix.is_dir() else ()
+    return sorted(path for path in left if path != f"{META}{os.sep}{CLAIM}")
+
+
+def _with_journal(state: State, owned: set[str], edited: list[Deviation]) -> None:
+    with journals.changing(state.prefix) as journal:
+        ownfiles.apply(journal, pipconfig.changed(state.prefix, wired=False))
+        stage = journal.new_stage()
+        for record in state.records:
+            edits.keep(
+                journal, stage, state.layout, record, [item.path for item in edited if item.package == record.key]
+            )
+        journal.set_aside(stage, owned)
+        journal.move_in(stage)
+
+
+def _with_no_room(state: State, owned: set[str], edited: list[Deviation]) -> None:
+    """A journal needs room, so this only deletes. The records go late, so that a killed run can be repeated."""
+    prefix = state.prefix
+    owned = owned - {item.path for item in edited}
+    places = tuple(os.path.relpath(record.place, prefix) for record in state.records)
+    receipt = os.path.relpath(receipts.path_of(prefix), prefix)
+    late = {path for path in owned if path.startswith(places)}
+    trees.delete_files(prefix, owned - late - {receipt})
+    trees.delete_files(prefix, late)
+    with suppress(OSError):
+        paths.write_all(pipconfig.changed(prefix, wired=False))
+    trees.delete_files(prefix, [receipt])
+    if edited:
+        progress.warn(f"the disk is full, so your edits stay where they were: {edits.listed(state.layout, edited)}")

@@ -9,13 +9,12 @@ from pathlib import Path
 
 from packaging.utils import canonicalize_version
 
-from tfenv import paths
 from tfenv.backends import integrity, records
-from tfenv.backends.integrity import Key
+from tfenv.backends.integrity import Deviation, Key, Scrutiny
 from tfenv.backends.layout import Layout
 from tfenv.backends.records import Record
 from tfenv.catalog import aliases
-from tfenv.env import format_1
+from tfenv.env import format_1, wiring
 from tfenv.env import receipt as receipts
 from tfenv.env.receipt import Receipt
 from tfenv.locks.model import Lock
@@ -79,24 +78,56 @@ class State:
 
     @cached_property
     def package_faults(self) -> dict[Key, list[str]]:
-        """What is wrong with each locked package that is not as it was installed."""
-        faults: dict[Key, list[str]] = {}
+        """What is wrong with each locked package that has to be installed again. An edit is no such reason."""
+        faults = {key: [fault] for key, fault in self._wrong_records.items()}
+        overwritten = records.paths_of(self.added_by_hand)
+        by_key: dict[Key, list[Deviation]] = {}
+        for item in self._deviations:
+            by_key.setdefault(item.package, []).append(item)
+        for record in self.records:
+            found = by_key.get(record.key, [])
+            if found and (self._is_gone(record, found) or any(item.path in overwritten for item in found)):
+                faults[record.key] = list(map(str, found))
+        return faults
+
+    @cached_property
+    def edits(self) -> list[Deviation]:
+        """How the other locked packages differ from their records."""
+        sound = [record for record in self.records if record.key in self.locked.keys() - self.package_faults.keys()]
+        known = records.paths_of(self.records) | wiring.owned(self.layout)
+        added = integrity.additions(self.prefix, self.layout.site_packages, sound, known)
+        return [item for item in self._deviations if item.package not in self.package_faults] + list(added)
+
+    @cached_property
+    def _wrong_records(self) -> dict[Key, str]:
         by_key: dict[Key, list[Record]] = {}
         for record in self.records:
             by_key.setdefault(record.key, []).append(record)
+        wrong = {}
         for key, package in self.locked.items():
             found = by_key.get(key, [])
             if len(found) != 1 or not is_of(found[0], package):
                 versions = " and ".join(record.version for record in found)
-                faults[key] = [f"{package.name} is {versions or 'gone'}, not {package.version}"]
-        checked = integrity.ALWAYS if self.thorough else self.receipt.sealed_ns
-        since = {key: checked for key in self.locked if key not in faults}
-        for damage in integrity.damage(self.prefix, self.records, since, set(self.receipt.excused)):
-            faults.setdefault(damage.package, []).append(str(damage))
-        return faults
+                wrong[key] = f"{package.name} is {versions or 'gone'}, not {package.version}"
+            elif not found[0].whole:
+                wrong[key] = f"the record of {package.name} is missing"
+        return wrong
+
+    @cached_property
+    def _deviations(self) -> list[Deviation]:
+        baseline = self.receipt.baseline(Scrutiny.ALL if self.thorough else Scrutiny.TOUCHED)
+        keys = self.locked.keys() - self._wrong_records.keys()
+        return integrity.deviations(self.prefix, [(record, baseline) for record in self.records if record.key in keys])
+
+    def _is_gone(self, record: Record, found: list[Deviation]) -> bool:
+        """Whether only its metadata and its scripts are left."""
+        missing = {item.path for item in found if item.kind == integrity.MISSING}
+        remains = (os.path.relpath(record.place, self.prefix), self.layout.scripts.name + os.sep)
+        own = [path for path, _, _ in record.entries if not path.startswith(remains) and not path.endswith(".pyc")]
+        return bool(missing) and missing.issuperset(own)
 
     def drift(self) -> list[str]:
-        """How the environment differs from its lock, packages added by hand aside."""
+        """How the environment differs from its lock, edits and packages added by hand aside."""
         found = [f"it was built at {self.moved_from}, which its scripts still name"] if self.moved_from else []
         if self.lock is None:
             found.append("its copy of the lock is gone or damaged")
@@ -120,22 +151,6 @@ def of(prefix: Path, *, thorough: bool = False, expected: Lock | None = None) ->
         is_format_1=receipt.files is None,
         known_lock=known,
     )
-
-
-def has_newer_code(package: Package, since_ns: int) -> bool:
-    """Whether a package's folder holds code that was written after that time."""
-    for folder, folders, names in os.walk(paths.from_url(package.url or "") or ""):
-        if "pyvenv.cfg" in names or "conda-meta" in folders:
-            folders.clear()
-            continue
-        folders[:] = [name for name in folders if name[0] not in "._" and name != "build"]
-        for name in names:
-            if (
-                name.endswith((".py", ".pyx", ".c", ".cc", ".cpp", ".cu", ".h"))
-                and Path(folder, name).lstat().st_mtime_ns > since_ns
-            ):
-                return True
-    return False
 
 
 def is_of(record: Record, package: Package) -> bool:

@@ -13,7 +13,7 @@ from tfenv.backends.integrity import Key
 from tfenv.backends.layout import Layout
 from tfenv.backends.records import Record
 from tfenv.backends.seals import Linked
-from tfenv.env import ownfiles
+from tfenv.env import edits, ownfiles
 from tfenv.env.journal import Journal
 from tfenv.locks.package import PIP, Package
 from tfenv.store.fetch import Store
@@ -23,13 +23,15 @@ _OPTIONAL = (".gitignore", ".lock", "CACHEDIR.TAG", "lib64", os.path.normpath("c
 
 
 def stage_wheels(
-    journal: Journal, store: Store, layout: Layout, packages: Sequence[Package], *, copy: bool = False
+    journal: Journal, store: Store, layout: Layout, packages: Sequence[Package], *, share: bool = True
 ) -> Linked:
     """Begin a step with these Python packages."""
     staged = Layout.planned(journal.new_stage(), layout.python, conda=False)
     if not packages:
         return Linked(staged)
-    return seals.link_checked(store, packages, staged, lambda: wheels.stage(store, packages, layout, staged, copy=copy))
+    return seals.link_checked(
+        store, packages, staged, lambda: wheels.stage(store, packages, layout, staged, share=share)
+    )
 
 
 def swap(
@@ -37,12 +39,13 @@ def swap(
     staged: Linked,
     present: Sequence[Record],
     outgoing: Collection[Key],
+    policy: edits.Policy,
     *,
     own_outgoing: Collection[str] = (),
     installed_before: Collection[Package] = (),
     edited: Collection[str] = (),
-) -> None:
-    """End the step. `present` is what the prefix holds.
+) -> set[str]:
+    """End the step, and return the edits that stay in packages which came again. `present` is what the prefix holds.
 
     `own_outgoing` are tfenv's own files that go too, and `edited` those that it wrote and the user has changed.
     `installed_before` are staged packages that tfenv has installed here already, whose records may have been lost.
@@ -53,7 +56,8 @@ def swap(
         record for record in present if record.key in outgoing or (record.manager == PIP and record.name in names)
     ]
     staying = records.paths_of(record for record in present if not any(record is other for other in leaving))
-    journal.set_aside(stage, (records.paths_of(leaving) | set(own_outgoing)) - staying)
+    going, carried = edits.settle(journal, stage, policy, leaving=leaving, staying=staying, arriving=arriving)
+    journal.set_aside(stage, going | (set(own_outgoing) - staying))
 
     again = {package.key for package in installed_before}
     recorded = staying | records.paths_of(record for record in arriving if record.key in again)
@@ -68,8 +72,23 @@ def swap(
             paths.link_or_copy(prefix / path, stage / kept.relative_to(prefix))
             progress.warn(f"{path} has to be written again, so your edited one is kept as {kept}")
             replaced.append(path)
+    _keep_overwritten(journal, stage, policy.layout, [*present, *arriving], recorded.intersection(replaced))
     journal.set_aside(stage, replaced)
     journal.move_in(stage)
+    return carried
+
+
+def _keep_overwritten(journal: Journal, stage: Path, layout: Layout, known: Sequence[Record], files: set[str]) -> None:
+    """These belong to two packages, or to one whose record was lost. One that is as no record has it was edited."""
+    if not files:
+        return
+    stated = {(path, sha256) for record in known for path, _, sha256 in record.entries if path in files}
+    hashed = {path for path, sha256 in stated if sha256 and not path.endswith(".pyc")}
+    edited = {path for path in hashed if (path, ownfiles.digest(journal.prefix / path)) not in stated}
+    for record in known:
+        own = edited & records.paths_of([record])
+        edits.keep(journal, stage, layout, record, sorted(own))
+        edited -= own
 
 
 def _is_same(one: Path, other: Path) -> bool:

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tfenv import backends, progress, trees
-from tfenv.backends import provenance, records, seals, unpacking
+from tfenv.backends import copies, folders, integrity, provenance, records, seals, unpacking
 from tfenv.backends.base import PythonJob
-from tfenv.backends.integrity import Key
+from tfenv.backends.integrity import Deviation, Key, Scrutiny
 from tfenv.backends.layout import WINDOWS, Layout
-from tfenv.env import activation, bytecode, difference, ownfiles, preflight, swap, usage, wiring
+from tfenv.backends.records import Record
+from tfenv.env import activation, bytecode, difference, edits, ownfiles, preflight, swap, usage, wiring
 from tfenv.env import receipt as receipts
 from tfenv.env.difference import Difference
 from tfenv.env.journal import Journal
@@ -30,6 +32,13 @@ LICENCE_NOTICE = (
 )
 
 
+@dataclass(frozen=True)
+class _Step:
+    arrived: Sequence[Record] = ()
+    excused: Collection[str] = ()  # the paths that their records misdescribe
+    carried: Collection[str] = ()  # the edits that stayed in them
+
+
 @dataclass(frozen=True, kw_only=True)
 class Sync:
     journal: Journal
@@ -42,28 +51,51 @@ class Sync:
     def layout(self) -> Layout:
         return backends.of(self.lock.choice).layout(self.journal.prefix, self.lock.choice.python)
 
-    def apply(self, *, serial_link: bool, drop: Collection[Key] = ()) -> tuple[Receipt, Difference]:
-        """Install, remove and wire. Returns the receipt to write, and what changed among the packages."""
+    def apply(
+        self, *, serial_link: bool, drop: Collection[Key] = (), undo: Collection[Deviation] = ()
+    ) -> tuple[Receipt, Difference]:
+        """Install, remove and wire. Returns the receipt to write, and what changed among the packages.
+
+        `undo` are the edits to take back. Every other edit stays for as long as its package's version does.
+        """
         state, choice = self.state, self.lock.choice
         receipt = state.receipt if state else Receipt(choice=choice, content="", sealed_ns=0)
         receipt = replace(receipt, choice=choice, content=self.lock.content, groups=tuple(self.lock.groups))
-        change = difference.between(state, self.lock, drop)
+        change = difference.between(state, self.lock, drop, {item.package for item in undo})
         if change:
             self._check_usage(change)
             base_python = self._download(change)
-            with progress.step(_summary(change, self.journal.prefix)):
-                own, excused = self._swap_python(change, base_python)
-                excused |= self._swap_wheels(change)
-            receipt = replace(receipt, files=own, excused=tuple(sorted({*receipt.excused, *excused})))
-            receipt = replace(
-                receipt, prefix=str(self.journal.prefix), sealed_ns=time.time_ns(), verification="skipped"
+            policy = edits.Policy(
+                layout=state.layout if state else self.layout,
+                baseline=receipt.baseline(Scrutiny.ALL if state and state.thorough else Scrutiny.UNSHARED),
+                undo={item.path for item in undo},
+                broken=state.package_faults.keys() if state else (),
             )
+            with progress.step(_summary(change, self.journal.prefix)):
+                own, first = self._swap_python(change, base_python, policy)
+                second = self._swap_wheels(change, policy)
+                receipt = self._sealed(replace(receipt, files=own), change, [first, second])
         # Format 1's wiring is brought up to date with the first real change, and is no reason for one.
         is_current = state and state.is_format_1 and wiring.is_wired(self.layout)
         lacks_flag = serial_link and not receipt.serial_link
         if change or lacks_flag or not is_current:
             ownfiles.apply(self.journal, wiring.for_receipt(self.layout, receipt))
         return receipt, change
+
+    def result(self, receipt: Receipt) -> State:
+        """The environment as `apply` has left it."""
+        if self.state and not self.journal.steps:
+            return self.state
+        return State(prefix=self.journal.prefix, receipt=receipt, known_lock=self.lock)
+
+    def mend(self, receipt: Receipt) -> Receipt | None:
+        """After a failed verification: put back the files that are missing or cut short. None if there are none."""
+        state = self.result(receipt)
+        damage = [item for item in state.edits if item.is_damage]
+        if not damage:
+            return None
+        progress.say("Verification failed, so the files that are missing or cut short are put back")
+        return replace(self, state=state).apply(serial_link=receipt.serial_link, undo=damage)[0]
 
     def write_receipt(self, receipt: Receipt) -> None:
         """The last step. An environment that has not changed keeps its receipt, in whatever format that is."""
@@ -80,6 +112,43 @@ class Sync:
             ownfiles.apply(self.journal, contents)
         elif receipt.verification != self.state.receipt.verification:
             receipts.note_verification(self.journal.prefix, receipt.verification)
+
+    def _sealed(self, receipt: Receipt, change: Difference, steps: Sequence[_Step]) -> Receipt:
+        """The receipt with all that a later run needs to tell an edit."""
+        prefix, state = self.journal.prefix, self.state
+        arrived = [record for step in steps for record in step.arrived]
+        changed = {*change.outgoing, *(record.key for record in arrived)}
+        locked = {package.key for package in self.lock.packages} - changed
+        stayed = [record for record in state.records if record.key in locked] if state else []
+        scrutiny = Scrutiny.TOUCHED
+        if stayed and receipt.libraries is None:
+            self._detach(stayed)
+            scrutiny = Scrutiny.ALL
+        sealed_ns = time.time_ns()
+        baseline = receipt.baseline(scrutiny)
+        edited = {item.path for item in integrity.deviations(prefix, [(record, baseline) for record in stayed])}
+        edited |= {path for step in steps for path in step.carried}
+        digests = {name: digest for name, digest in receipt.folders.items() if (PIP, name) in locked}
+        for package in change.incoming:
+            if difference.is_copy(package, self.lock.choice.python):
+                digests[package.name] = folders.digest(package)
+        return replace(
+            receipt,
+            prefix=str(prefix),
+            sealed_ns=sealed_ns,
+            verification="skipped",
+            excused=tuple(sorted({*receipt.excused, *(path for step in steps for path in step.excused)})),
+            edited=tuple(sorted(edited)),
+            libraries=tuple(sorted(integrity.library_marks(prefix, [*stayed, *arrived], edited))),
+            folders=digests,
+        )
+
+    def _detach(self, stayed: Sequence[Record]) -> None:
+        """An earlier tfenv hard-linked every file. A copy has the same content, so this needs no undoing."""
+        prefix, site = self.journal.prefix, self.layout.site_packages
+        start = site.relative_to(prefix)
+        compiled = [f"{start}{os.sep}{path}" for path in trees.leaves(site) if path.endswith(".pyc")]
+        copies.detach(prefix, [*records.paths_of(stayed), *compiled], self.journal.new_stage())
 
     def _check_usage(self, change: Difference) -> None:
         prefix = self.journal.prefix
@@ -103,14 +172,18 @@ class Sync:
             unpacking.provide(store, change.incoming)
         return found[0] if found else None
 
-    def _swap_python(self, change: Difference, base_python: Path | None) -> tuple[dict[str, str], set[str]]:
-        """Returns tfenv's own files, and the paths that records misdescribe."""
+    def _swap_python(
+        self, change: Difference, base_python: Path | None, policy: edits.Policy
+    ) -> tuple[dict[str, str], _Step]:
+        """Returns tfenv's own files too."""
         state, prefix, choice = self.state, self.journal.prefix, self.lock.choice
         own = dict(state.receipt.files or {}) if state else {}
         incoming = [package for package in change.incoming if package.manager == CONDA]
-        outgoing = {key for key in change.outgoing if change.from_scratch or key[0] == CONDA}
+        # On the same Python a wheel leaves in the step that brings it again, so that its edits can stay.
+        all_leave = state is not None and state.layout.python != choice.python
+        outgoing = {key for key in change.outgoing if all_leave or key[0] == CONDA}
         if not (incoming or outgoing or change.new_python):
-            return own, set()
+            return own, _Step()
 
         backend = backends.of(choice)
         staged = backend.layout(self.journal.new_stage(), choice.python)
@@ -132,35 +205,40 @@ class Sync:
         leaving = unedited if change.from_scratch else unedited & written.keys()
         if state and change.from_scratch:
             leaving |= wiring.owned(state.layout)
-        swap.swap(
+        carried = swap.swap(
             self.journal,
             linked,
             state.records if state else [],
             outgoing,
+            policy,
             own_outgoing=leaving,
             installed_before=self._installed_before(change),
             edited=own.keys() - unedited,
         )
-        return {path: own[path] for path in own.keys() - leaving} | written, set(linked.excused)
+        return {path: own[path] for path in own.keys() - leaving} | written, _Step(
+            linked.records, linked.excused, carried
+        )
 
-    def _swap_wheels(self, change: Difference) -> set[str]:
+    def _swap_wheels(self, change: Difference, policy: edits.Policy) -> _Step:
         incoming = [package for package in change.incoming if package.manager == PIP]
         outgoing = {key for key in change.outgoing if key[0] == PIP}
         if not (incoming or outgoing):
-            return set()
+            return _Step()
         untouched = self.state is not None and not self.journal.steps
         present = self.state.records if self.state and untouched else records.read(self.layout)
         staged = swap.stage_wheels(self.journal, self.store, self.layout, incoming)
         bytecode.restore(self.store, incoming, staged.layout)
-        swap.swap(self.journal, staged, present, outgoing, installed_before=self._installed_before(change))
+        carried = swap.swap(
+            self.journal, staged, present, outgoing, policy, installed_before=self._installed_before(change)
+        )
         self._correct_provenance([record for record in present if record.key not in outgoing])
-        return set(staged.excused)
+        return _Step(staged.records, staged.excused, carried)
 
     def _installed_before(self, change: Difference) -> list[Package]:
         locked = self.state.locked if self.state else {}
         return [new for new in change.incoming if new.key in locked and locked[new.key].identity == new.identity]
 
-    def _correct_provenance(self, kept: Sequence[records.Record]) -> None:
+    def _correct_provenance(self, kept: Sequence[Record]) -> None:
         """Format 1 left the cache's path in each wheel's metadata. It goes with the first change to the environment."""
         from_index = {package.key: package for package in self.lock.managed_by(PIP) if package.source is None}
         contents: dict[Path, bytes | None] = {}

@@ -22,7 +22,7 @@ from tfenv.textfile import read_text
 CONDA_LOCK, PYLOCK = "conda-lock.yml", "pylock.toml"
 FILE_NAMES = (CONDA_LOCK, PYLOCK)
 LOCK_LIMIT = 4 << 20
-_REGENERATE = "restore it from version control, or write it afresh with `tfenv lock --upgrade`"
+_REGENERATE = "restore it from version control, or write it afresh with `tfenv lock --force`"
 
 
 def in_folder(folder: Path) -> Path | None:

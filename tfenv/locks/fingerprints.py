@@ -137,6 +137,6 @@ def _machine(target: Target) -> str:
     def quoted(text: str | None) -> str:
         return "None" if text is None else f"'{text}'"
 
-    capabilities = ", ".join(quoted(item) for item in sorted({gpu.capability for gpu in target.gpus}))
+    capabilities = ", ".join(quoted(item) for item in sorted({gpu.kind for gpu in target.gpus}))
     parts = [quoted(target.platform), quoted(target.driver), f"[{capabilities}]", quoted(target.glibc)]
     return f"({', '.join(parts)}, {target.avx}, {target.wsl})"

@@ -23,6 +23,7 @@ from urllib3.exceptions import InsecureRequestWarning
 
 from tfenv import __version__, progress
 from tfenv.credentials import redact
+from tfenv.errors import FetchError
 from tfenv.store import proxies
 from tfenv.store.logins import origin
 from tfenv.store.saved_logins import Login
@@ -50,15 +51,21 @@ class Transport:
         """One request, with its body unread and no redirect followed."""
         checks = self.checks(url, for_conda=for_conda)
         proxy = self.proxy(url, for_conda=for_conda)
-        return self._session(checks, self._settings.identity(for_conda=for_conda)).get(
-            url,
-            headers=headers,
-            proxies={"all": proxy} if proxy else {},
-            verify=checks,
-            timeout=timeout,
-            stream=True,
-            allow_redirects=False,
-        )
+        try:
+            return self._session(checks, self._settings.identity(for_conda=for_conda)).get(
+                url,
+                headers=headers,
+                proxies={"all": proxy} if proxy else {},
+                verify=checks,
+                timeout=timeout,
+                stream=True,
+                allow_redirects=False,
+            )
+        except self.ERRORS:
+            raise
+        except ValueError:  # requests reads the Location of a redirect that it does not follow, too.
+            found = "the server redirects to an address that is not valid"
+            raise FetchError("download-failed", f"cannot fetch {url}", found=found) from None
 
     def prepare(self) -> None:
         """Load the certificates ahead of the first request."""

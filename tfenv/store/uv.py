@@ -55,18 +55,25 @@ def _network_failed(client: Client, result: process.Result) -> bool:
     return bool(result.code and not client.offline and _NETWORK_FAILURE.search(result.stderr))
 
 
-def run_building(
-    cache: Cache, *arguments: str | Path, client: Client, env: Mapping[str, str] | None = None
-) -> process.Result:
-    """Run a command that may build source packages. If a build fails, try again with the tools that old ones expect."""
+def run_building(cache: Cache, *arguments: str | Path, client: Client, setup_cfg: str = "") -> process.Result:
+    """Run a command that may build source packages. If a build fails, try again with the tools that old ones expect.
+
+    `setup_cfg` holds further settings for setuptools.
+    """
     facts = recipes.table("building")
-    variables = facts["variables"] | dict(env or {})
+    variables = dict(facts["variables"])
+    settings = cache.scratch / "setuptools.cfg"
+    if setup_cfg:
+        paths.write(settings, setup_cfg)
+        variables["DIST_EXTRA_CONFIG"] = str(settings)
     result = run(cache, *arguments, client=client, env=variables)
     if result.code and (package := _beside_the_locks(result.stderr)):
         progress.warn(f"setuptools takes lockfiles/ for a second package; {_FIND_ONLY.format(package)}")
-        settings = f"[options]\npackages = find_namespace:\n[options.packages.find]\ninclude = {package}, {package}.*\n"
-        paths.write(cache.scratch / "discovery.cfg", settings)
-        variables["DIST_EXTRA_CONFIG"] = str(cache.scratch / "discovery.cfg")
+        discovery = (
+            f"[options]\npackages = find_namespace:\n[options.packages.find]\ninclude = {package}, {package}.*\n"
+        )
+        paths.write(settings, setup_cfg + discovery)
+        variables["DIST_EXTRA_CONFIG"] = str(settings)
         result = run(cache, *arguments, client=client, env=variables)
     if not (result.code and any(sign in result.stderr for sign in facts["older_tools_signs"])):
         return result

@@ -1,0 +1,119 @@
+"""What becomes of the user's edits to a package that leaves: they stay in place, or are kept in a folder beside it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tfenv import paths, progress, trees
+from tfenv.backends import integrity
+from tfenv.backends.integrity import Baseline, Deviation, Key
+from tfenv.backends.layout import Layout
+from tfenv.backends.records import Record, paths_of
+from tfenv.env.journal import KEPT, Journal, link_in_the_way
+from tfenv.wording import command_line, some
+
+
+@dataclass(frozen=True, kw_only=True)
+class Policy:
+    layout: Layout  # of the environment before the change
+    baseline: Baseline
+    undo: Collection[str] = ()  # the paths to put back as their packages have them
+    broken: Collection[Key] = ()  # the packages whose missing files are no choice of the user's
+
+
+def announce(layout: Layout, found: Sequence[Deviation]) -> None:
+    if not found:
+        return
+    message = f"these differ from the lock, and are left as they are: {listed(layout, found)}"
+    if any(item.kind != integrity.ADDED for item in found):
+        fix = command_line("tfenv", "doctor", layout.prefix, "--fix")
+        message += f"\nhint: `{fix}` puts the packages' own files back, and keeps yours"
+    progress.warn(message)
+
+
+def listed(layout: Layout, found: Iterable[Deviation]) -> str:
+    """Edits come first, so that a thousand missing files cannot hide one."""
+    ordered = sorted(found, key=lambda item: (item.kind == integrity.ADDED, item.kind == integrity.MISSING))
+    return some(dict.fromkeys(f"{_short(layout, item.path)} is {item.kind}" for item in ordered), 20)
+
+
+def settle(
+    journal: Journal,
+    stage: Path,
+    policy: Policy,
+    *,
+    leaving: Sequence[Record],
+    staying: Collection[str],
+    arriving: Sequence[Record],
+) -> tuple[set[str], set[str]]:
+    """Prepare the stage for the leaving packages' edits. Returns the paths to take out, and the edits that stay."""
+    prefix = journal.prefix
+    going, carried = paths_of(leaving) - set(staying), set()
+    found = integrity.deviations(prefix, [(record, policy.baseline) for record in leaving])
+    frame = [os.path.relpath(folder / "*", prefix) for folder in (policy.layout.site_packages, policy.layout.scripts)]
+    in_use = trees.folders_of([*staying, *frame]) if found else set()
+    for record in leaving:
+        own = [item for item in found if item.package == record.key and item.path not in staying]
+        unchanged = _unchanged_paths(record, arriving) if own else set()
+        to_keep, returning = [], []
+        for item in own:
+            is_lost = item.kind == integrity.MISSING and record.key in policy.broken
+            if item.path in unchanged and item.path not in policy.undo and not is_lost:
+                paths.delete(stage / item.path)
+                going.discard(item.path)
+                carried.add(item.path)
+            elif item.kind == integrity.LINK:
+                if item.path in in_use:
+                    raise link_in_the_way(prefix / item.path)
+                going.add(item.path)
+                target = os.path.realpath(prefix / item.path)
+                journal.notes.append(f"{prefix / item.path} no longer links to {target}, which was left as it is")
+            elif item.kind != integrity.MISSING:
+                to_keep.append(item.path)
+            elif not is_lost and os.path.lexists(stage / item.path):
+                returning.append(_short(policy.layout, item.path))
+        keep(journal, stage, policy.layout, record, to_keep)
+        if returning:
+            journal.notes.append(f"{record.name} has the files again that were missing: {some(returning)}")
+    return going, carried
+
+
+def keep(journal: Journal, stage: Path, layout: Layout, record: Record, files: Iterable[str]) -> None:
+    """Give the files a second name, which comes into the prefix with the stage."""
+    prefix = journal.prefix
+    files = [path for path in files if paths.unlimited(prefix / path).is_file()]
+    if not files:
+        return
+    folder = next(
+        name for name in _folder_names(record) if not any(os.path.lexists(top / name) for top in (prefix, stage))
+    )
+    for path in files:
+        paths.link_or_copy(paths.unlimited(prefix / path), paths.unlimited(stage / folder / _short(layout, path)))
+    names = some((_short(layout, path) for path in files), 20)
+    journal.notes.append(f"your edits to {record.name} {record.version} are kept in {prefix / folder}: {names}")
+
+
+def _unchanged_paths(record: Record, arriving: Sequence[Record]) -> set[str]:
+    """The files that come again just as they were, and their folders, if the package's version stays."""
+    for other in arriving:
+        if (other.key, other.version) == (record.key, record.version):
+            before = {(entry.path, entry.sha256) for entry in record.entries}
+            same = {entry.path for entry in other.entries if entry.sha256 and (entry.path, entry.sha256) in before}
+            return same | trees.folders_of(same)
+    return set()
+
+
+def _folder_names(record: Record) -> Iterator[Path]:
+    name = f"{record.name}-{record.version}"
+    yield Path(KEPT, name)
+    number = 2
+    while True:
+        yield Path(KEPT, f"{name}-{number}")
+        number += 1
+
+
+def _short(layout: Layout, path: str) -> str:
+    return path.removeprefix(os.path.relpath(layout.site_packages, layout.prefix) + os.sep)
