@@ -10,6 +10,7 @@ import pytest
 import shipped
 import toys
 from conftest import installed, linux_only, output
+from test_projects import TOY
 from uv import find_uv_bin
 
 import tfenv
@@ -31,7 +32,7 @@ dev = ["tool"]
 
 def run_steps(dockerfile):
     text = dockerfile.replace("\\\n", "")
-    return re.findall(r"^RUN (?:--mount\S+ )?(.*)", text, re.M)
+    return re.findall(r"^RUN (?:--mount\S+ )*(.*)", text, re.M)
 
 
 def test_the_install_step_needs_only_what_the_export_wrote(cli, server, tmp_path, monkeypatch):
@@ -73,6 +74,23 @@ def test_a_recipe_is_valid_shell_and_the_same_each_time(cli, toy_lock, form):
         output("sh", "-n", "-c", script)
 
 
+def test_a_variable_in_the_lock_reaches_the_build_as_a_secret(cli, server, lab, tmp_path, monkeypatch):
+    secrets = tmp_path / "secrets"
+    paths.write(secrets / "LAB_PORT", str(lab.server_port))
+    Path("tfenv.toml").write_text(TOY + 'packages = ["pandas"]\nindexes = ["http://127.0.0.1:${LAB_PORT}/simple"]\n')
+    with monkeypatch.context() as exporting:
+        exporting.setenv("LAB_PORT", str(lab.server_port))
+        cli("lock")
+        recipe = cli("export", "--format", "dockerfile").out
+    assert "--mount=type=secret,id=LAB_PORT," in recipe
+    assert f":{lab.server_port}" not in recipe
+    shutil.copytree("container.tfenv", "opt/tfenv/lock")
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
+    step = run_steps(recipe)[-1].replace("/opt/", f"{tmp_path}/opt/").replace("/run/secrets", str(secrets))
+    output("sh", "-c", step)
+    assert installed("opt/tf")["pandas"] == "0.9+lab"
+
+
 def test_a_wrong_export_is_refused_and_writes_nothing(cli, toy_lock):
     export = ["export", "--lock", toy_lock(), "--format"]
     assert "cannot be a base image" in cli(*export, "dockerfile", "--base", "slim\nRUN true", code=2).err
@@ -84,6 +102,8 @@ def test_a_wrong_export_is_refused_and_writes_nothing(cli, toy_lock):
     windows = paths.shipped("lockfiles") / "2.10" / "win-64" / "pip-11.8-cudnn8.9"
     assert "runs Linux" in cli("export", "--lock", windows, "--format", "apptainer", code=3).err
     assert not Path("Dockerfile").exists() and not Path("container.tfenv").exists()
+    cli(*export, "dockerfile", "-o", "Dockerfile", "--force")
+    assert Path("Dockerfile.tfenv/notes.txt").exists()
 
 
 def test_an_image_with_cuda_looks_for_the_driver_where_gke_mounts_it():

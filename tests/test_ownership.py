@@ -61,6 +61,15 @@ def test_no_command_in_a_clone_reaches_another_environment(cli, enter, way):
     assert files_of(prefix) == before
 
 
+def test_a_venv_that_only_leads_to_another_is_not_inspected_or_repaired(cli, enter):
+    other = create(cli, *toy_request(), "--name", "work").json["interpreter"]
+    enter("clone", 'prefix = ".venv"')
+    Path(".venv").mkdir()
+    Path(".venv/bin").symlink_to(Path(other).parent)
+    for words in (["verify"], ["doctor", "--fix", "--yes"]):
+        assert cli(*words, "--json", code=2).cause == "foreign-prefix"
+
+
 def test_the_user_can_hand_an_environment_over(cli, enter):
     create(cli, *toy_request(), "--with", "pandas", "--name", "work")
     enter("clone", 'name = "work"')
@@ -101,7 +110,7 @@ def test_an_environment_from_the_projects_bundle_is_the_projects(cli, enter, toy
     cli("run", "--", "tool")
 
 
-@pytest.mark.parametrize("prefix", ["~/.local", "~/empty", "../mine/env", "../venv/lib/x"])
+@pytest.mark.parametrize("prefix", ["~/.local", "~/empty", "~/cache/x", "../mine/env", "../venv/lib/x"])
 def test_a_prefix_among_the_users_folders_needs_the_users_word(cli, enter, home, tmp_path, prefix):
     (home / "empty").mkdir()
     project(tmp_path / "mine", TOY)

@@ -48,7 +48,13 @@ def who_has_tool():
 @pytest.mark.parametrize("number", [9, 15])
 @pytest.mark.parametrize(
     ("before", "is_added"),
-    [("/change.json", False), (str(LOCK), False), ("/tfenv.toml", False), ("tfenv-meta/journal", True)],
+    [
+        ("/change.json", False),
+        ("/.gitignore", False),
+        (str(LOCK), False),
+        ("/tfenv.toml", False),
+        ("tfenv-meta/journal", True),
+    ],
 )
 def test_a_signal_leaves_all_of_an_add_or_none_and_the_users_next_edit(cli, project, before, is_added, number):
     signalled(before, number, "add", "tool", "--no-verify")

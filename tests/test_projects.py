@@ -85,6 +85,13 @@ def test_add_and_drop_keep_comments_layout_and_encoding(cli, server, tmp_path, e
     assert '  "pandas>=2",  # tables' in (tmp_path / "tfenv.toml").read_bytes().decode(encoding)
 
 
+def test_a_line_that_the_files_encoding_cannot_hold_is_saved_as_utf_8(tmp_path):
+    (tmp_path / "tfenv.toml").write_bytes(f"# caf\u00e9\n{TOY}".encode("cp1252"))
+    draft = Draft(tmp_path / "tfenv.toml")
+    edits.add(draft, requirement.parse("./\u65e5\u672c"), None)
+    assert draft.content.decode() == f'# caf\u00e9\n{TOY}packages = ["./\u65e5\u672c"]\n'
+
+
 @pytest.mark.parametrize(
     ("listed", "added", "expected"),
     [

@@ -98,7 +98,7 @@ def _recipe(form: str, lock: Lock, request: Request | None, base: str | None, fi
     if lock.choice.cuda:
         progress.say(LICENCE_NOTICE)
     with fetch.opened(beside=lock.root, request=request) as store:
-        containers.write_folder(store, lock, paths.absolute(file.parent if file else ".") / name)
+        containers.write_folder(store, lock, paths.absolute(file.parent if file else ".") / name, force=force)
     return text
 
 

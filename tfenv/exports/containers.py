@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from tfenv.errors import IncompatibleError, InputError
 from tfenv.exports import bundle, tool_wheel
 from tfenv.locks.model import Lock
 from tfenv.store.fetch import Store
+from tfenv.variables import names_in
 
 FORMATS = ("dockerfile", "apptainer")
 DEFAULT_BASE = "debian:bookworm-slim"
@@ -63,13 +65,23 @@ class Recipe:
             )
             raise InputError("bad-usage", f"{self.base[:80]!r} cannot be a base image", hints=[hint])
 
+    @property
+    def _variables(self) -> list[str]:
+        """Those in the addresses that the build downloads from."""
+        remote = [package for package in self.lock.packages if not (package.is_source or package.is_local)]
+        addresses = [address for item in remote for address in (item.url, item.index, item.channel) if address]
+        return sorted({name for address in addresses for name in names_in(address)})
+
     def render(self) -> str:
         return self._dockerfile() if self.form == "dockerfile" else self._definition()
 
     def _dockerfile(self) -> str:
-        def run(script: str, *, logins: bool = False) -> str:
-            secret = "--mount=type=secret,id=netrc,target=/root/.netrc " if logins else ""
-            return f"RUN {secret}set -e; \\\n" + textwrap.indent(script, "    ").replace("\n", " \\\n")
+        def run(script: str, *, logins: bool = False, secrets: Sequence[str] = ()) -> str:
+            mounts = "--mount=type=secret,id=netrc,target=/root/.netrc " if logins else ""
+            for name in secrets:  # An image keeps the value of an ARG or an ENV.
+                mounts += f"--mount=type=secret,id={name},required=true "
+                script = f'export {name}="$(cat /run/secrets/{name})";\n{script}'
+            return f"RUN {mounts}set -e; \\\n" + textwrap.indent(script, "    ").replace("\n", " \\\n")
 
         variables = {"PATH": f"{PREFIX}/bin:$PATH"}
         if self.lock.choice.cuda:
@@ -85,12 +97,13 @@ class Recipe:
             f"FROM --platform=linux/{ARCHITECTURES[self.lock.choice.platform]} {self.base}",
             "USER root",
             "# Mirrors: --build-arg NAME=URL. Logins: --secret id=netrc,src=FILE, which the image does not keep.",
+            *(f"# The lock needs ${name}: --secret id={name},env={name}" for name in self._variables),
             *(f"ARG {name}" for name in _MIRRORS),
             run(_PYTHON_STEP),
             f"COPY {self.folder}/tool {_OWN}/lock/tool",
             run(_TOOL_STEP, logins=True),
             f"COPY {self.folder} {_OWN}/lock",
-            run(self._install_step(), logins=True),
+            run(self._install_step(), logins=True, secrets=self._variables),
             "ENV " + " ".join(f'{name}="{value}"' for name, value in variables.items()),
             'CMD ["python"]',
         ]
@@ -110,6 +123,7 @@ class Recipe:
             *self._heading(
                 "apptainer build IMAGE.sif THIS-FILE", "apptainer exec --nv IMAGE.sif", "apptainer exec IMAGE.sif"
             ),
+            *(f"# The lock needs ${name}: set APPTAINERENV_{name} for the build." for name in self._variables),
             f"Bootstrap: {'localimage' if is_local else 'docker'}",
             f"From: {self.base.removeprefix('docker://')}",
             *(f"\n%{name}\n{textwrap.indent(text, '    ')}" for name, text in sections.items()),
@@ -145,9 +159,9 @@ def folder_for(recipe_file: Path | None) -> str:
     return f"{name or 'container'}.tfenv"
 
 
-def write_folder(store: Store, lock: Lock, folder: Path) -> None:
+def write_folder(store: Store, lock: Lock, folder: Path, *, force: bool = False) -> None:
     """The lock, tfenv, and whatever the build could not download for itself: folders, commits and source packages."""
     if lock.imports:
         progress.say(f"The image has no copy of the project, so its verification leaves out {', '.join(lock.imports)}")
     wheel = tool_wheel.write(store.cache.scratch / "tool")
-    bundle.write_partly(store, replace(lock, imports=()), folder, {f"tool/{wheel.name}": wheel})
+    bundle.write_partly(store, replace(lock, imports=()), folder, {f"tool/{wheel.name}": wheel}, force=force)

@@ -62,6 +62,7 @@ def save(path: Path, text: str, *, force: bool) -> None:
     old = _read(path) if path.is_file() and not force else None
     if old and not _is_unedited(old) and _checksum(old) != _checksum(_STAMP_LINE.sub("", text)):
         kept = paths.data_dir() / "replaced" / _checksum(old) / path.name
+        kept.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # The file may have been private.
         paths.write(kept, path.read_bytes())
         progress.say(f"The earlier {path.name} had no checksum to show that it was unedited, so it is kept as {kept}")
     paths.write(path, text)

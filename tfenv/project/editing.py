@@ -41,7 +41,11 @@ class Draft:
 
     @property
     def content(self) -> bytes:
-        return (self._mark + self.text.replace("\n", self._line_end)).encode(self._encoding)
+        text = self._mark + self.text.replace("\n", self._line_end)
+        try:
+            return text.encode(self._encoding)
+        except UnicodeEncodeError:  # The file's encoding lacks a character of the new line. TOML's own is UTF-8.
+            return text.encode()
 
     def check_unchanged(self) -> None:
         """Raise InputError if somebody has saved the file since it was read."""

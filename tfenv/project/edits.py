@@ -14,6 +14,7 @@ from tfenv.credentials import redact
 from tfenv.errors import InputError
 from tfenv.locks.model import Lock
 from tfenv.project.editing import Draft
+from tfenv.project.search import PYPROJECT
 from tfenv.project.team import Team
 from tfenv.spec import requirement, values
 from tfenv.spec.request import Request
@@ -36,7 +37,7 @@ def name_machines(draft: Draft, targets: Sequence[Target], *, cpu: bool) -> None
         table = {
             "platform": target.platform,
             "driver": target.driver,
-            "gpus": sorted({gpu.capability for gpu in target.gpus}),
+            "gpus": sorted({gpu.kind for gpu in target.gpus}),
             "wsl": target.wsl,
         }
         draft.set_target(target.name or f"machine-{number}", {key: value for key, value in table.items() if value})
@@ -187,7 +188,10 @@ def drop(
     names += map(values.conda_name, team.request.conda)
     hints = suggestion(wanted.name or text, [name for name in names if name != wanted.name])
     if not (group or conda) and any(same(line) for line in team.request.packages):
-        source = ", ".join(map(str, team.request.files)) or "[project] in pyproject.toml"
+        sources = list(map(str, team.request.files))
+        if (team.root / PYPROJECT).is_file():
+            sources.append(str(team.root / PYPROJECT))
+        source = " or ".join(dict.fromkeys(sources))
         hints = [f"it comes from {source}: take it out there, and run `tfenv lock`"]
     elif any(package.name == wanted.name for lock in locks for package in lock.packages):
         hints.append("it is in the lock only because something else asks for it")

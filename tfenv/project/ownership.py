@@ -68,7 +68,9 @@ def prefix_of(team: Team) -> Path | None:
         _refuse_taken(team, prefix)
         if _is_inside(team, prefix) and _came_with_the_folder(prefix, receipt):
             progress.warn(f"{prefix} came with the folder; using or checking it runs the code that is in it")
-    elif not (_is_inside(team, prefix) or registry.name_of(prefix)):
+        return prefix
+    turns.refuse_foreign(prefix)  # Its `python` could be a link to that of any environment.
+    if not (_is_inside(team, prefix) or registry.name_of(prefix)):
         _refuse_users_folder(team, prefix)
     return prefix
 
@@ -107,10 +109,11 @@ def _refuse_taken(team: Team, prefix: Path) -> None:
 
 def _refuse_users_folder(team: Team, prefix: Path) -> None:
     """Outside its project, a team file gets only a new folder, and none where other programs look for things."""
-    turns.refuse_foreign(prefix)
     apart = [folder for folder in (prefix, *prefix.parents) if not team.root.is_relative_to(folder)]
     if not turns.is_untouched(prefix):
         found = "it is a folder that is there already"
+    elif any(prefix.is_relative_to(folder) for folder in (paths.data_dir(), paths.cache_dir())):
+        found = "it is among tfenv's own files"
     elif hidden := [folder for folder in apart if _is_for_settings(folder)]:
         found = f"{hidden[-1]} is a hidden folder"
     elif others := [folder for folder in apart[1:] if _is_anothers(folder)]:

@@ -7,10 +7,11 @@ import re
 import stat
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from tfenv import paths, progress
+from tfenv.errors import InputError
 from tfenv.textfile import read_text
 
 FILE_NAME, PYPROJECT = "tfenv.toml", "pyproject.toml"
@@ -22,8 +23,9 @@ def team_file(folder: Path) -> Path | None:
     """Searches upward, as far as the repository's root. A change that was interrupted is first put right."""
     for place in (folder, *folder.parents):
         if place != folder and _is_everybodys(place):
-            if os.path.lexists(place / FILE_NAME):
-                progress.warn(f"{place / FILE_NAME} is not used from below, because others can write to its folder")
+            with suppress(InputError):
+                if found := team_file_in(place):
+                    progress.warn(f"{found} is not used from below, because others can write to its folder")
             return None
         if os.path.lexists(place / paths.TURN_FOLDER):
             from tfenv.project import transaction  # slow to import
