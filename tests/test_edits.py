@@ -336,3 +336,11 @@ def test_a_file_deleted_from_a_setuptools_folder_is_not_installed_again(make, tm
     (folder / "mylib/old.py").unlink()
     make("./lib")
     assert not (site_packages(ENV) / "mylib/old.py").exists()
+
+
+@pytest.mark.parametrize("how", ["create", "remove"])
+def test_an_edit_to_the_wiring_is_kept(cli, make, how):
+    make()
+    (ENV / "tfenv-meta/constraints.txt").write_text("# my limits\n")
+    said = make() if how == "create" else cli("remove", ENV)
+    assert holding("# my limits", ENV) == [KEPT / "wiring/tfenv-meta/constraints.txt"] and str(KEPT) in said.err

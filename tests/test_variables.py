@@ -205,3 +205,28 @@ def test_git_keeps_its_settings_and_named_logins_beside_a_default_one(cli, priva
     request = ["--tf", toys.RELEASE, "--cpu", "--python", toys.PYTHON, "--with", f"git+{private.url}/alias/lab.git"]
     cli("create", *request, "-p", "env", "--no-verify")
     assert "labtools" in installed("env") and (home / ".gitconfig").is_file()
+
+
+@pytest.mark.parametrize("how", ["override", "local package"])
+def test_a_variable_outside_the_requirements_themselves_is_not_locked_either(cli, private, monkeypatch, how):
+    monkeypatch.setenv("LAB", TOKEN)
+    if how == "override":
+        keys = f'packages = ["labtools"]\noverrides = ["labtools @ git+{private.url}/${{LAB}}/lab.git"]\n'
+    else:
+        toys.source_tree(Path("lib"), "mylib", requires=[f"labtools @ {private.url}/${{LAB}}/files/{WHEEL}"])
+        keys = 'packages = ["./lib"]\n'
+    Path("tfenv.toml").write_text(f'{HEAD}prefix = ".venv"\n{keys}')
+    cli("lock")
+    cli("create", "--no-verify")
+    assert holding(TOKEN, folder="lockfiles") + holding(TOKEN, folder=".venv") == [] and "labtools" in installed(
+        ".venv"
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "value"), [("x @ ftp://h/${LAB}/x.whl", TOKEN), ("--extra-index-url ${LAB}", f"127.0.0.1/{TOKEN}/simple")]
+)
+def test_an_address_that_is_refused_is_not_shown_with_the_value(cli, server, monkeypatch, line, value):
+    monkeypatch.setenv("LAB", value)
+    Path("needs.txt").write_text(line)
+    assert TOKEN not in cli("lock", "--tf", toys.RELEASE, "--cpu", "-r", "needs.txt", "-o", "locks", code=2).err

@@ -15,7 +15,7 @@ from tfenv.credentials import VARIABLE, redact, split_login
 
 _VARIABLE = re.compile(VARIABLE)
 _PLAIN = re.compile(r"\$\{([A-Z0-9_]{1,200})\}")
-_REMOTE = re.compile(r"(?:git\+)?(?:https?|ssh|git)://", re.I)
+_REMOTE = re.compile(r"(?<![a-z+])(?!(?:git\+)?file:)[a-z][a-z0-9+]{1,20}://", re.I)
 _SHORT_GIT = re.compile(r"\bgit\+([\w.-]{1,100}@[\w.${}-]{1,300}):")  # git@host:path
 _FILE_NAME = re.compile(r"/[^/]{1,300}\.(?:whl|zip|tgz|tar\.(?:gz|bz2|xz))(?:\[[^]/]{0,300}\])?;?$", re.I)
 _REVISION = re.compile(r"@[^@:]{1,300}$")

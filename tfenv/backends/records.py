@@ -51,6 +51,10 @@ class Record:
         return paths.unlimited(self.place / listing).stat().st_mtime_ns
 
     @property
+    def label(self) -> str:
+        return f"{self.name}-{self.version}"
+
+    @property
     def key(self) -> tuple[str, str]:
         return self.manager, self.name
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from tfenv.backends import integrity
 from tfenv.backends.integrity import Baseline, Deviation, Key
 from tfenv.backends.layout import Layout
 from tfenv.backends.records import Record, paths_of
+from tfenv.env import ownfiles
 from tfenv.env.journal import KEPT, Journal, link_in_the_way
 from tfenv.wording import command_line, some
 
@@ -75,25 +76,35 @@ def settle(
                 to_keep.append(item.path)
             elif not is_lost and os.path.lexists(stage / item.path):
                 returning.append(_short(policy.layout, item.path))
-        keep(journal, stage, policy.layout, record, to_keep)
+        keep(journal, stage, policy.layout, record.label, to_keep)
         if returning:
             journal.notes.append(f"{record.name} has the files again that were missing: {some(returning)}")
     return going, carried
 
 
-def keep(journal: Journal, stage: Path, layout: Layout, record: Record, files: Iterable[str]) -> None:
+def keep(journal: Journal, stage: Path, layout: Layout, owner: str, files: Iterable[str]) -> None:
     """Give the files a second name, which comes into the prefix with the stage."""
     prefix = journal.prefix
     files = [path for path in files if paths.unlimited(prefix / path).is_file()]
     if not files:
         return
     folder = next(
-        name for name in _folder_names(record) if not any(os.path.lexists(top / name) for top in (prefix, stage))
+        name for name in _folder_names(owner) if not any(os.path.lexists(top / name) for top in (prefix, stage))
     )
     for path in files:
         paths.link_or_copy(paths.unlimited(prefix / path), paths.unlimited(stage / folder / _short(layout, path)))
     names = some((_short(layout, path) for path in files), 20)
-    journal.notes.append(f"your edits to {record.name} {record.version} are kept in {prefix / folder}: {names}")
+    journal.notes.append(f"your edits to {owner} are kept in {prefix / folder}: {names}")
+
+
+def keep_wiring(journal: Journal, layout: Layout, written: Mapping[str, str], leaving: Collection[str]) -> None:
+    """tfenv's own files are always written as it needs them. `written` has the digests that they had then."""
+    prefix = journal.prefix
+    files = [path for path in trees.reachable(prefix, written) if path in leaving]
+    if edited := [path for path in files if ownfiles.digest(prefix / path) not in ("", written[path])]:
+        stage = journal.new_stage()
+        keep(journal, stage, layout, "wiring", edited)
+        journal.move_in(stage)
 
 
 def _unchanged_paths(record: Record, arriving: Sequence[Record]) -> set[str]:
@@ -106,8 +117,7 @@ def _unchanged_paths(record: Record, arriving: Sequence[Record]) -> set[str]:
     return set()
 
 
-def _folder_names(record: Record) -> Iterator[Path]:
-    name = f"{record.name}-{record.version}"
+def _folder_names(name: str) -> Iterator[Path]:
     yield Path(KEPT, name)
     number = 2
     while True:

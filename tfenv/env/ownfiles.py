@@ -24,7 +24,7 @@ Contents = Mapping[Path, bytes | Link | None]  # None: there should be no such f
 
 def apply(journal: Journal, contents: Contents) -> bool:
     """Make these files so, as one step, and say whether any changed. A file keeps its permissions."""
-    changes = {path: content for path, content in contents.items() if not _matches(path, content)}
+    changes = differing(contents)
     if not changes:
         return False
     prefix, stage = journal.prefix, journal.new_stage()
@@ -43,6 +43,10 @@ def apply(journal: Journal, contents: Contents) -> bool:
     journal.set_aside(stage, [os.fspath(path.relative_to(prefix)) for path in changes])
     journal.move_in(stage)
     return True
+
+
+def differing(contents: Contents) -> Contents:
+    return {path: content for path, content in contents.items() if not _matches(path, content)}
 
 
 def digest(path: Path) -> str:

@@ -40,6 +40,7 @@ class Receipt:
     # The shared libraries as they were then. None: it was built when every file was a hard link to the cache.
     libraries: tuple[str, ...] | None = None
     folders: Mapping[str, str] = field(default_factory=dict)  # a digest of each folder that is installed as a copy
+    wiring: Mapping[str, str] = field(default_factory=dict)  # a digest of each of its files, as tfenv wrote it
     serial_link: bool = False
     verification: str = "skipped"
     kernel: str | None = None
@@ -123,6 +124,7 @@ def _receipt(data: Mapping[str, Any]) -> Receipt:
         edited=_texts(data, "edited"),
         libraries=None if data.get("libraries") is None else _texts(data, "libraries"),
         folders=_optional(data, "folders", dict) or {},
+        wiring=_optional(data, "wiring", dict) or {},
         serial_link=_optional(data, "serial_link", bool) or False,
         verification=_optional(data, "verification", str) or "skipped",
         kernel=_optional(data, "kernel", str),

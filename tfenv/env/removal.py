@@ -53,11 +53,11 @@ def what_stays(state: State) -> list[str]:
 def _with_journal(state: State, owned: set[str], edited: list[Deviation]) -> None:
     with journals.changing(state.prefix) as journal:
         ownfiles.apply(journal, pipconfig.changed(state.prefix, wired=False))
+        edits.keep_wiring(journal, state.layout, state.receipt.wiring, owned)
         stage = journal.new_stage()
         for record in state.records:
-            edits.keep(
-                journal, stage, state.layout, record, [item.path for item in edited if item.package == record.key]
-            )
+            own = [item.path for item in edited if item.package == record.key]
+            edits.keep(journal, stage, state.layout, record.label, own)
         journal.set_aside(stage, owned)
         journal.move_in(stage)
 
@@ -66,6 +66,7 @@ def _with_no_room(state: State, owned: set[str], edited: list[Deviation]) -> Non
     """A journal needs room, so this only deletes. The records go late, so that a killed run can be repeated."""
     prefix = state.prefix
     owned = owned - {item.path for item in edited}
+    owned -= state.receipt.wiring.keys() - ownfiles.unedited(prefix, state.receipt.wiring)
     places = tuple(os.path.relpath(record.place, prefix) for record in state.records)
     receipt = os.path.relpath(receipts.path_of(prefix), prefix)
     late = {path for path in owned if path.startswith(places)}

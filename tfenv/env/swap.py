@@ -87,7 +87,7 @@ def _keep_overwritten(journal: Journal, stage: Path, layout: Layout, known: Sequ
     edited = {path for path in hashed if (path, ownfiles.digest(journal.prefix / path)) not in stated}
     for record in known:
         own = edited & records.paths_of([record])
-        edits.keep(journal, stage, layout, record, sorted(own))
+        edits.keep(journal, stage, layout, record.label, sorted(own))
         edited -= own
 
 

@@ -79,7 +79,7 @@ class Sync:
         is_current = state and state.is_format_1 and wiring.is_wired(self.layout)
         lacks_flag = serial_link and not receipt.serial_link
         if change or lacks_flag or not is_current:
-            ownfiles.apply(self.journal, wiring.for_receipt(self.layout, receipt))
+            receipt = self._wire(receipt)
         return receipt, change
 
     def result(self, receipt: Receipt) -> State:
@@ -112,6 +112,18 @@ class Sync:
             ownfiles.apply(self.journal, contents)
         elif receipt.verification != self.state.receipt.verification:
             receipts.note_verification(self.journal.prefix, receipt.verification)
+
+    def _wire(self, receipt: Receipt) -> Receipt:
+        prefix = self.journal.prefix
+        contents = wiring.for_receipt(self.layout, receipt)
+        changing = {os.path.relpath(path, prefix) for path in ownfiles.differing(contents)}
+        edits.keep_wiring(self.journal, self.layout, receipt.wiring, changing)
+        ownfiles.apply(self.journal, contents)
+        if not self.journal.steps:
+            return receipt
+        return replace(
+            receipt, wiring={path: ownfiles.digest(prefix / path) for path in sorted(wiring.owned(self.layout))}
+        )
 
     def _sealed(self, receipt: Receipt, change: Difference, steps: Sequence[_Step]) -> Receipt:
         """The receipt with all that a later run needs to tell an edit."""
@@ -185,6 +197,8 @@ class Sync:
         if not (incoming or outgoing or change.new_python):
             return own, _Step()
 
+        if state and change.from_scratch:
+            edits.keep_wiring(self.journal, state.layout, state.receipt.wiring, wiring.owned(state.layout))
         backend = backends.of(choice)
         staged = backend.layout(self.journal.new_stage(), choice.python)
         job = PythonJob(

@@ -2,27 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from urllib.parse import unquote
 
 from tfenv import variables
 from tfenv.credentials import redact
-from tfenv.errors import FetchError
+from tfenv.errors import FetchError, InputError
 from tfenv.locks.model import Lock
 from tfenv.locks.package import PIP, Package
+from tfenv.spec import requirement
 from tfenv.spec.requirement import Wanted
 from tfenv.store import indexes
 from tfenv.store.client import Client, NotFoundError
 from tfenv.store.fetch import Store
+from tfenv.textfile import read_text
 
 
-def with_variables(client: Client, package: Package, found_at: str) -> Package:
-    """The package with its addresses as the request writes them. `found_at` is its address in uv's answer."""
+def with_variables(client: Client, package: Package, found_at: str, places: Iterable[Wanted]) -> Package:
+    """The package with its addresses as the user writes them.
+
+    `found_at` is its address in uv's answer, and `places` are the requirements that uv may have had it from.
+    """
     request = client.request
     if package.source:
-        for wanted in request.wanted():
+        for wanted in places:
             if variables.occur_in(wanted.place) and _is_at(wanted, package.url or ""):
                 return replace(package, url=_place_for_lock(wanted))
         return package
@@ -37,6 +45,16 @@ def with_variables(client: Client, package: Package, found_at: str) -> Package:
     if page is None or not variables.occur_in(variables.shareable(page)):
         return package
     return replace(package, index=variables.shareable(page), url=_below(page, found_at))
+
+
+def declared_in(folder: Path) -> Iterator[Wanted]:
+    """The addresses with a variable that a local package asks for. uv fills those in by itself."""
+    files = [folder / name for name in ("pyproject.toml", "setup.py", "setup.cfg")]
+    for file in filter(Path.is_file, [*files, *folder.glob("*requirements*.txt")]):
+        for word in re.split(r"""[\s"']+""", read_text(file, "package file")):
+            if variables.occur_in(word):
+                with suppress(InputError):
+                    yield requirement.parse(variables.expand(word))
 
 
 def _is_at(wanted: Wanted, url: str) -> bool:

@@ -26,6 +26,7 @@ class Places:
     def __init__(self, store: Store, base: Lock | None = None, upgrade: Collection[str] = ()) -> None:
         self.store, self.request = store, store.client.request
         self._downloaded: dict[str, Path] = {}
+        self._given: dict[Wanted, None] = {}  # each requirement with a place that uv has seen, in order
         packages = base.packages if base else ()
         self._commits = {
             (package.url, package.source.subdirectory): package.source.commit
@@ -39,6 +40,7 @@ class Places:
         """The requirement as uv gets it. uv sees no login: archives are fetched here, and git gets its own."""
         if wanted.place is None:
             return str(wanted)
+        self._given[wanted] = None
         if wanted.is_git:
             if wanted.editable:
                 progress.warn(f"{wanted.place} is locked to a commit, so it is not editable; clone it and use -e PATH")
@@ -46,6 +48,9 @@ class Places:
         local.check(wanted, self.request.root)
         path = wanted.path(self.request.root) or self._download(wanted.place)
         if path.is_dir():
+            for needed in addresses.declared_in(path / (wanted.subdirectory or "")):
+                self.store.client.reach((needed.place or "").removeprefix("git+"))
+                self._given[needed] = None
             wanted = replace(wanted, subdirectory=None, place=(path / (wanted.subdirectory or "")).as_uri())
             return str(wanted)
         return str(replace(wanted, place=path.as_uri()))
@@ -56,7 +61,7 @@ class Places:
 
     def shareable(self, package: Package) -> Package:
         """A lock names no mirror, no login, no variable's value, and no path that depends on where the checkout is."""
-        return addresses.with_variables(self.store.client, self._portable(package), package.url or "")
+        return addresses.with_variables(self.store.client, self._portable(package), package.url or "", self._given)
 
     def _portable(self, package: Package) -> Package:
         url = package.url or ""

@@ -125,7 +125,9 @@ class Client:
         path = requirement.local_path(place, self.request.root)
         if path and not path.exists():
             hint = "an address starts with its scheme, such as https://"
-            shown = "" if re.search(r"[@:?]", place) else f" {path}"  # It may be an address, with a password in it.
+            shown = (
+                "" if re.search(r"[@:?]|^\./[\w-]+\.\w.*/", place) else f" {path}"
+            )  # It may be an address, with a secret in it.
             raise InputError("bad-usage", f"the {what}{shown} is not a folder or an address", hints=[hint])
         return path.as_uri() if path else self.logins.add_source(place)
 
