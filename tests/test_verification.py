@@ -1,15 +1,17 @@
 """Verification, on the toy TensorFlow: each status is reached, and each stage can fail."""
 
+import importlib
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 import toy_cuda
 import toys
 from conftest import installed, spawn, toy_request
 
 import tfenv
-from tfenv import Gpu, Request, Target
+from tfenv import Gpu, Request, Target, paths
 from tfenv.backends.layout import Layout
 from tfenv.catalog import recipes
 from tfenv.verification import job
@@ -282,3 +284,28 @@ def test_with_the_metal_plug_in_a_dense_layer_is_compared_with_the_cpu_and_xla_i
     assert [stage for stage, device in stages(report) if device] == ["conv2d", "matmul", "dense-relu"]
     monkeypatch.setenv("TOY_TENSORFLOW", "wrong-dense-relu@GPU:0")
     assert failure(cli("verify", "env", "--json", code=6).json) == ("dense-relu", "wrong-result")
+
+
+def test_the_rounding_of_tf32_leaves_a_training_step_well_inside_its_tolerance(monkeypatch):
+    monkeypatch.syspath_prepend(paths.PAYLOAD)
+    reference = importlib.import_module("tfenv_reference")
+    images, targets, *weights = reference.network_inputs()
+
+    def step():
+        gradients = reference.network(images, targets, weights)[1:]
+        return reference.first_adam_step(np.concatenate([part.ravel() for part in gradients]))
+
+    def rounded(work):  # float16 has the ten bits of TF32. The results get the noise of a Winograd transform too.
+        def run(*arrays):
+            results = work(*(array.astype("float16") for array in arrays))
+            noise = np.random.RandomState(0).uniform
+            if isinstance(results, list):
+                return [part + abs(part).max() * noise(-1e-3, 1e-3, part.shape) for part in results]
+            return results
+
+        return run
+
+    exact = step()
+    monkeypatch.setattr(reference, "product", rounded(reference.product))
+    monkeypatch.setattr(reference, "convolution", rounded(reference.convolution))
+    assert 0 < abs(step() - exact).max() / abs(exact).max() < reference.LOOSE_TOLERANCE / 2

@@ -7,14 +7,10 @@ import numpy as np
 import tensorflow as tf
 import tfenv_placement as placement
 import tfenv_reference as reference
-from tfenv_reference import LOOSE_TOLERANCE
+from tfenv_reference import DECAY, EPSILON, LEARNING_RATE, LOOSE_TOLERANCE
 
 # cuDNN's recurrent kernels may use TF32 whatever TensorFlow's setting is.
 LSTM_TOLERANCE = 1e-2
-# With the usual tiny epsilon, a step is the gradient's sign, which rounding can flip.
-LEARNING_RATE, EPSILON = 0.1, 30.0
-# With the usual decays, a step depends on its number, which early releases count in a race with the step itself.
-DECAY = 0.001
 
 
 @contextlib.contextmanager
@@ -56,9 +52,13 @@ def _require_weights(model: Any, device: str) -> None:
         placement.require_device(variable.device, device)
 
 
+def _joined(arrays: Sequence[Any]) -> Any:
+    return np.concatenate([array.ravel() for array in arrays])
+
+
 def fit(device: str) -> str:
     """A bias, an activation and Adam take the fused and generated kernels that every real model needs."""
-    images, targets, *weights = reference.arrays([(2, 12, 12, 8), (2, 4), (3, 3, 8, 16), (16,), (1600, 4), (4,)])
+    images, targets, *weights = reference.network_inputs()
     with _keras_on(device, ["Conv2DBackpropFilter"]) as options:
         layers = tf.keras.layers
         stack = [layers.Conv2D(16, 3, activation="relu"), layers.Reshape((1600,)), layers.Dense(4)]
@@ -66,12 +66,12 @@ def fit(device: str) -> str:
         model.set_weights(weights)
         output = np.asarray(model.predict_on_batch(images))
         model.fit(images, targets, batch_size=2, epochs=1, verbose=0, shuffle=False)
-        steps = [after - weights[index] for index, after in enumerate(model.get_weights())]
+        step = _joined(model.get_weights()) - _joined(weights)
     _require_weights(model, device)
     right_output, *gradients = reference.network(images, targets, weights)
-    right_steps = [reference.first_adam_step(gradient, LEARNING_RATE, DECAY, EPSILON) for gradient in gradients]
-    names = ["prediction"] + ["training step"] * len(steps)
-    outcome = reference.compare(names, [output, *steps], [right_output, *right_steps], LOOSE_TOLERANCE)
+    right_step = reference.first_adam_step(_joined(gradients))
+    names = ["prediction", "training step"]
+    outcome = reference.compare(names, [output, step], [right_output, right_step], LOOSE_TOLERANCE)
     return "a prediction and a step of Adam " + outcome
 
 

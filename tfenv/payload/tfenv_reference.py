@@ -7,6 +7,12 @@ import numpy as np
 # Winograd and FFT convolutions stay well inside the first in float32. TF32 and float16 keep only 10 bits.
 TOLERANCE, LOOSE_TOLERANCE = 5e-4, 2e-2
 
+# With Adam's usual tiny epsilon, a step is the gradient's sign, which rounding can flip.
+EPSILON = 300.0
+# Early releases count the step, and change the weights, while other parts of the step still read them.
+# With these, neither race shows in the result.
+LEARNING_RATE, DECAY = 1e-4, 1e-3
+
 
 class Failure(Exception):
     def __init__(self, cause: str, message: str) -> None:
@@ -41,6 +47,13 @@ def product(left: Any, right: Any) -> Any:
     return left.astype("float64").dot(right.astype("float64"))
 
 
+def network_inputs() -> List[Any]:
+    """Images, targets and four weights. No input of the ReLU is within 1/32 of zero, where rounding could flip it."""
+    shapes = [(2, 12, 12, 8), (2, 4), (3, 3, 8, 16), (16,), (1600, 4), (4,)]
+    images, targets, kernel, bias, dense, offset = (np.round(array * 4) / 4 for array in arrays(shapes))
+    return [images, targets, kernel, bias + 1 / 32, dense, offset]
+
+
 def network(images: Any, targets: Any, weights: Sequence[Any]) -> List[Any]:
     """A convolution with bias and ReLU, then a dense layer: the output, and the gradients of its squared error."""
     kernel, bias, dense, offset = weights
@@ -53,9 +66,9 @@ def network(images: Any, targets: Any, weights: Sequence[Any]) -> List[Any]:
     return [output, by_kernel, by_features.sum(axis=(0, 1, 2)), product(features.T, by_output), by_output.sum(axis=0)]
 
 
-def first_adam_step(gradient: Any, rate: float, decay: float, epsilon: float) -> Any:
+def first_adam_step(gradient: Any) -> Any:
     """Keras adds epsilon before it corrects the second moment for its start at zero."""
-    return -rate * gradient / (np.abs(gradient) + epsilon / np.sqrt(1 - decay))
+    return -LEARNING_RATE * gradient / (np.abs(gradient) + EPSILON / np.sqrt(1 - DECAY))
 
 
 def lstm(sequences: Any, kernel: Any, recurrent: Any, bias: Any) -> Any:
