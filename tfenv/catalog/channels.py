@@ -7,14 +7,20 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
+from tfenv.errors import InputError
+
 
 def public_url(channel: str) -> str:
     """The address of a channel that any machine can use. An address or a relative path is that already."""
     if "://" in channel or channel.startswith("."):
         return channel
-    from rattler import Channel  # slow to import
+    from rattler import Channel, exceptions  # slow to import
 
-    return Channel(channel).base_url.rstrip("/")
+    try:
+        return Channel(channel).base_url.rstrip("/")
+    except exceptions.InvalidChannelError:
+        hint = "give a name such as bioconda, an address with its scheme, or a folder such as ./channel"
+        raise InputError("bad-usage", f"{channel[:200]!r} is not a conda channel", hints=[hint]) from None
 
 
 def public_index() -> str:

@@ -166,7 +166,7 @@ def _lookup(table: Table) -> Lookup:
     ties = table.values.get("package-indexes", {})
     by_name = []
     with table.about("package-indexes"):
-        if not isinstance(ties, dict) or not all(isinstance(index, str) and index.strip() for index in ties.values()):
+        if not isinstance(ties, dict) or not all(_is_address(index) for index in ties.values()):
             raise InputError("bad-team-file", 'package-indexes must be a table of lines such as name = "https://…"')
         check_count(ties)
         for name, index in ties.items():
@@ -175,6 +175,10 @@ def _lookup(table: Table) -> Lookup:
                 raise InputError("bad-team-file", f"{name!r} in package-indexes is not a package's name")
             by_name.append((str(wanted), requirement.location(expand(index))))
     return contents.lookup.then(Lookup(finder=Finder(by_name=tuple(by_name))))
+
+
+def _is_address(value: object) -> bool:
+    return isinstance(value, str) and value.isprintable() and bool(value.strip())
 
 
 def _with_project(request: Request, table: Table, text: str) -> tuple[Request, tuple[str, ...]]:
@@ -200,9 +204,14 @@ def _machines(table: Table, request: Request) -> tuple[Machine, ...]:
         if "" in tables:
             raise InputError("bad-team-file", "a target has no name", hints=["name it, as in [targets.lab]"])
     machines = []
+    requests: dict[str, Request] = {}  # Making one takes time for each package, and most targets have the same.
     for name, data in tables.items():
         own = table.inner(data, f"[targets.{name}]")
-        machines.append(Machine(_target(own, name), _with_settings(request, own)))
+        settings = repr([own.values.get(key) for key in ("tf", "python", "backend", "cpu")])
+        target = _target(own, name)
+        if settings not in requests:
+            requests[settings] = _with_settings(request, own)
+        machines.append(Machine(target, requests[settings]))
     return tuple(machines)
 
 

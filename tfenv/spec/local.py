@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import os
 import re
 from pathlib import Path
 
@@ -21,12 +22,19 @@ _REQUIREMENTS_FILE = re.compile(r"(?<![\w/.-])[\w/.-]{0,100}requirements[\w/.-]{
 def check(wanted: Wanted, root: Path) -> None:
     """Raise InputError if the requirement names a path with no package at it."""
     path = wanted.path(root)
-    if path is None or path.is_file():
+    if path is None:
         return
-    if not path.is_dir():
-        raise InputError("bad-requirement", f"{path} does not exist")
     folder = path / (wanted.subdirectory or "")
-    if not any((folder / name).is_file() for name in _PACKAGE_FILES):
+    try:
+        if path.is_file():
+            return
+        if not path.is_dir():
+            hint = f"mend that path; `tfenv create PATH` also takes `--with {wanted.name}` for the index's package"
+            raise InputError("bad-requirement", f"{path} does not exist", hints=[hint] if wanted.name else [])
+        is_package = any((folder / name).is_file() for name in _PACKAGE_FILES)
+    except OSError as error:
+        raise InputError("bad-requirement", f"cannot read {path}", found=error.strerror) from None
+    if not is_package:
         raise InputError("bad-requirement", f"{folder} is not a Python package: it has no pyproject.toml or setup.py")
 
 
@@ -35,9 +43,9 @@ def digests(request: Request) -> list[str]:
     found = []
     for wanted in request.wanted():
         path = wanted.path(request.root)
-        if path and path.is_dir():
+        if path and os.path.isdir(path):  # noqa: PTH112 (pathlib raises on a long name)
             found.append(_of_folder(path / (wanted.subdirectory or "")))
-        elif path and path.is_file():
+        elif path and os.path.isfile(path):  # noqa: PTH113
             found.append(sha256_of(path))
     return found
 

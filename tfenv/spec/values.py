@@ -22,7 +22,7 @@ def is_latest(text: object) -> bool:
 def tf_version(text: str | None) -> str | None:
     if text is not None and not isinstance(text, str):
         raise InputError("bad-version", f"give the TensorFlow version as text, since the number 2.10 is 2.1: {text!r}")
-    value = "".join((text or "").lower().split())
+    value = "".join((text or "").lower().split()).encode("ascii", "replace").decode()  # \d takes any script's digits.
     if text is None or is_latest(text):
         return None
     if match := re.fullmatch(r"(?:v|tf-?|=)?(\d{1,4}(?:\.\d{1,4})?)(?:\.[*x])?|==(\d{1,4}(?:\.\d{1,4})?)\.\*", value):
@@ -47,7 +47,9 @@ def as_specifier(tf: str) -> str:
 def python_version(text: str | None) -> str | None:
     if text is None:
         return None
-    if match := re.fullmatch(r"(?:python|py|cp)? ?([23])\.?(\d{1,2})(?:\.(?:\d+|\*))?", str(text).strip().lower()):
+    if match := re.fullmatch(
+        r"(?:python|py|cp)? ?([23])\.?(\d{1,2})(?:\.(?:\d+|\*))?", str(text).strip().lower(), re.A
+    ):
         return f"{match[1]}.{match[2]}"
     raise InputError("bad-python", f"{text!r} is not a Python version", hints=["give one such as 3.10"])
 

@@ -60,7 +60,7 @@ class _Reader(Contents):
             conda.read_spec(text, self.found)
         elif row := _PIP_LIST_ROW.fullmatch(text):
             self.found.add(f"{row[1]}=={row[2]}", optional=self.optional)
-        elif not _PIP_LIST_HEADING.fullmatch(text):
+        else:
             self.found.refuse(text, error, optional=self.optional)
 
     def pass_over(self, option: str, why: str, line: Line) -> None:
@@ -103,7 +103,7 @@ def read(text: str, found: Declaration, *, optional: bool = False) -> None:
     for number, line in requirements.logical_lines(text):
         if _INSTALL.search(line):
             read_commands(line, found)
-        else:
+        elif not _PIP_LIST_HEADING.fullmatch(line):
             lines.append(Line(line, found.path, number))
     reader.read_lines(lines)
     found.lookup = found.lookup.then(reader.own_lookup())

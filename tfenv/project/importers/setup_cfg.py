@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import configparser
+import re
 
 from tfenv.errors import InputError
 from tfenv.project.importers import pip
@@ -19,7 +20,7 @@ def _parsed(text: str) -> configparser.ConfigParser:
         raise InputError("input-too-large", message)
     parser = configparser.ConfigParser(interpolation=None, strict=False)
     try:
-        parser.read_string(text)
+        parser.read_file(re.sub(r"(?<=\S)\s+", " ", line) for line in lines)
     except configparser.Error:
         raise ValueError("it is not a valid INI file") from None
     return parser

@@ -47,9 +47,10 @@ def pythons(constraint: object) -> str:
     """Pythons are few, so several ranges can be written as one with gaps."""
     ranges = _ranges(constraint)
     try:
-        allowed = [one for one in PYTHONS if any(SpecifierSet(text).contains(full_version(one)) for text in ranges)]
+        limits = [SpecifierSet(text) for text in ranges]
     except InvalidSpecifier:
-        allowed = []
+        return ranges[-1]
+    allowed = [one for one in PYTHONS if any(limit.contains(full_version(one)) for limit in limits)]
     if len(ranges) == 1 or not allowed:
         return ranges[-1]
     gaps = [f"!={one}.*" for one in PYTHONS[PYTHONS.index(allowed[0]) :] if one not in allowed]
@@ -67,7 +68,7 @@ def _ranges(constraint: object) -> list[str]:
     text = str(constraint or "")
     if len(text) > LINE_LIMIT:
         raise InputError("input-too-large", f"a range of versions is over {LINE_LIMIT} characters long")
-    parts = [_CLAUSE.findall(part) for part in re.split(r"\|+", text)]
+    parts = [_CLAUSE.findall(part) for part in dict.fromkeys(re.split(r"\|+", text))]
     return [",".join(_clause(operator, version) for operator, version in clauses) for clauses in parts]
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import json
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -102,6 +103,9 @@ class _Reader:
             except OSError as error:
                 self.code.unplaced.append(f"{path}: cannot be read: {error.strerror}")
                 continue
+            except json.JSONDecodeError as error:
+                self.code.unplaced.append(f"{path}: cannot be read: {error}")
+                continue
             except (ValueError, RecursionError):
                 self.code.unparsable.append(path)
                 continue
@@ -152,6 +156,8 @@ class _Reader:
 
 def _parse_cells(cells: list[str]) -> list[ast.stmt]:
     """One bad cell does not stop a notebook's others. Lines are counted through all of its code."""
+    with suppress(ValueError):
+        return parse_python("\n".join(cells)).body  # Renumbering each cell takes longer than parsing it.
     modules, lines = [], 0
     for cell in cells:
         with suppress(ValueError):
