@@ -129,6 +129,14 @@ def test_an_earlier_lock_that_lacks_nothing_stays_current(cli, second, text):
 
 
 @linux_only
+def test_an_earlier_lock_of_a_project_that_installs_itself_stays_current(cli, second):
+    toys.source_tree(Path(), "app", requires=["tensorflow>2", "pandas"])
+    Path("tfenv.toml").write_text(f'{KEYS}python = "{toys.PYTHON}"\npackages = ["-e ."]\n')
+    second("lock")
+    cli("lock", "--check")
+
+
+@linux_only
 @pytest.mark.parametrize("needs", ['"numpy==1.16.0", "pandas"', '"pandas", "not one"'], ids=["loosened", "unreadable"])
 def test_a_project_that_an_earlier_create_made_still_installs(cli, second, needs):
     Path("pyproject.toml").write_text(f'[project]\ndependencies = ["tensorflow", {needs}]\n')

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import toys
-from conftest import installed
+from conftest import installed, site_packages
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from pip._internal.commands import create_command
@@ -213,3 +213,21 @@ def test_a_long_chain_of_files_needs_no_deep_stack():
         Path(f"{number}.txt").write_text(f"-r {number + 1}.txt\n")
     Path(f"{requirements.MOST_FILES - 1}.txt").write_text("pandas\n")
     assert tfenv.read_requirements("0.txt") == ("pandas",)
+
+
+@pytest.mark.parametrize("name", ["requirements.txt", "pyproject.toml"])
+def test_a_projects_own_wheel_of_tensorflow_is_the_one_installed(cli, server, name):
+    files = {"tensorflow/patched.py": "", "tensorflow/python/platform/build_info.py": "is_cuda_build = False"}
+    filename, data = toys.tensorflow("tensorflow-cpu", f"{toys.RELEASE}.0", files)
+    Path(filename).write_bytes(data)
+    line = f"tensorflow-cpu @ ./{filename}"
+    Path(name).write_text(line if name == "requirements.txt" else f'[project]\ndependencies = ["{line}"]\n')
+    cli("create", ".", *OPEN)
+    assert (site_packages(".venv") / "tensorflow" / "patched.py").exists()
+    cli("lock", "--check")
+
+
+def test_a_wheel_of_tensorflow_that_cannot_be_used_gives_its_version_and_is_named(cli):
+    Path("requirements.txt").write_text("https://files.example/tensorflow-1.12.0-cp27-none-linux_x86_64.whl\n")
+    planned = cli("plan", ".", "--cpu", "--platform", "linux-64", "--json")
+    assert planned.json["tensorflow"] == "1.12.0" and "not using the project's own wheel" in planned.err

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 import toys
-from conftest import installed
+from conftest import installed, site_packages
 
 OPEN = ["--cpu", "--python", toys.PYTHON, "--no-verify"]
 TEAM = f'tf = "{toys.RELEASE}"\npython = "{toys.PYTHON}"\ncpu = true\nprefix = ".venv"\n'
@@ -158,3 +158,41 @@ def test_with_no_network_the_cache_of_another_index_does_not_stand_in(cli, serve
     words = ["create", "--tf", toys.RELEASE, *OPEN, "--with", "labtools", "-p"]
     cli(*words, "public")
     assert cli(*words, "env", "--index", f"{private.url}/simple", "--offline", "--json", code=4).cause == "offline"
+
+
+def test_a_tie_replaces_the_same_version_from_another_index(cli, server, private):
+    Path("tfenv.toml").write_text(f'{TEAM}packages = ["labtools==1.0"]\n')
+    cli("lock")
+    cli("create", "--no-verify")
+    write({"tfenv.toml": f'{TEAM}packages = ["labtools==1.0"]\n[package-indexes]\nlabtools = "URL"\n'}, private.url)
+    cli("lock")
+    cli("create", "--no-verify")
+    assert not (site_packages(".venv") / "stranger.py").exists()
+
+
+def add_to_pyproject(folder, text):
+    with (folder / "pyproject.toml").open("a") as file:
+        file.write(text)
+
+
+@pytest.mark.parametrize("words", [["create", "--with", "./lib", "-p", ".venv"], ["add", "./lib"], ["create", "."]])
+def test_a_folder_among_the_packages_brings_its_own_indexes_and_sources(cli, server, private, words):
+    lib = toys.source_tree(Path("lib"), "lib", requires=["labtools", "pandas"])
+    toys.source_tree(Path("fork"), "pandas", "7.7")
+    add_to_pyproject(lib, UV_TIE.replace("URL", f"{private.url}/simple") + 'pandas = {path = "../fork"}\n')
+    Path("requirements.txt").write_text("tensorflow\n./lib\n")
+    cli(*words, *OPEN)
+    assert installed(".venv").items() >= {"labtools": "1.0", "pandas": "7.7"}.items()
+    assert asked_for(server, "labtools") == []
+
+
+@pytest.mark.parametrize("words", [["add", "-e", "."], ["create", "."]])
+def test_a_workspaces_sources_hold_for_its_members(cli, server, words):
+    toys.source_tree(Path("packages/lib"), "lib", requires=["pandas"])
+    toys.source_tree(Path("packages/fork"), "pandas", "7.7")
+    sources = "sources.lib.workspace = true\nsources.pandas.workspace = true\n"
+    root = toys.source_tree(Path(), "app", requires=["tensorflow", "lib"])
+    add_to_pyproject(root, f'[tool.uv]\nworkspace.members = ["packages/*"]\n{sources}')
+    cli(*words, *OPEN)
+    assert installed(".venv").items() >= {"app": "1.0", "lib": "1.0", "pandas": "7.7"}.items()
+    cli("lock", "--check")

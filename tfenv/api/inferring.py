@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from tfenv import progress
 from tfenv.api import planning, refusals, supplied
 from tfenv.api.planning import Place
 from tfenv.catalog import api_names, recipes
 from tfenv.dotted import minor
 from tfenv.errors import IncompatibleError, InputError
-from tfenv.project import search
+from tfenv.project import metadata, search
 from tfenv.project.importers.models import GRAPH_FILES
 from tfenv.project.inference import Inference, infer
 from tfenv.project.lookup import Lookup
@@ -22,7 +23,7 @@ from tfenv.resolve.rules import Finding, Severity
 from tfenv.spec import requirement
 from tfenv.spec.request import Request
 from tfenv.target.model import Target
-from tfenv.wording import command_line
+from tfenv.wording import command_line, some
 
 
 def plan(path: Path, options: Request, targets: Sequence[Target], lock: Place | None) -> Plan:
@@ -69,7 +70,7 @@ def team_at(path: Path, options: Request) -> Team | None:
 def overridden(request: Request, options: Request) -> Request:
     """The request with the user's options on top. A package that they name replaces the one of that name."""
     named = {wanted.name for wanted in options.wanted() if wanted.name}
-    given = [str(wanted.rebased(options.root, request.root)) for wanted in options.wanted()]
+    given = [str(wanted.rebased(options.root, request.root)) for wanted in map(requirement.parse, options.packages)]
 
     def others(lines: Sequence[str]) -> list[str]:
         return [line for line in lines if requirement.parse(line).name not in named]
@@ -108,6 +109,8 @@ def plans(found: Inference, options: Request, targets: Sequence[Target]) -> list
     usable, refusal = [], None
     if options.latest:
         options = replace(options, tf=refusals.resolve(options, targets).choice.release, latest=False)
+    if found.tf_wheels and not (options.tf or options.tf_wheel):
+        return _with_its_wheel(found, options, targets)
     if options.tf_wheel:
         found = replace(found, releases=found.releases[:1])
     for release in [options.tf] if options.tf else found.releases:
@@ -127,6 +130,20 @@ def plans(found: Inference, options: Request, targets: Sequence[Target]) -> list
     return usable
 
 
+def _with_its_wheel(found: Inference, options: Request, targets: Sequence[Target]) -> list[Plan]:
+    """Old code often names the wheel for a Python or a CUDA that is out of reach. Its version still counts."""
+    why = f"the code needs {found.evidence['tensorflow']}"
+    for place in found.tf_wheels:
+        with_wheel = replace(options, tf_wheel=requirement.rebased(place, found.root, options.root))
+        try:
+            if matching_releases(with_wheel) == [minor(found.releases[0])]:
+                return plans(found, with_wheel, targets)
+        except (IncompatibleError, InputError) as error:
+            why = error.message
+    progress.warn(f"not using the project's own wheel of TensorFlow, {some(found.tf_wheels)}: {why}")
+    return plans(replace(found, tf_wheels=()), options, targets)
+
+
 def _plan(found: Inference, release: str, options: Request, targets: Sequence[Target]) -> Plan:
     series = matching_releases(Request(tf=release))[-1]
     packages = found.with_hashes(found.packages_for(series))
@@ -142,7 +159,8 @@ def _plan(found: Inference, release: str, options: Request, targets: Sequence[Ta
         imports=found.imports,
         root=found.root,
     )
-    request = overridden(found.lookup.skipping(options.without_indexes).applied_to(request), options)
+    request = metadata.with_folders(overridden(found.lookup.applied_to(request), options), has_root=found.installable)
+    request = Lookup.of(request).skipping(options.without_indexes).in_place_of(request)
     try:
         plan = refusals.resolve(request, targets)
     except IncompatibleError as error:

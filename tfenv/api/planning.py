@@ -77,12 +77,21 @@ def select(
     if lock is None and path is None:
         if project is not None and fits_a_project(request):
             _point_to_inference(paths.absolute(project))
-        return Selection(plan=refusals.resolve(request, targets))
+        return Selection(plan=refusals.resolve(with_folders(request), targets))
     from tfenv.api import supplied  # A plain `plan` does not wait for the lock machinery to load.
 
     if path:
         return supplied.from_project(supplied.read_team(path), request, targets, prefix)
     return supplied.from_lock(paths.absolute(lock or "."), request, targets)
+
+
+def with_folders(request: Request) -> Request:
+    """The request with the indexes that the folders among its packages name."""
+    if not any(wanted.path(request.root) for wanted in request.wanted()):
+        return request
+    from tfenv.project import metadata  # A plain `plan` does not wait for the readers to load.
+
+    return metadata.with_folders(request)
 
 
 def team_file(project: Place | None, request: Request, lock: Place | None = None) -> Path | None:

@@ -14,7 +14,7 @@ from tfenv.env import receipt as receipts
 from tfenv.env import registry
 from tfenv.env.receipt import Receipt
 from tfenv.errors import IncompatibleError, InputError, StaleLockError, TfenvError
-from tfenv.locks import files, fingerprints
+from tfenv.locks import files
 from tfenv.locks.model import Lock
 from tfenv.project import lockset, older_locks, search
 from tfenv.project import team as teams
@@ -141,12 +141,9 @@ def project_locks(team: Team, platform: str) -> list[Stored]:
     fault = lockset.fault(locks, machines)
     if fault is None:
         return locks
-    with_values = [replace(machine, request=fingerprints.with_values(machine.request)) for machine in machines]
-    if lockset.fault(lockset.read(team.locks, platform, with_values), with_values) is None:
-        progress.warn("the lock holds the value of a variable that stands in an address; `tfenv lock` takes it out")
-        return locks
     if older := older_locks.serve(team.locks, platform, team.earlier_machines or machines):
-        progress.warn(older_locks.warning(older, machines))
+        for line in older_locks.warnings(older, machines, team.earlier_machines):
+            progress.warn(line)
         return older
     message = f"the lock for {platform} is {fault} for {team.path}"
     raise StaleLockError("lock-out-of-date", message, hints=["run `tfenv lock`"])

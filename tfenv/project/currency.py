@@ -18,14 +18,15 @@ from tfenv.target.model import Target
 def is_current(lock: Lock, request: Request, targets: Sequence[Target]) -> bool:
     if against_hashes(lock, request) or _is_held_below_latest(request, targets):
         return False
+    if lock.inputs == fingerprints.of_inputs(request, targets):
+        return True
     # Format 1 counted a team file's relative channel by its whole path.
     whole = tuple(str(request.root / item) if item.startswith(".") else item for item in request.channels)
     # Earlier releases did not count a pyproject.toml. Where it adds nothing, their locks are as good.
     unmarked = replace(request, reads_project=False)
-    forms = (request, unmarked, replace(unmarked, channels=whole))
-    # They also counted the values of the variables in an address.
-    counted = (spelling for form in forms for spelling in (form, fingerprints.with_values(form)))
-    return any(lock.inputs == fingerprints.of_inputs(form, targets) for form in counted)
+    own = tuple(line for line in request.packages if line not in request.repeated)
+    forms = (unmarked, replace(unmarked, channels=whole), replace(unmarked, packages=own))
+    return any(lock.inputs == fingerprints.of_inputs(form, targets) for form in forms)
 
 
 def _is_held_below_latest(request: Request, targets: Sequence[Target]) -> bool:

@@ -33,8 +33,11 @@ class Lookup:
 
     def applied_to(self, request: Request) -> Request:
         """The request with this after its own."""
-        both = Lookup.of(request).then(self)
-        return replace(request, finder=both.finder, indexes=both.indexes, declared_in=both.declared_in)
+        return Lookup.of(request).then(self).in_place_of(request)
+
+    def in_place_of(self, request: Request) -> Request:
+        """The request with this instead of its own."""
+        return replace(request, finder=self.finder, indexes=self.indexes, declared_in=self.declared_in)
 
     def then(self, other: Lookup) -> Lookup:
         """Both together. Of two main indexes the second becomes an extra one, so that its names still come from it."""

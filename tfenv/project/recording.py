@@ -25,7 +25,7 @@ def record(draft: Draft, request: Request, lock: Lock, evidence: Mapping[str, st
     """What pyproject.toml declares stays there, so that later changes to it count, unless it had to be changed."""
     try:
         declared, _ = metadata.applied(Request(root=request.root))
-        is_kept = _holds(request, lock, declared)
+        is_kept = _holds(request, lock, declared) and metadata.with_folders(request, has_root=True) == request
     except InputError:
         is_kept = False
     if is_kept:
@@ -57,6 +57,7 @@ def _holds(request: Request, lock: Lock, declared: Request) -> bool:
         and set(Lookup.of(declared).addresses()) <= set(Lookup.of(request).addresses())
         and declared.versions.contains(choice.tensorflow)
         and SpecifierSet(declared.requires_python or "").contains(python)
+        and declared.tf_wheel in (None, request.tf_wheel)
         and (request.cpu or not declared.cpu)
     )
 

@@ -9,14 +9,15 @@ from dataclasses import dataclass, field, replace
 
 from packaging.specifiers import SpecifierSet
 
-from tfenv.solve import dating, own_indexes
+from tfenv.solve import dating
 from tfenv.solve.failures import NoSolutionError
-from tfenv.solve.own_indexes import UnreachableIndexError
 from tfenv.solve.solver import Solved
 from tfenv.spec import requirement
 from tfenv.spec.request import Request, hash_key
 from tfenv.spec.requirement import Wanted
+from tfenv.store import own_indexes
 from tfenv.store.fetch import Store
+from tfenv.store.own_indexes import UnreachableIndexError
 from tfenv.wording import some
 
 MOST_STEPS = 40

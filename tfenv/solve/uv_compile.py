@@ -10,11 +10,11 @@ from tfenv import paths, process
 from tfenv.catalog import aliases, platforms
 from tfenv.dotted import numbers
 from tfenv.locks import pylock
-from tfenv.solve import own_indexes, pythons
+from tfenv.solve import pythons
 from tfenv.solve.job import Job
 from tfenv.solve.places import Places
 from tfenv.spec import requirement
-from tfenv.store import uv
+from tfenv.store import own_indexes, uv
 from tfenv.store.fetch import Store
 
 _NO_LIMIT = "9999-01-01"
@@ -59,7 +59,7 @@ def run(store: Store, job: Job, places: Places) -> process.Result:
         if wanted:
             command.append(flag)
     store.client.mention_unused_settings()
-    missing = own_indexes.prepare(store, job)
+    missing = own_indexes.before_solving(store, choice, job.requirements)
     result = uv.run_building(store.cache, *command, client=store.client)
     if result.code:
         own_indexes.raise_if_unreachable(store.client, result.stderr, missing)

@@ -70,6 +70,7 @@ class Request:
     cpu_by_name: bool = field(default=False, compare=False)  # `cpu` is set only because of a tensorflow-cpu line
     declared_in: Mapping[str, str] = field(default_factory=dict, compare=False)  # the file that names each index
     reads_project: bool = field(default=False, compare=False)  # a pyproject.toml's own tables are applied in it
+    repeated: frozenset[str] = field(default=frozenset(), compare=False)  # packages that `-e .` would bring anyway
     root: Path = field(default=Path(), compare=False)  # where relative paths start; the current folder by default
     files: tuple[Path, ...] = field(default=(), compare=False)  # the requirements files that it was read from
 

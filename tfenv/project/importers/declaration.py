@@ -90,6 +90,8 @@ class Declaration:
     computes_needs: bool = False  # only building the package tells them
     own_extras: set[str] = field(default_factory=set)  # as in `-e .[plots]`
     own_name: str | None = None
+    tf_wheels: list[Wanted] = field(default_factory=list)  # Their versions are among the needs.
+    moved: list[Wanted] = field(default_factory=list)  # places from uv's sources, which a package's metadata lacks
     programs: list[str] = field(default_factory=list)
     included: set[tuple[Path, bool]] = field(default_factory=set)  # the requirements files that have been read
     unplaced: list[str] = field(default_factory=list)
@@ -122,15 +124,15 @@ class Declaration:
             self.is_package = True
             self.own_extras.update(wanted.extras)
             return
-        if wanted.place and _CONDA_BUILD.fullmatch(wanted.place) and not self._is_there(wanted):
+        if wanted.place and _CONDA_BUILD.fullmatch(wanted.place) and not self.is_there(wanted):
             self.is_snapshot = True
             version = re.search(r"-(\d+(?:\.\d+)*)-[^/]*\.whl", wanted.place)
             wanted = replace(wanted, place=None, specifier=SpecifierSet(f"=={version[1]}" if version else ""))
-        if wanted.place and (version_line := self._as_tensorflow_version(wanted)):
+        if wanted.place and (version_line := self._as_tensorflow_version(wanted, optional)):
             wanted = version_line
         if wanted.is_git:
             wanted = replace(wanted, editable=False)  # It is locked to a commit.
-        if wanted.name is None and not self._is_there(wanted):
+        if wanted.name is None and not self.is_there(wanted):
             self.leave(str(wanted), "there is no package at that path", optional=optional)
         elif (wanted.name or "").endswith("-txt"):
             self.leave(str(wanted), "it is a file's name", optional=optional)
@@ -214,23 +216,24 @@ class Declaration:
         if len(self.needs) + len(self.unplaced) + len(self.commands) >= MOST_ENTRIES:
             raise InputError("input-too-large", f"it has more than {MOST_ENTRIES:,} entries")
 
-    def _is_there(self, wanted: Wanted) -> bool:
+    def is_there(self, wanted: Wanted) -> bool:
         try:
             local.check(wanted, paths.normal(self.root))
         except InputError:
             return False
         return True
 
-    def _as_tensorflow_version(self, wanted: Wanted) -> Wanted | None:
-        """A wheel of TensorFlow is for one Python and one CUDA, so only its version says what the code needs."""
+    def _as_tensorflow_version(self, wanted: Wanted, optional: bool) -> Wanted | None:
+        """What a place of TensorFlow says of the release."""
         try:
             wheel = tf_wheel.parse(wanted.place or "")
         except InputError:
             if not distributions.is_tensorflow(wanted.name):
                 return None
-            self.leave(str(wanted), "TensorFlow can be taken only from an index, or from a wheel with --tf-wheel")
+            self.leave(str(wanted), "TensorFlow can be taken only from an index or a wheel", optional=optional)
             return Wanted(name=wanted.name, marker=wanted.marker)
-        self.leave(wheel.filename, "only its version counts; to install that very wheel, give it to --tf-wheel")
+        if not optional:
+            self.tf_wheels.append(wanted)
         version = wheel.version.partition("+")[0]
         return Wanted(name=wheel.distribution, specifier=SpecifierSet(f"=={version}"), marker=wanted.marker)
 

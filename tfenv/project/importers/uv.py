@@ -9,6 +9,7 @@ from itertools import islice
 from packaging.utils import canonicalize_name
 
 from tfenv import paths
+from tfenv.catalog import distributions
 from tfenv.errors import InputError
 from tfenv.project.importers import tables
 from tfenv.project.importers.declaration import Declaration, Need, as_list, index_tables, table_at
@@ -53,6 +54,7 @@ def read_project(table: dict[str, object], found: Declaration) -> None:
                 tied[f"{name}; {marker}" if marker else name] = indexes[str(source["index"])]
             elif place := _place(source, members.get(name)):
                 _move(needs, place, source, found)
+                _hold(f"{name} @ {place} ; {marker}" if marker else f"{name} @ {place}", name in needed, found)
             else:
                 why = "its source names no index of this file, and no place that can be found"
                 found.withhold(name, why, optional=name not in needed)
@@ -104,6 +106,16 @@ def _move(needs: list[Need], place: str, source: dict[str, object], found: Decla
     if needs and "marker" not in source:
         name = needs[0].name
         found.needs = [need for need in found.needs if need.name != name or need.place or need.is_constraint]
+
+
+def _hold(line: str, is_needed: bool, found: Declaration) -> None:
+    wanted = found.parsed(line, optional=True)
+    if wanted is None or wanted.place == "." or distributions.is_tensorflow(wanted.name):
+        return
+    if is_needed or found.is_there(wanted):
+        found.moved.append(wanted)
+    if not is_needed and found.is_there(wanted):  # An extra, or a member of the workspace, may still ask for it.
+        found.take(wanted, is_constraint=True)
 
 
 def _members(table: dict[str, object], found: Declaration) -> dict[str, str]:

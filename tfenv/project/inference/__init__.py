@@ -62,6 +62,7 @@ def infer(path: Path, *, platform: str) -> Inference:
         source=path,
         root=found.root,
         releases=choice.releases,
+        tf_wheels=found.declared.tf_wheels(platform),
         python=python,
         keras="2" if has_keras_2 else None,
         packages=tuple(chosen.requirements.values()),

@@ -46,6 +46,10 @@ class Declared:
         """The names that some file takes from elsewhere than an index."""
         return {name for file in self.files for name in file.withheld}
 
+    def tf_wheels(self, platform: str) -> tuple[str, ...]:
+        wheels = [wheel for file in self.leading for wheel in file.tf_wheels]
+        return tuple(wheel.place or "" for wheel in wheels if wheel.marker is None or _holds(wheel.marker, platform))
+
     @staticmethod
     def _leading_among(listing: list[Declaration]) -> list[Declaration]:
         if usual := [file for file in listing if file.rank <= Rank.PACKAGE]:

@@ -19,6 +19,7 @@ class Inference:
     source: Path  # what was read
     root: Path
     releases: tuple[str, ...]  # best first; an exact patch is followed by its own release
+    tf_wheels: tuple[str, ...]  # the places of those that the project names
     python: str | None
     keras: str | None  # "2" for Keras 2 code, where some of the releases have Keras 3
     packages: tuple[str, ...]  # for the first release

@@ -1,10 +1,11 @@
-"""Holds a solve to the indexes that a request names: each must answer, and a name that is tied to one comes from it."""
+"""Holds uv to the indexes that a request names: each must answer, and a name that is tied to one comes from it."""
 
 from __future__ import annotations
 
 import html
 import re
 import shutil
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -14,9 +15,10 @@ from weakref import WeakKeyDictionary
 from packaging.utils import canonicalize_name
 
 from tfenv import paths, process
+from tfenv.catalog.platforms import PYTHONS
 from tfenv.credentials import redact
 from tfenv.errors import FetchError
-from tfenv.solve.job import Job
+from tfenv.resolve.plan import Choice
 from tfenv.spec import requirement
 from tfenv.spec.request import Request
 from tfenv.store import indexes, refusals
@@ -58,18 +60,27 @@ class UnreachableIndexError(FetchError):
         return self
 
 
-def prepare(store: Store, job: Job) -> dict[str, FetchError]:
+def before_solving(store: Store, choice: Choice, requirements: Sequence[str]) -> dict[str, FetchError]:
+    """As `tie`. Raises at once where the solve is sure to need what it cannot have."""
+    _refuse_offline(store.client)
+    missing = tie(store, choice.platform, [choice.python])
+    for wanted in map(requirement.parse, requirements):
+        if wanted.name in missing and wanted.applies(choice.platform, choice.python) and not wanted.place:
+            raise missing[wanted.name or ""]
+    return missing
+
+
+def tie(store: Store, platform: str, pythons: Sequence[str] = PYTHONS) -> dict[str, FetchError]:
     """Put a folder first among the client's indexes, with the page of each tied name from that name's own index.
 
     uv takes a name from the first index that has a page for it, even an empty one, whoever asks for that name.
-    Returns why each page is empty that is. That is raised at once for a name that the job itself asks for.
+    Returns the reason for each page that is empty.
     """
     client = store.client
-    _refuse_offline(client)
     ties = [(requirement.parse(text), index) for text, index in client.request.finder.by_name]
     if not ties:
         return {}
-    tied = {item.name or "": index for item, index in ties if item.applies(job.choice.platform, job.choice.python)}
+    tied = {item.name or "": index for item, index in ties if any(item.applies(platform, one) for one in pythons)}
     folder = store.cache.scratch / "tied"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
@@ -87,9 +98,6 @@ def prepare(store: Store, job: Job) -> dict[str, FetchError]:
             missing[name] = page
         client.pages[name] = [] if isinstance(page, FetchError) else page
         paths.write(folder / name / "index.html", "\n".join(_link(client, file) for file in client.pages[name]))
-    for wanted in map(requirement.parse, job.requirements):
-        if wanted.name in missing and wanted.applies(job.choice.platform, job.choice.python) and not wanted.place:
-            raise missing[wanted.name or ""]
     return missing
 
 
@@ -163,23 +171,23 @@ def _refuse_offline(client: Client) -> None:
             raise FetchError("offline", message, hints=[OFFLINE_HINT])
 
 
-def _page(client: Client, tie: tuple[str, str]) -> list[File] | FetchError:
-    name, index = tie
+def _page(client: Client, pair: tuple[str, str]) -> list[File] | FetchError:
+    name, index = pair
     known = _read.setdefault(client, {})
     if (None, index) in known:  # The other pages would only fail in turn.
         return known[None, index]
-    if tie not in known:
+    if pair not in known:
         try:
-            known[tie] = _files(client, name, index)
+            known[pair] = _files(client, name, index)
         except FetchError as error:
             if error.cause == "download-failed":
                 error = UnreachableIndexError.of(client.request, index, error.found or error.message, error.hints)
-            known[tie] = known[None, index] = error
-    if not known[tie]:
+            known[pair] = known[None, index] = error
+    if not known[pair]:
         hint = "check the name, and whether the index shows it only after a login"
         message = f"the project takes {name} from {index}, which does not have it"
         return FetchError("solve-failed", message, hints=[hint])
-    return known[tie]
+    return known[pair]
 
 
 def _files(client: Client, name: str, index: str) -> list[File]:
