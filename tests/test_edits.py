@@ -288,7 +288,7 @@ def test_remove_frees_a_full_disk_and_loses_no_edit(toy_lock, options):
         cat /dev/zero > disk/fill || true
         case {options} in *inodes*) for name in $(seq 400); do touch disk/$name || break; done; esac
         "$@" remove disk/env
-        echo LEFT; find disk/env -type f -size +0 -exec tail -n 1 {{}} +
+        echo LEFT; find disk/env/tfenv-edits -type f -size +0 -exec tail -n 1 {{}} +
         """
     )
     inside = ["unshare", "--mount", "--map-root-user"]

@@ -12,6 +12,7 @@ import shutil
 import stat
 import sys
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,6 +21,8 @@ from tfenv import paths, trees
 SHARED_FROM = 4_000_000  # bytes
 _LIBRARY = re.compile(r"\.(so(\.\d+)*|dylib|a)$")
 _WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+_BATCH = 500
+_THREADS = 4
 _FICLONE = 0x40049409  # fcntl names it only from Python 3.12.
 
 
@@ -31,6 +34,13 @@ def is_shared(path: str, size: int) -> bool:
 def place(source: Path, files: Iterable[str], destination: Path, *, share: bool = False) -> None:
     """Put those of the files that exist in tfenv's own folder, over any that are there, with their times."""
     here, there = os.fspath(paths.unlimited(source)), os.fspath(paths.unlimited(destination))
+    files = list(files)
+    batches = [files[start : start + _BATCH] for start in range(0, len(files), _BATCH)]
+    with ThreadPoolExecutor(_THREADS) as pool:  # The time goes in the kernel, where threads do run side by side.
+        list(pool.map(lambda batch: _place_batch(here, batch, there, share=share), batches))
+
+
+def _place_batch(here: str, files: list[str], there: str, *, share: bool) -> None:
     made = set()
     for path in files:
         path = path.replace("/", os.sep)

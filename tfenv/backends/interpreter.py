@@ -37,7 +37,7 @@ def own(python: str) -> Layout:
 
 def find(store: Store, python: str) -> Path | None:
     """A Python that is ready for use. On Windows it must have the Visual C++ runtime, as conda-forge's does."""
-    if _is_installed(own(python)) and not edits_in(own(python)):
+    if _is_installed(own(python)) and _is_unedited(own(python)):
         return own(python).interpreter
     running = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
     if python == "{}.{}".format(*sys.version_info) and _is_suitable(running):
@@ -114,24 +114,25 @@ def _place_for(python: str, needed: Sequence[Package]) -> Layout:
     for name in chain([python, build], (f"{build}-{number}" for number in count(2))):
         layout = Layout.planned(own(python).prefix.with_name(name), python, conda=True)
         try:
-            note = json.loads(_note(layout).read_bytes())
-            is_this_build = sorted(note["packages"]) == filenames
+            is_this_build = sorted(json.loads(_note(layout).read_bytes())["packages"]) == filenames
         except FileNotFoundError:
             break
         except (ValueError, KeyError, TypeError):
             continue
-        if not is_this_build:
-            continue
-        if not _is_installed(layout):
+        if is_this_build and (not _is_installed(layout) or _is_unedited(layout)):
             break
-        if edits := edits_in(layout):
-            progress.warn(f"not using the Python in {layout.prefix}, where {some(map(str, edits), 3)}")
-            continue
-        if "checked_ns" not in note:  # An earlier tfenv installed it, writable and linked to the cache.
-            with suppress(OSError):
-                _seal(layout, filenames, ())
-        break
     return layout
+
+
+def _is_unedited(layout: Layout) -> bool:
+    if edits := edits_in(layout):
+        progress.warn(f"not using the Python in {layout.prefix}, where {some(map(str, edits), 3)}")
+        return False
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        note = json.loads(_note(layout).read_bytes())
+        if "checked_ns" not in note:  # An earlier tfenv installed it, writable and linked to the cache.
+            _seal(layout, note["packages"], ())
+    return True
 
 
 def _note(layout: Layout) -> Path:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, count
 from pathlib import Path
 
 from tfenv import paths, progress, trees
@@ -84,17 +85,15 @@ def settle(
 
 def keep(journal: Journal, stage: Path, layout: Layout, owner: str, files: Iterable[str]) -> None:
     """Give the files a second name, which comes into the prefix with the stage."""
-    prefix = journal.prefix
-    files = [path for path in files if paths.unlimited(prefix / path).is_file()]
-    if not files:
-        return
-    folder = next(
-        name for name in _folder_names(owner) if not any(os.path.lexists(top / name) for top in (prefix, stage))
-    )
-    for path in files:
-        paths.link_or_copy(paths.unlimited(prefix / path), paths.unlimited(stage / folder / _short(layout, path)))
-    names = some((_short(layout, path) for path in files), 20)
-    journal.notes.append(f"your edits to {owner} are kept in {prefix / folder}: {names}")
+    if note := _link_into(stage, layout, owner, files):
+        journal.notes.append(note)
+
+
+def keep_now(layout: Layout, owner: str, files: Sequence[str]) -> None:
+    """Move the files there with no journal."""
+    if not paths.is_link(layout.prefix / KEPT) and (note := _link_into(layout.prefix, layout, owner, files)):
+        trees.delete_files(layout.prefix, [path for path in files if (layout.prefix / path).is_file()])
+        progress.warn(note)
 
 
 def keep_wiring(journal: Journal, layout: Layout, written: Mapping[str, str], leaving: Collection[str]) -> None:
@@ -107,6 +106,20 @@ def keep_wiring(journal: Journal, layout: Layout, written: Mapping[str, str], le
         journal.move_in(stage)
 
 
+def _link_into(top: Path, layout: Layout, owner: str, files: Iterable[str]) -> str | None:
+    """`top` is the prefix, or a stage that stands for it. Returns what to tell the user."""
+    prefix = layout.prefix
+    files = [path for path in files if paths.unlimited(prefix / path).is_file()]
+    if not files:
+        return None
+    names = chain([owner], (f"{owner}-{number}" for number in count(2)))
+    name = next(name for name in names if not any(os.path.lexists(place / KEPT / name) for place in (prefix, top)))
+    for path in files:
+        paths.link_or_copy(paths.unlimited(prefix / path), paths.unlimited(top / KEPT / name / _short(layout, path)))
+    listing = some((_short(layout, path) for path in files), 20)
+    return f"your edits to {owner} are kept in {prefix / KEPT / name}: {listing}"
+
+
 def _unchanged_paths(record: Record, arriving: Sequence[Record]) -> set[str]:
     """The files that come again just as they were, and their folders, if the package's version stays."""
     for other in arriving:
@@ -115,14 +128,6 @@ def _unchanged_paths(record: Record, arriving: Sequence[Record]) -> set[str]:
             same = {entry.path for entry in other.entries if entry.sha256 and (entry.path, entry.sha256) in before}
             return same | trees.folders_of(same)
     return set()
-
-
-def _folder_names(name: str) -> Iterator[Path]:
-    yield Path(KEPT, name)
-    number = 2
-    while True:
-        yield Path(KEPT, f"{name}-{number}")
-        number += 1
 
 
 def _short(layout: Layout, path: str) -> str:

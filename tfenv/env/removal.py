@@ -44,10 +44,10 @@ def remove(state: State) -> None:
 
 
 def what_stays(state: State) -> list[str]:
-    """The user's files that are left afterwards. The folder itself goes if there are none."""
+    """The user's files that are left afterwards, apart from kept edits. The folder itself goes if there are none."""
     trees.remove_if_empty(state.prefix)
     left = trees.leaves(state.prefix) if state.prefix.is_dir() else ()
-    return sorted(path for path in left if path != f"{META}{os.sep}{CLAIM}")
+    return sorted(path for path in left if path != f"{META}{os.sep}{CLAIM}" and not path.startswith(KEPT + os.sep))
 
 
 def _with_journal(state: State, owned: set[str], edited: list[Deviation]) -> None:
@@ -75,5 +75,9 @@ def _with_no_room(state: State, owned: set[str], edited: list[Deviation]) -> Non
     with suppress(OSError):
         paths.write_all(pipconfig.changed(prefix, wired=False))
     trees.delete_files(prefix, [receipt])
-    if edited:
-        progress.warn(f"the disk is full, so your edits stay where they were: {edits.listed(state.layout, edited)}")
+    for record in state.records:
+        own = [item for item in edited if item.package == record.key]
+        try:
+            edits.keep_now(state.layout, record.label, [item.path for item in own])
+        except OSError:
+            progress.warn(f"the disk is still full, so your edits stay in place: {edits.listed(state.layout, own)}")
