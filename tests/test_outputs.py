@@ -240,6 +240,9 @@ def test_a_kernel_that_was_edited_or_is_anothers_stays(cli, toy_lock, home):
     spec = Path(cli(*create).json["kernel"], "kernel.json")
     edited = spec.read_text().replace('"VIRTUAL_ENV"', '"CUDA_VISIBLE_DEVICES": "1", "VIRTUAL_ENV"')
     spec.write_text(edited)
+    cli(*create, "--force")
+    assert spec.read_text() != edited
+    spec.write_text(edited)
     assert "has been edited" in cli(*create).err
     assert "has been edited" in cli("remove", "work").err
     assert tree(home / "kernels") == {theirs: b'{"argv": ["R"]}', spec: edited.encode()}

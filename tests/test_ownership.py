@@ -53,7 +53,7 @@ def test_no_command_in_a_clone_reaches_another_environment(cli, enter, way):
     commands = list(COMMANDS)
     if way == "link":
         Path(".venv").symlink_to(prefix)
-        commands.append(["create", "--prefix", ".venv"])
+        commands += [["create", "--prefix", ".venv"], ["remove", ".venv"], ["wire", ".venv", "--undo"]]
     before = files_of(prefix)
     for words in commands:
         said = cli(*words, code=2).err
