@@ -88,6 +88,7 @@ def _subject(
     if planning.fits_a_project(request) and not (request.cpu or targets):
         hint = "write a tfenv.toml, or give the options of `tfenv create`, such as --tf 2.9"
         raise InputError("bad-usage", f"{project} has no team file", hints=[hint])
+    request = planning.with_folders(request)
     machines = [Machine(target, request) for target in targets or [detect()]]
     return Subject(request=request, machines=machines, folder=folder or project / "lockfiles")
 

@@ -68,10 +68,11 @@ def give_up(prefix: Path) -> None:
 
 
 def is_untouched(prefix: Path) -> bool:
-    """Whether the folder is not there, or is there only because tfenv has begun a first build in it."""
+    """Whether the folder is not there, or is there only for a first build or for the edits that `remove` kept."""
     if not os.path.lexists(prefix):
         return True
-    return (prefix / META).is_dir() and not receipts.path_of(prefix).exists()
+    is_tfenvs = (prefix / META).is_dir() or (prefix / journal.KEPT).is_dir()
+    return is_tfenvs and not receipts.path_of(prefix).exists()
 
 
 def _refuse_links(prefix: Path) -> None:
@@ -119,7 +120,7 @@ def _leave(prefix: Path) -> None:
 
 
 def _others_in(prefix: Path) -> list[str]:
-    names = [item.name for item in prefix.iterdir() if item.name != META]
+    names = [item.name for item in prefix.iterdir() if item.name not in (META, journal.KEPT)]
     if (prefix / META).is_dir():
         names += [f"{META}/{item.name}" for item in (prefix / META).iterdir() if item.name not in (_MUTEX, CLAIM)]
     elif os.path.lexists(prefix / META):
