@@ -344,3 +344,10 @@ def test_an_edit_to_the_wiring_is_kept(cli, make, how):
     (ENV / "tfenv-meta/constraints.txt").write_text("# my limits\n")
     said = make() if how == "create" else cli("remove", ENV)
     assert holding("# my limits", ENV) == [KEPT / "wiring/tfenv-meta/constraints.txt"] and str(KEPT) in said.err
+
+
+def test_a_file_added_to_a_package_that_goes_stays_and_is_named(make):
+    make("lab==1.0")
+    mine = (site_packages(ENV) / "lab/mine.py").absolute()
+    mine.write_text("mine")
+    assert str(mine) in make().err and mine.read_text() == "mine"

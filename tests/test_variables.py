@@ -230,3 +230,15 @@ def test_an_address_that_is_refused_is_not_shown_with_the_value(cli, server, mon
     monkeypatch.setenv("LAB", value)
     Path("needs.txt").write_text(line)
     assert TOKEN not in cli("lock", "--tf", toys.RELEASE, "--cpu", "-r", "needs.txt", "-o", "locks", code=2).err
+
+
+def test_a_lock_with_a_value_in_it_still_installs_and_the_next_lock_takes_it_out(cli, private, monkeypatch):
+    team = f'{HEAD}prefix = ".venv"\npackages = ["labtools"]\nindexes = ["{private.url}/${{LAB}}/simple"]\n'
+    Path("tfenv.toml").write_text(team.replace("${LAB}", TOKEN))  # This gives the lock that format 2 had.
+    cli("lock")
+    assert holding(TOKEN, folder="lockfiles")
+    Path("tfenv.toml").write_text(team)
+    monkeypatch.setenv("LAB", TOKEN)
+    assert "`tfenv lock` takes it out" in cli("create", "--no-verify").err and "labtools" in installed(".venv")
+    cli("lock")
+    assert holding(TOKEN, folder="lockfiles") == []

@@ -92,6 +92,8 @@ def install(store: Store, order: Order, before_commit: Callable[[], object] = la
         receipt, change = sync.apply(serial_link=serial_link, drop=drop)
         changed = bool(steps.steps)
         is_update = bool(state and change)
+        found = sync.result(receipt).edits if state else []
+        edits.announce(sync.layout, found)
 
         report = Report(status="skipped", summary="nothing was proven, because of --no-verify")
         if order.how.verify:
@@ -103,11 +105,9 @@ def install(store: Store, order: Order, before_commit: Callable[[], object] = la
                 with progress.step("Verifying"):
                     report = _verify(store, order, sync.layout)
             receipt = replace(receipt, verification=report.status)
-        found = sync.result(receipt).edits if state else []
-        edits.announce(sync.layout, found)
-        if report.check("conv2d"):
-            edited = {item.package for item in found}
-            bytecode.save(store, [package for package in change.incoming if package.key not in edited], sync.layout)
+            if report.check("conv2d"):
+                edited = {item.package for item in found}
+                bytecode.save(store, [item for item in change.incoming if item.key not in edited], sync.layout)
         created = _created(order, sync.layout, changed, report)
         if report.status == "failed" and (is_update or not order.how.keep_failed):
             hint = "nothing was changed; to install it all the same and look into it, pass --no-verify"

@@ -14,7 +14,7 @@ from tfenv.catalog import platforms
 from tfenv.errors import FetchError, InputError, InstallError
 from tfenv.locks.package import GIT, Package
 from tfenv.paths import sha256_of
-from tfenv.store import git, uv
+from tfenv.store import git, own_indexes, uv
 from tfenv.store.failure import engine_error
 from tfenv.store.fetch import Store
 from tfenv.target.model import host_platform
@@ -75,6 +75,7 @@ def run_builder(store: Store, package: Package, *arguments: str | Path) -> None:
     # setuptools packs all that an earlier build left in the folder's build/, also the files that were deleted since.
     fresh = str(store.cache.scratch / f"build-{os.urandom(4).hex()}").replace("%", "%%")
     setup_cfg = f"[build]\nbuild_base = {fresh}\n" if package.is_folder else ""
+    own_indexes.tie(store, host_platform())
     result = uv.run_building(store.cache, *arguments, client=store.client, setup_cfg=setup_cfg)
     if result.code:
         error = engine_error(f"{package.name} from source", result)

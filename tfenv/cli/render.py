@@ -146,6 +146,7 @@ def _inferred(found: Mapping[str, Any], request: tfenv.Request) -> Lines:
         why = found["package_evidence"].get(name, evidence.get("install") if line == "-e ." else None)
         rows.append((redact(line), why or "as requested"))
     rows += [(spec, found["package_evidence"].get(spec, "from conda")) for spec in request.conda]
+    rows += [(redact(index), "an index that the project names") for index in request.own_indexes()]
     if request.constraints:
         rows.append(
             (f"{len(request.constraints)} limits", "recorded versions of other packages, used where they are needed")

@@ -100,16 +100,15 @@ def _drift(found: Inventory, state: State, *, can_import: bool) -> Iterator[Row]
     if not wiring.is_wired(found.layout):
         drift.append("its wiring is gone")
     added = [record.name for record in state.added_by_hand]
-    intact = f"every {'package' if state.edits else 'file'} as locked" + (
-        f"; added by hand: {some(added)}" if added else ""
-    )
+    intact = "every package as locked" if state.edits else "every file as locked"
+    if added:
+        intact += f"; added by hand: {some(added)}"
     yield Row("lock", "no drift", some(drift) or intact, not drift, "lock-drift" if drift else None)
     if state.edits:
         # A patch is how old code is made to run, so an edit is a fault only where something points to damage.
         changed = [item for item in state.edits if item.kind != integrity.ADDED]
-        is_fault = bool(changed) and (
-            bool(state.package_faults) or not can_import or any(item.is_damage for item in changed)
-        )
+        is_damaged = bool(state.package_faults) or any(item.is_damage for item in changed)
+        is_fault = bool(changed) and (is_damaged or not can_import)
         text = edits.listed(state.layout, state.edits)
         yield Row(EDITS, "any", text, False if is_fault else None, "lock-drift" if is_fault else None)
     base = interpreter.under(state.layout.interpreter, state.layout.python)

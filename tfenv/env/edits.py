@@ -13,7 +13,7 @@ from tfenv.backends import integrity
 from tfenv.backends.integrity import Baseline, Deviation, Key
 from tfenv.backends.layout import Layout
 from tfenv.backends.records import Record, paths_of
-from tfenv.env import ownfiles
+from tfenv.env import ownfiles, wiring
 from tfenv.env.journal import KEPT, Journal, link_in_the_way
 from tfenv.wording import command_line, some
 
@@ -80,6 +80,7 @@ def settle(
         keep(journal, stage, policy.layout, record.label, to_keep)
         if returning:
             journal.notes.append(f"{record.name} has the files again that were missing: {some(returning)}")
+    _name_additions(journal, policy.layout, leaving, staying, arriving)
     return going, carried
 
 
@@ -104,6 +105,21 @@ def keep_wiring(journal: Journal, layout: Layout, written: Mapping[str, str], le
         stage = journal.new_stage()
         keep(journal, stage, layout, "wiring", edited)
         journal.move_in(stage)
+
+
+def _name_additions(
+    journal: Journal, layout: Layout, leaving: Sequence[Record], staying: Collection[str], arriving: Sequence[Record]
+) -> None:
+    """What the user has added to a package is theirs and stays, but its package no longer leads them to it."""
+    again = {(record.key, record.version) for record in arriving}
+    gone = [record for record in leaving if (record.key, record.version) not in again]
+    if not gone:
+        return
+    known = {*paths_of(leaving), *staying, *wiring.owned(layout)}
+    if added := [
+        str(layout.prefix / item.path) for item in integrity.additions(layout.prefix, layout.site_packages, gone, known)
+    ]:
+        journal.notes.append(f"what you added to the packages that went is still at {some(added, 20)}")
 
 
 def _link_into(top: Path, layout: Layout, owner: str, files: Iterable[str]) -> str | None:

@@ -121,9 +121,8 @@ class Sync:
         ownfiles.apply(self.journal, contents)
         if not self.journal.steps:
             return receipt
-        return replace(
-            receipt, wiring={path: ownfiles.digest(prefix / path) for path in sorted(wiring.owned(self.layout))}
-        )
+        written = {path: ownfiles.digest(prefix / path) for path in sorted(wiring.owned(self.layout))}
+        return replace(receipt, wiring=written)
 
     def _sealed(self, receipt: Receipt, change: Difference, steps: Sequence[_Step]) -> Receipt:
         """The receipt with all that a later run needs to tell an edit."""
@@ -229,9 +228,8 @@ class Sync:
             installed_before=self._installed_before(change),
             edited=own.keys() - unedited,
         )
-        return {path: own[path] for path in own.keys() - leaving} | written, _Step(
-            linked.records, linked.excused, carried
-        )
+        own = {path: own[path] for path in own.keys() - leaving} | written
+        return own, _Step(linked.records, linked.excused, carried)
 
     def _swap_wheels(self, change: Difference, policy: edits.Policy) -> _Step:
         incoming = [package for package in change.incoming if package.manager == PIP]
