@@ -142,7 +142,7 @@ def test_a_wrong_team_file_gets_a_clear_error(cli, text, said):
 @pytest.mark.parametrize(
     ("harm", "cause"),
     [
-        (lambda text: re.sub(r'(format"?:? =? ?)1', r"\g<1>3", text), "format-too-new"),
+        (lambda text: re.sub(r'(format"?:? =? ?)1', r"\g<1>99", text), "format-too-new"),
         (lambda text: text.replace("2.1.0", "2.2.0"), "lock-damaged"),
         (lambda text: text[: len(text) * 2 // 3], "lock-damaged"),
         (lambda text: text.replace("numpy-2.1.0-py3", "../../numpy-2.1.0-py3"), "lock-damaged"),

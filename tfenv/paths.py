@@ -205,16 +205,25 @@ def unlimited(path: Path) -> Path:
 def delete(path: Path) -> None:
     """Delete a file, link or tree, read-only parts included. A link is not followed."""
     path = unlimited(path.absolute())
-    if path.is_symlink() or not path.is_dir():
+    if is_link(path) or not path.is_dir():
         path.unlink(missing_ok=True)
         return
     try:
         shutil.rmtree(path)
     except PermissionError:
-        for item in [path, *path.rglob("*")]:
-            if not item.is_symlink() and (item.is_dir() or sys.platform == "win32"):
-                item.chmod(stat.S_IRWXU)
+        _make_deletable(path)
         shutil.rmtree(path)
+
+
+def _make_deletable(folder: Path) -> None:
+    folder.chmod(stat.S_IRWXU)
+    for item in folder.iterdir():
+        if is_link(item):
+            continue
+        if item.is_dir():
+            _make_deletable(item)
+        elif sys.platform == "win32":
+            item.chmod(stat.S_IRWXU)
 
 
 def link_or_copy(source: Path, destination: Path) -> None:
