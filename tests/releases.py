@@ -5,12 +5,21 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from conftest import spawn
 
 
-def source_of(commit, folder):
+def command_of(commit, tmp_path_factory):
+    """A function that runs a command of that release itself."""
+    folder = tmp_path_factory.getbasetemp() / f"release-{commit}"
+    if not folder.exists():
+        _unpack(commit, folder)
+    return lambda *arguments: spawn(*arguments, env={"PYTHONPATH": str(folder)})
+
+
+def _unpack(commit, folder):
     command = ["git", "-C", Path(__file__).parents[1], "archive", commit]
     archive = subprocess.run(command, capture_output=True) if shutil.which("git") else None
     if archive is None or archive.returncode:
         pytest.skip("needs the repository's history")
+    folder.mkdir()
     subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
-    return folder

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import toys
 from conftest import installed, linux_only, spawn
-from releases import source_of
+from releases import command_of
 
 KEYS = f'tf = "{toys.RELEASE}"\ncpu = true\nprefix = ".venv"\n'
 OPEN = ["--cpu", "--python", toys.PYTHON, "--no-verify"]
@@ -82,15 +82,9 @@ def test_a_pyproject_toml_that_is_named_keeps_its_own_team_table(cli, server):
     assert installed(".venv").keys() >= {"pandas", "tool"}
 
 
-@pytest.fixture(scope="session")
-def second_source(tmp_path_factory):
-    return source_of(SECOND_RELEASE, tmp_path_factory.mktemp("second"))
-
-
 @pytest.fixture
-def second(second_source, server):
-    """Runs a command of tfenv 0.2 itself."""
-    return lambda *arguments: spawn(*arguments, env={"PYTHONPATH": str(second_source)})
+def second(tmp_path_factory, server):
+    return command_of(SECOND_RELEASE, tmp_path_factory)
 
 
 TABLE = f'[tool.tfenv]\n{KEYS}python = "{toys.PYTHON}"\npackages = ["tool"]\n'
@@ -153,3 +147,13 @@ def test_an_earlier_lock_that_took_latest_for_no_release_still_installs(cli, sec
     Path("tfenv.toml").write_text(keys)
     second("lock")
     assert "excludes the latest" in cli("create", "--no-verify").err
+
+
+@linux_only
+def test_an_earlier_lock_with_a_variables_value_too_still_installs(cli, second, lab, monkeypatch):
+    monkeypatch.setenv("LAB_INDEX", f"{lab.url}/simple")
+    Path("pyproject.toml").write_text(f'{STANDARD}{TABLE}indexes = ["${{LAB_INDEX}}"]\n')
+    second("lock")
+    said = cli("create", "--no-verify").err
+    assert "lacks pandas" in said and "value of a variable" in said
+    cli("lock", "--check", code=7)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import toys
 from conftest import DATA, linux_only, spawn, toy_request
-from releases import source_of
+from releases import command_of
 
 from tfenv import Request, declare, plan
 from tfenv.locks import files, fingerprints
@@ -36,15 +36,9 @@ def test_a_lock_keeps_its_fingerprint(name):
     assert files.read(OLD / name).content == PINNED["contents"][name]
 
 
-@pytest.fixture(scope="session")
-def released_source(tmp_path_factory):
-    return source_of(FIRST_RELEASE, tmp_path_factory.mktemp("released"))
-
-
 @pytest.fixture
-def released(released_source, server):
-    """Runs a command of the first release itself."""
-    return lambda *arguments: spawn(*arguments, env={"PYTHONPATH": str(released_source)})
+def released(tmp_path_factory, server):
+    return command_of(FIRST_RELEASE, tmp_path_factory)
 
 
 def everything_in(*folders):

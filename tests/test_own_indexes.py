@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 import toys
-from conftest import installed, site_packages
+from conftest import installed, linux_only, site_packages
 
 OPEN = ["--cpu", "--python", toys.PYTHON, "--no-verify"]
 TEAM = f'tf = "{toys.RELEASE}"\npython = "{toys.PYTHON}"\ncpu = true\nprefix = ".venv"\n'
@@ -36,6 +36,7 @@ WAYS = {
     "a lesser file": PLAIN | {"environment.yml": "dependencies:\n- pip: [-i URL, labtools]\n"},
     "notebook": {"n.ipynb": json.dumps({"cells": [CELL]}), "train.py": ""},
     "Dockerfile": {"Dockerfile": "ARG LAB=URL\nRUN pip install --extra-index-url=$LAB labtools\n"},
+    "a command in quotes": {"Dockerfile": 'RUN sh -c "pip install -i URL labtools"\n'},
     "Dockerfile's -r": PLAIN | {"Dockerfile": "RUN pip install -r /app/requirements.txt -i URL\n"},
     "Dockerfile's ENV": PLAIN | {"Dockerfile": "ENV A=1 PIP_EXTRA_INDEX_URL=URL\n"},
     "README": PLAIN | {"README.md": "Run `pip install --extra-index-url URL -r requirements.txt`.\n"},
@@ -196,3 +197,36 @@ def test_a_workspaces_sources_hold_for_its_members(cli, server, words):
     cli(*words, *OPEN)
     assert installed(".venv").items() >= {"app": "1.0", "lib": "1.0", "pandas": "7.7"}.items()
     cli("lock", "--check")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"requirements.txt": "--extra-index-url URL --bogus\nlabtools\n"},
+        {"requirements.txt": "--extra-index-url ${UNSET_INDEX}\nlabtools\n"},
+        {"requirements.txt": "-r ../common.txt\nlabtools\n", "../common.txt": "--extra-index-url URL\n"},
+        PLAIN | {"pyproject.toml": f"{UV}oops\n"},
+        PLAIN | {"Dockerfile": "ARG UNSET_INDEX\nENV PIP_INDEX_URL=$UNSET_INDEX\n"},
+    ],
+    ids=["bad line", "variable", "outside", "damaged", "build argument"],
+)
+def test_an_index_that_cannot_be_read_stops_the_plan_and_both_ways_on_work(cli, monkeypatch, files):
+    Path("code").mkdir()
+    monkeypatch.chdir("code")
+    write(files, "https://lab.example")
+    hints = cli("plan", ".", "--json", code=2).json["error"]["hints"]
+    for words in (re.search(r"`(.*)`", hints[1])[1].split(), ["--index", "https://lab.example/simple"]):
+        assert cli("plan", ".", *words, "--json").json["packages"] == ["labtools"]
+
+
+@linux_only
+def test_a_link_to_a_dependency_file_is_followed_only_inside_the_project(cli, tmp_path):
+    Path("code/config").mkdir(parents=True)
+    for name in ("code/config/base", "outside"):
+        Path(name).write_text("--extra-index-url https://lab.example/simple\ntensorflow\n")
+    Path("code/train.py").write_text("import tensorflow\n")
+    Path("code/requirements.txt").symlink_to("config/base")
+    assert cli("plan", "code", "--json").json["inferred"]["indexes"] == ["https://lab.example/simple"]
+    Path("code/requirements.txt").unlink()
+    Path("code/requirements.txt").symlink_to(tmp_path / "outside")
+    assert "leads out of the project" in cli("plan", "code", code=2).err

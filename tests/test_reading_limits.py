@@ -57,7 +57,7 @@ def test_a_file_past_a_limit_is_named_with_the_limit(name, text, limit):
         (tree, "_CROWDED", 1, {"lib/b.jpg": "", "lib/more/c.py": ""}, "lib/: its folders were not looked at"),
         (tree, "ENTRY_LIMIT", 2, {"lib/b.py": ""}, "only the first 2 files"),
         (code, "PARSE_LIMIT", 0, {"b.py": ""}, "b.py: not read, as tfenv searches 128 MiB"),
-        (code, "FILE_LIMIT", 50, {"n.ipynb": notebook("a = 1\n" * 8, "b = 2")}, "n.ipynb: only 0 MiB of its code"),
+        (code, "CELLS_LIMIT", 1024, {"n.ipynb": notebook("a = 1\n" * 170, "b = 2")}, "n.ipynb: only 1 KiB of its code"),
         (formats, "NOTEBOOK_LIMIT", 9, {"n.ipynb": notebook(TF)}, "n.ipynb is over the limit"),
         (declared, "FILE_LIMIT", 1, {"Dockerfile": "", "requirements.txt": ""}, "Dockerfile: not read for"),
     ],

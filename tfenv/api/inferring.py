@@ -14,7 +14,7 @@ from tfenv.dotted import minor
 from tfenv.errors import IncompatibleError, InputError
 from tfenv.project import metadata, search
 from tfenv.project.importers.models import GRAPH_FILES
-from tfenv.project.inference import Inference, infer
+from tfenv.project.inference import Inference, indexes, infer
 from tfenv.project.lookup import Lookup
 from tfenv.project.team import Team
 from tfenv.resolve.plan import Plan
@@ -160,7 +160,7 @@ def _plan(found: Inference, release: str, options: Request, targets: Sequence[Ta
         root=found.root,
     )
     request = metadata.with_folders(overridden(found.lookup.applied_to(request), options), has_root=found.installable)
-    request = Lookup.of(request).skipping(options.without_indexes).in_place_of(request)
+    request = indexes.applied(found, request, options)
     try:
         plan = refusals.resolve(request, targets)
     except IncompatibleError as error:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from tfenv.errors import InputError
@@ -19,7 +20,8 @@ from tfenv.wording import some
 def serve(folder: Path, platform: str, machines: Sequence[Machine]) -> list[Stored]:
     """The platform's locks, if they are current for these machines as an earlier release read their requests."""
     own = [machine for machine in machines if machine.target.platform == platform]
-    own = [replace(machine, request=_as_counted_earlier(machine.request)) for machine in own]
+    counted = cache(_as_counted_earlier)  # Most machines have the same request.
+    own = [replace(machine, request=counted(machine.request)) for machine in own]
     locks = [item for item in lockset.read(folder, platform, own) if item.machines]
     if not locks or lockset.fault(locks, own) is None:
         return locks

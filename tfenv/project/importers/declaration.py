@@ -92,6 +92,7 @@ class Declaration:
     own_name: str | None = None
     tf_wheels: list[Wanted] = field(default_factory=list)  # Their versions are among the needs.
     moved: list[Wanted] = field(default_factory=list)  # places from uv's sources, which a package's metadata lacks
+    hides_index: str | None = None  # why an index that it may name was not read
     programs: list[str] = field(default_factory=list)
     included: set[tuple[Path, bool]] = field(default_factory=set)  # the requirements files that have been read
     unplaced: list[str] = field(default_factory=list)

@@ -49,6 +49,7 @@ _FORMATS: list[tuple[str, Rank, Reader]] = [
     (r"(readme|install|installation|developers)(\.(md|rst|txt|markdown))?", Rank.README, readme.read),
 ]
 _ANY_FORMAT = re.compile("|".join(f"(?:{pattern})" for pattern, _, _ in _FORMATS))
+_MAY_NAME_AN_INDEX = re.compile(r"(?i)index[-_]url|\.index\b|\[index\]|source|(?:^|\s)-[ir] ")
 _LIMITS = {Rank.LOCK: LOCK_LIMIT, Rank.NOTEBOOK: NOTEBOOK_LIMIT}
 
 
@@ -69,11 +70,13 @@ def read(root: Path, relative: str) -> Declaration:
     path = root / relative
     rank, reader = _format_of(path)
     found = Declaration(root=root, source=relative, rank=rank)
+    text = None
     try:
         if reader is None:
             models.read(path, found)
         else:
-            reader(read_text(path, "file", limit=_LIMITS.get(rank, INPUT_LIMIT)), found)
+            text = read_text(path, "file", limit=_LIMITS.get(rank, INPUT_LIMIT))
+            reader(text, found)
     except InputError as error:
         fault = f"{relative}: not read: {error.message}"
     except RecursionError:
@@ -83,7 +86,10 @@ def read(root: Path, relative: str) -> Declaration:
     else:
         return found
     # Its first part alone could name a package whose index comes later.
-    return Declaration(root=root, source=relative, rank=rank, unplaced=[fault], faults=[fault])
+    found = Declaration(root=root, source=relative, rank=rank, unplaced=[fault], faults=[fault])
+    if rank <= Rank.DOCKERFILE and (text is None or _MAY_NAME_AN_INDEX.search(text)):
+        found.hides_index = fault.removeprefix(f"{relative}: ")
+    return found
 
 
 def _format_of(path: Path) -> tuple[Rank, Reader | None]:

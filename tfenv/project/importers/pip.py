@@ -11,6 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tfenv.catalog import import_names
+from tfenv.credentials import redact
 from tfenv.errors import InputError
 from tfenv.project import lookup as lookups
 from tfenv.project import requirements
@@ -23,6 +24,7 @@ from tfenv.spec.requirement import Wanted
 COMMAND_LIMIT = 20 * LINE_LIMIT
 _INSTALL = re.compile(r"\bpip[\d.]{0,5} +(?:-\S{1,20} +){0,3}install +")
 _ARGUMENTS = re.compile(r"""(?:"[^"\n]*"|'[^'\n]*'|(?<=\S)#|[^&;|`#\n])*""")
+_WHOLE_QUOTES = re.compile(r"""(?:"(?:[^"\\]|\\.)*"|'[^']*'|\\.|[^"'\\])*""")
 _SETTING = re.compile(
     r"(?:\b(?:PIP_|UV_)(?P<variable>EXTRA_INDEX_URL|INDEX_URL|DEFAULT_INDEX|INDEX)[= ]"
     r"|\bconfig (?:--\w{1,10} )?set (?:global|install)\.(?P<key>extra-index-url|index-url) )"
@@ -31,6 +33,7 @@ _SETTING = re.compile(
 _PIP_LIST_ROW = re.compile(r"([\w.-]+)\s+(\d[\w.+]*)")
 _PIP_LIST_HEADING = re.compile(r"Package\s+Version|[- ]+")
 _CONDA_ROW = re.compile(r"[\w.-]+=\d[^=\s]*(=\S+)?")
+_MAY_NAME_AN_INDEX = re.compile(r"(?:^|\s)(?:-i|--index|--extra-index)")
 _QUIET_FLAGS = re.compile(r"^-[qUvI]+(?=[rceif])")  # as in -qr FILE
 # Options of the command alone, whose values are no packages.
 _OTHERS_WITH_VALUE = {
@@ -40,6 +43,10 @@ _OTHERS_WITH_VALUE = {
     *("--implementation", "--abi", "--index-strategy", "--group", "--config-settings", "-C", "--global-option"),
     "--install-option",
 }
+
+
+class _NoSuchFileError(InputError):
+    """Unlike a file that is not read, it can hide nothing."""
 
 
 class _Reader(Contents):
@@ -54,6 +61,10 @@ class _Reader(Contents):
         if error.cause == "input-too-large":
             raise error
         text = line.text
+        if _MAY_NAME_AN_INDEX.search(text) or (
+            text.startswith(("-r", "--req")) and not isinstance(error, _NoSuchFileError)
+        ):
+            self.found.hides_index = f"{redact(text[:LINE_LIMIT])[:120]!r} cannot be used: {error.message}"
         if len(text) > LINE_LIMIT:
             self.found.refuse(text, error, optional=self.optional)
         elif _CONDA_ROW.fullmatch(text):
@@ -69,7 +80,9 @@ class _Reader(Contents):
     def text_of(self, path: Path) -> str:
         root = self.found.root
         project = root.parent if root.name.lower() == "requirements" else root
-        if not path.is_relative_to(project) or not os.path.isfile(path):  # noqa: PTH113 (pathlib raises on a long name)
+        if not os.path.isfile(path):  # noqa: PTH113 (pathlib raises on a long name)
+            raise _NoSuchFileError("unreadable-file", "it is not a file inside the project")
+        if not path.is_relative_to(project):
             raise InputError("unreadable-file", "it is not a file inside the project")
         return super().text_of(path)
 
@@ -86,6 +99,10 @@ class _Reader(Contents):
         """Without the public index, for which this machine's mirror stands, and the pages that pip would pass over."""
         finder = self.lookup.finder
         unwanted = [index for index in (finder.index, *self.lookup.indexes) if index and lookups.is_public(index)]
+        for index in self.lookup.addresses():
+            if index.startswith("./${"):
+                self.found.hides_index = f"the variable in {index[2:]} is not set"
+                unwanted.append(index)
         for page in () if finder.no_index else finder.find_links:
             if page.startswith(".") and not os.path.exists(self.root / page):  # noqa: PTH110
                 self.found.leave(f"--find-links {page}", "there is no such folder", optional=True)
@@ -136,11 +153,7 @@ def read_commands(script: str, found: Declaration, *, follows_files: bool = True
         position = arguments.end()
         if len(arguments[0]) > COMMAND_LIMIT:
             raise InputError("input-too-large", f"a pip command is over {COMMAND_LIMIT:,} characters long")
-        try:
-            words = shlex.split(arguments[0])
-        except ValueError:
-            found.leave(start[0] + arguments[0], "its quotes do not match")
-            continue
+        words = _words(arguments[0])
         lines = _as_lines(words)
         files = {line for line in lines if line.startswith(requirements.NESTING)}
         reader = _Reader(found)
@@ -156,7 +169,7 @@ def read_settings(script: str, found: Declaration) -> None:
     for setting in _SETTING.finditer(script):
         name = (setting["variable"] or setting["key"]).lower().replace("_", "-")
         option = "--index-url" if name in ("index-url", "default-index") else "--extra-index-url"
-        addresses = [word for word in setting["value"].strip("\"'").split() if "://" in word]
+        addresses = [word for word in setting["value"].strip("\"'").split() if "://" in word or word.startswith("$")]
         reader = _Reader(found)
         reader.read_lines(Line(f"{option} {braced(address)}", found.path) for address in addresses)
         _add_command(Command(lookup=reader.own_lookup(), names=None), found)
@@ -168,6 +181,13 @@ def _add_command(command: Command, found: Declaration) -> None:
         found.leave("--pre, --only-binary or --no-binary", "it is meant for only some packages", optional=True)
     if command.lookup.addresses():
         found.add_command(command)
+
+
+def _words(arguments: str) -> list[str]:
+    """A quote with no match ends them, as that of `sh -c "pip install a"` does."""
+    whole = _WHOLE_QUOTES.match(arguments)
+    assert whole is not None
+    return shlex.split(whole[0])
 
 
 def _as_lines(words: list[str]) -> list[str]:

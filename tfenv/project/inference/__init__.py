@@ -72,6 +72,7 @@ def infer(path: Path, *, platform: str) -> Inference:
         overrides=tuple(line for file in found.declared.leading for line in file.overrides),
         hashes={line: hashes for line, hashes in chosen.hashes.items() if hashes},
         lookup=lookup,
+        hidden_indexes=found.declared.hidden_indexes,
         conda=tuple(programs),
         as_of=as_of,
         installable=installer is not None,

@@ -20,6 +20,7 @@ from tfenv.textfile import read_text
 from tfenv.wording import some
 
 FILE_LIMIT = 1 << 20
+CELLS_LIMIT = 512 << 10  # of one notebook
 # Parsing is slow, so past the first limit a file is parsed only if a search finds something new in it.
 PARSE_ALL_LIMIT = 512 << 10
 PARSE_LIMIT = 3 << 20
@@ -130,10 +131,10 @@ class _Reader:
         if _COMMAND.search(text):
             self.declaring.add(path)
         cells = []
-        room = FILE_LIMIT
+        room = CELLS_LIMIT
         for cell in notebook.code_cells(text):
             if len(cell) > room:
-                self.code.unplaced.append(f"{path}: only {FILE_LIMIT >> 20} MiB of its code was read")
+                self.code.unplaced.append(f"{path}: only {CELLS_LIMIT >> 10} KiB of its code was read")
                 break
             if cell.strip():
                 cells.append(notebook.as_python(cell))

@@ -23,6 +23,7 @@ _SUPPORT_FOLDERS = ("docker/", "requirements/", "env/", "envs/", "conda/")
 @dataclass(frozen=True, kw_only=True)
 class Declared:
     files: list[Declaration]  # best first
+    hidden_indexes: dict[str, str]  # the files that may name an index which was not read, and why
     nightlies: set[str]  # the files that ask for a nightly build
 
     @property
@@ -98,7 +99,8 @@ def read(tree: Tree, paths: list[str], platform: str, *, named: bool) -> Declare
         if named and file.rank < Rank.README:
             file.rank = min(file.rank, Rank.VARIANT)
     files.sort(key=lambda file: (file.rank, file.source.count("/"), len(file.source), file.source))
-    return Declared(files=files, nightlies=nightlies)
+    hidden = {file.source: file.hides_index for file in files if file.hides_index}
+    return Declared(files=files, hidden_indexes=tree.hidden_indexes | hidden, nightlies=nightlies)
 
 
 def tensorflow_needs(file: Declaration) -> list[Need]:

@@ -5,12 +5,15 @@ from __future__ import annotations
 from dataclasses import replace
 
 from tfenv.catalog import distributions
+from tfenv.errors import InputError
 from tfenv.project.importers.declaration import Command, Declaration, Rank
 from tfenv.project.inference.declared import Declared
 from tfenv.project.inference.packages import Packages
+from tfenv.project.inference.result import Inference
 from tfenv.project.lookup import Lookup
-from tfenv.spec.request import Finder
-from tfenv.wording import some
+from tfenv.spec import requirement
+from tfenv.spec.request import Finder, Request
+from tfenv.wording import command_line, some
 
 
 def choose(declared: Declared, chosen: Packages, unplaced: list[str]) -> Lookup:
@@ -37,6 +40,19 @@ def choose(declared: Declared, chosen: Packages, unplaced: list[str]) -> Lookup:
                     f"{file.source}: left out {addresses}: none of the packages that it is for is installed"
                 )
     return lookup
+
+
+def applied(found: Inference, request: Request, options: Request) -> Request:
+    """The request without the indexes that the options leave out. Raises InputError if one is not known."""
+    files = {requirement.location(f"./{source}"): source for source in found.hidden_indexes}
+    for place, source in files.items():
+        if place not in options.without_indexes and not options.own_indexes():
+            skip = command_line("--without-index", place)
+            hints = ["mend that, or give the index with --index URL", f"if no package is private, pass `{skip}`"]
+            message = f"{source} may name an index of the project's own, which tfenv cannot read"
+            raise InputError("bad-requirement", message, found=found.hidden_indexes[source], hints=hints)
+    unwanted = [index for index in options.without_indexes if index not in files]
+    return Lookup.of(request).skipping(unwanted).in_place_of(request)
 
 
 def _speaks_for_the_project(file: Declaration) -> bool:

@@ -29,6 +29,7 @@ class Inference:
     overrides: tuple[str, ...]
     hashes: Mapping[str, tuple[str, ...]]  # by a line of `packages` or `constraints`, so that loosening it drops them
     lookup: Lookup
+    hidden_indexes: Mapping[str, str]  # the files that may name an index which was not read, and why
     conda: tuple[str, ...]
     as_of: datetime.date | None
     installable: bool

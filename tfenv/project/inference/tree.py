@@ -9,7 +9,9 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
+from tfenv import paths
 from tfenv.project.importers import formats
+from tfenv.project.importers.declaration import Rank
 
 ENTRY_LIMIT = 200_000
 FOLDER_LIMIT = 50_000
@@ -48,6 +50,7 @@ class Tree:
     models: list[str] = field(default_factory=list)
     # Scripts in a folder such as data/, by the folder's name. They count only if the code imports that name.
     beside_data: dict[str, list[str]] = field(default_factory=dict)
+    hidden_indexes: dict[str, str] = field(default_factory=dict)  # dependency files that are not read, and why
     unplaced: list[str] = field(default_factory=list)
 
 
@@ -91,7 +94,13 @@ def _take_folder(tree: Tree, folder: str, entries: list[os.DirEntry[str]]) -> li
         if name.startswith("."):
             continue
         if entry.is_symlink():
-            if not folder or name.endswith(".py"):
+            is_declaration = not folder and _is_for_an_installer(name) and os.path.isfile(entry.path)  # noqa: PTH113
+            if is_declaration and paths.absolute(entry.path).is_relative_to(tree.root):
+                tree.declarations.append(path)
+            elif is_declaration:
+                tree.hidden_indexes[path] = "it is a link that leads out of the project"
+                tree.unplaced.append(f"{path}: {tree.hidden_indexes[path]}")
+            elif not folder or name.endswith(".py"):
                 tree.unplaced.append(f"{path}: links are not followed")
         elif entry.is_dir():
             if name not in _NEVER_READ and not name.endswith(".egg-info") and not _is_junction(entry):
@@ -115,6 +124,10 @@ def _take_folder(tree: Tree, folder: str, entries: list[os.DirEntry[str]]) -> li
         )
         return []
     return below
+
+
+def _is_for_an_installer(name: str) -> bool:
+    return formats.is_known(name) and formats.rank_of(name) <= Rank.VARIANT and not name.endswith(".py")
 
 
 def is_notebook(path: str) -> bool:
