@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 import toys
-from conftest import installed, linux_only, spawn
+from conftest import installed, linux_only
 from releases import command_of
 
 KEYS = f'tf = "{toys.RELEASE}"\ncpu = true\nprefix = ".venv"\n'

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import toys
-from conftest import DATA, linux_only, spawn, toy_request
+from conftest import DATA, linux_only, toy_request
 from releases import command_of
 
 from tfenv import Request, declare, plan

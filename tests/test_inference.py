@@ -310,3 +310,20 @@ def test_a_repositorys_git_settings_run_nothing(project, tmp_path):
 def test_a_missing_path_is_an_input_error(project):
     with pytest.raises(InputError, match="not a file or a folder"):
         project.infer("nothing")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("requirements-dev.txt", "pandas @ git+https://git.example/pandas", ("pandas==1.0", "labtools")),
+        ("Dockerfile", "RUN pip install git+https://git.example/p#egg=pandas", ("pandas==1.0", "labtools")),
+        (
+            "Dockerfile",
+            "RUN pip install git+https://git.example/l#egg=labtools",
+            ("pandas==1.0", "labtools @ git+https://git.example/l"),
+        ),
+    ],
+)
+def test_a_lesser_file_gives_the_place_only_of_a_package_that_may_be_private(project, name, text, expected):
+    found = project.write({"requirements.txt": "tensorflow\npandas==1.0\nlabtools\n", name: text}).infer()
+    assert found.packages == expected

@@ -35,6 +35,8 @@ def applied(request: Request, text: str | None = None) -> tuple[Request, tuple[s
         request = with_folders(_with_declared(request, found), has_root=True)
     except ValueError as error:
         raise InputError("bad-team-file", f"{path} is not valid TOML", found=str(error), hints=[OPT_OUT]) from None
+    except OSError as error:
+        raise InputError("unreadable-file", f"cannot read a path in {path}", found=error.strerror) from None
     except InputError as error:
         error.hints += (OPT_OUT,)
         raise

@@ -112,6 +112,8 @@ class _Chooser:
             for need in file.needs:
                 if not (need.name and need.place) or need.name in placed or need.name in self.own_names:
                     continue
+                if need.name in self.needs and self._is_an_alternative(need, file.source in leading):
+                    continue
                 if need.name in chosen.requirements:
                     self._add(need.name, need.text, f"{need.source} says where it is")
                     chosen.hashes[need.text] = need.hashes
@@ -124,6 +126,13 @@ class _Chooser:
             del chosen.requirements[name]
             why = chosen.why.pop(name)
             chosen.unplaced.append(f"{why}, but {name} is left out: the project does not take it from an index")
+
+    @staticmethod
+    def _is_an_alternative(need: Need, is_leading: bool) -> bool:
+        """An extra's place, or a lesser file's fork of a public package, does not replace what the project lists."""
+        if need.optional and not need.is_constraint:
+            return True
+        return not is_leading and need.name in import_names.known_packages()
 
     def _keep_from_indexes(self, need: Need) -> None:
         """Nothing asks for it so far, but another package may."""
@@ -141,11 +150,12 @@ class _Chooser:
     def _take(self, need: Need) -> None:
         key = need.name or need.text
         earlier = self.needs.get(key)
-        if earlier and earlier.marker != need.marker:
+        is_same_file = earlier is not None and earlier.source == need.source
+        if earlier and earlier.marker != need.marker and (is_same_file or (earlier.marker and need.marker)):
             key = f"{key}; {need.marker}"
             if key in self.needs:
                 return
-        elif earlier and earlier.source == need.source and earlier.text != need.text:
+        elif earlier and is_same_file and earlier.text != need.text:
             key = need.text  # As for pip, a package that one file lists twice gets both lines.
         elif earlier and (earlier.text != earlier.name or need.text == need.name):
             pins = [clause.version for clause in earlier.specifier if clause.operator == "=="]
