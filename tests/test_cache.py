@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 from tfenv.store import bunzip, untar, unzip
 
-BIG = {"pip": f"tensorflow_cpu-{toys.RELEASE}.0-py3-none-any.whl", "conda": "pip-1.0-0.tar.bz2"}
+BIG = {"pip": f"tensorflow_cpu-{toys.VERSION}-py3-none-any.whl", "conda": "pip-1.0-0.tar.bz2"}
 BLOB = {"pip": "[lL]ib/**/tensorflow/blob", "conda": "share/pip/blob"}
 
 

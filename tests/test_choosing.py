@@ -120,7 +120,7 @@ def test_a_later_pip_install_puts_no_tensorflow_over_the_cpu_build(cli, server, 
         "addon",
         env=os.environ | {"PIP_CONFIG_FILE": str(next(Path("env").glob("pip.*")))},
     )
-    assert installed("env")["tensorflow"] == f"{toys.RELEASE}.0"
+    assert installed("env")["tensorflow"] == toys.VERSION
     assert cli("verify", "env", "--json").json["status"] == "cpu-verified"
     assert cli("doctor", "env", "--json").json["causes"] == []
 

@@ -181,7 +181,7 @@ def test_doctor_mends_a_foreign_environment_and_says_how_to_undo_it(cli, server,
 
     python = tmp_path / "theirs" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     output(find_uv_bin(), "venv", "--python", sys.executable, "theirs")
-    wanted = [f"tensorflow-cpu=={toys.RELEASE}.0", "numpy==3.0.0", "tensorboard"]
+    wanted = [f"tensorflow-cpu=={toys.VERSION}", "numpy==3.0.0", "tensorboard"]
     output(find_uv_bin(), "pip", "install", "--python", python, "--default-index", f"{server.url}/simple", *wanted)
     tree = sorted((tmp_path / "theirs").rglob("*"))
     assert [cause["cause"] for cause in cli("doctor", python, "--json", code=6).json["causes"]] == [

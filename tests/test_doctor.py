@@ -10,7 +10,7 @@ from uv import find_uv_bin
 
 from tfenv.diagnose import inventory, neighbours, prescription
 
-TENSORFLOW = f"tensorflow-cpu=={toys.RELEASE}.0"
+TENSORFLOW = f"tensorflow-cpu=={toys.VERSION}"
 PROBABILITY = {"tensorflow_probability/__init__.py": "class distributions:\n    Normal = None\n"}
 
 
@@ -22,7 +22,7 @@ def install(server):
             toys.wheel("tensorflow-probability", "0.25.0", PROBABILITY, requires=["tensorflow"]),
             toys.wheel("tensorflow-addons", "0.23.0"),
             toys.wheel("plots", "1.0", {"plots/__init__.py": "import matplotlib\n"}),
-            toys.tensorflow("tensorflow", f"{toys.RELEASE}.0"),
+            toys.tensorflow("tensorflow", toys.VERSION),
             toys.tensorflow("tensorflow-intel", f"{toys.OTHER_RELEASE}.0"),
             *(toys.wheel(f"nvidia-cudnn-cu{major}", "9.0", {"nvidia/cudnn/lib.so": str(major)}) for major in (12, 13)),
             toys.wheel("torch", "2.0", requires=["nvidia-cudnn-cu13"]),
@@ -71,7 +71,7 @@ def test_in_tfenvs_own_only_the_faulty_addition_changes(cli, install, toy_lock):
 
 @linux_only
 def test_two_cuda_majors_that_share_files_are_a_fault_with_the_framework_that_brought_one(install):
-    install(f"tensorflow=={toys.RELEASE}.0", "nvidia-cudnn-cu12")
+    install(f"tensorflow=={toys.VERSION}", "nvidia-cudnn-cu12")
     assert list(neighbours.shared_files(inventory.take("env"))) == []
     install("torch")
     (row,) = neighbours.shared_files(inventory.take("env"))
@@ -81,7 +81,7 @@ def test_two_cuda_majors_that_share_files_are_a_fault_with_the_framework_that_br
 @linux_only
 def test_fix_takes_out_a_second_cuda_major_and_puts_back_the_files_that_it_overwrote(cli, install, monkeypatch):
     monkeypatch.setattr(prescription, "_nvidia_wheels", lambda *_: [])  # The toy index lacks the rest of CUDA.
-    install(f"tensorflow=={toys.RELEASE}.0", "numpy<3", "tensorboard", "nvidia-cudnn-cu12")
+    install(f"tensorflow=={toys.VERSION}", "numpy<3", "tensorboard", "nvidia-cudnn-cu12")
     install("torch")
     (library,) = Path("env").rglob("nvidia/cudnn/lib.so")
     cli("doctor", "env", "--fix", "--yes", code=None)

@@ -15,7 +15,7 @@ from tfenv import paths
 from tfenv.env import preflight, turns
 from tfenv.errors import InputError
 
-BIG = {"pip": f"tensorflow_cpu-{toys.RELEASE}.0-py3-none-any.whl", "conda": "pip-1.0-0.tar.bz2"}
+BIG = {"pip": f"tensorflow_cpu-{toys.VERSION}-py3-none-any.whl", "conda": "pip-1.0-0.tar.bz2"}
 
 
 def command(lock, prefix="envs/main"):

@@ -203,7 +203,7 @@ def test_targets_join_and_leave_without_changing_a_byte_of_the_others_locks(cli,
 
 def test_a_team_file_with_no_targets_keeps_the_locks_of_other_peoples_platforms(cli, server):
     write_team(TOY_CPU + '[targets.mac]\nplatform = "osx-arm64"\n')
-    server.offer(toys.tensorflow("tensorflow", f"{toys.RELEASE}.0"))
+    server.offer(toys.tensorflow("tensorflow", toys.VERSION))
     cli("lock")
     write_team(TOY_CPU)
     cli("lock")

@@ -15,7 +15,7 @@ def locked_release(cli):
 def test_it_overrides_the_pin_of_somebodys_code(cli, server):
     Path("requirements.txt").write_text(f"tensorflow=={toys.OTHER_RELEASE}.0\n")
     made = cli("create", ".", "--tf", "Latest", *OPEN, "--no-verify", "--json")
-    assert made.json["tensorflow"] == f"{toys.RELEASE}.0"
+    assert made.json["tensorflow"] == toys.VERSION
     assert cli("create", ".", "--tf", "latest", "--no-verify", "--json").json["changed"] is False
 
 
@@ -28,7 +28,7 @@ def test_it_follows_the_machine(cli):
 def test_in_a_project_it_is_an_option_like_any_release(cli):
     Path("tfenv.toml").write_text('tf = "2.9"\n')
     planned = cli("plan", "--tf", "latest", "--json")
-    assert planned.json["tensorflow"] == f"{toys.RELEASE}.0" and "Leaving" in planned.err
+    assert planned.json["tensorflow"] == toys.VERSION and "Leaving" in planned.err
     assert "never rewritten" in cli("plan", ".", "--tf", "latest", code=2).err
 
 

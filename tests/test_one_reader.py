@@ -218,7 +218,7 @@ def test_a_long_chain_of_files_needs_no_deep_stack():
 @pytest.mark.parametrize("name", ["requirements.txt", "pyproject.toml"])
 def test_a_projects_own_wheel_of_tensorflow_is_the_one_installed(cli, server, name):
     files = {"tensorflow/patched.py": "", "tensorflow/python/platform/build_info.py": "is_cuda_build = False"}
-    filename, data = toys.tensorflow("tensorflow-cpu", f"{toys.RELEASE}.0", files)
+    filename, data = toys.tensorflow("tensorflow-cpu", toys.VERSION, files)
     Path(filename).write_bytes(data)
     line = f"tensorflow-cpu @ ./{filename}"
     Path(name).write_text(line if name == "requirements.txt" else f'[project]\ndependencies = ["{line}"]\n')

@@ -137,7 +137,7 @@ def test_a_new_project_is_not_written_through_a_link(cli, server, tmp_path, monk
     outside.mkdir()
     (tmp_path / "clone").mkdir()
     monkeypatch.chdir(tmp_path / "clone")
-    Path("requirements.txt").write_text(f"tensorflow=={toys.RELEASE}.0\n")
+    Path("requirements.txt").write_text(f"tensorflow=={toys.VERSION}\n")
     Path(link).symlink_to(outside / "file" if link == "tfenv.toml" else outside)
     assert create(cli, ".", "--cpu", "--python", toys.PYTHON, code=2).cause == "linked-path"
     assert cli("add", "tool", *toy_request(), "--json", code=2).cause == "linked-path"

@@ -29,7 +29,7 @@ def test_a_long_download_shows_its_total_in_the_log(capsys, monkeypatch):
 @linux_only
 def test_a_terminal_shows_one_bar_with_bytes_and_then_each_running_step(server, toy_lock):
     lock = toy_lock("pip", "pandas")
-    server.faults[f"tensorflow_cpu-{toys.RELEASE}.0-py3-none-any.whl"] = ["stall"]
+    server.faults[f"tensorflow_cpu-{toys.VERSION}-py3-none-any.whl"] = ["stall"]
     screen, terminal = os.openpty()
     command = [sys.executable, "-m", "tfenv", "create", "--lock", lock, "--prefix", "env"]
     variables = os.environ | {"TERM": "xterm", "COLUMNS": "100", "TFENV_HTTP_TIMEOUT": "0.7"}

@@ -247,7 +247,7 @@ def test_constraints_overrides_dates_and_a_pinned_upgrade(cli, server):
     server.offer(*(toys.wheel("pandas", version) for version in ("1.5", "2.0", "2.2.3", "3.0")))
     server.offer(toys.wheel("strict", "1.0", requires=["pandas<2"]))
     server.dates |= {f"pandas-{version}-py3-none-any.whl": "2024-06-01" for version in ("2.2.3", "3.0")}
-    server.dates[f"tensorflow_cpu-{toys.RELEASE}.0-py3-none-any.whl"] = "2026-01-01"
+    server.dates[f"tensorflow_cpu-{toys.VERSION}-py3-none-any.whl"] = "2026-01-01"
     for keys, expected in [
         ('packages = ["pandas"]\nconstraints = ["pandas<2", "unused==1"]', "1.5"),
         ('packages = ["strict"]\noverrides = ["pandas==2.0"]', "2.0"),

@@ -221,7 +221,7 @@ def test_removing_an_unrepaired_copy_leaves_the_originals_kernel(cli, toy_lock, 
 )
 def test_wiring_and_its_undo_keep_every_byte_and_the_mode_of_pips_settings(cli, server, text):
     output(find_uv_bin(), "venv", "--python", sys.executable, ENV)
-    wanted = [f"tensorflow-cpu=={toys.RELEASE}.0", "numpy==3.0.0", "tensorboard"]
+    wanted = [f"tensorflow-cpu=={toys.VERSION}", "numpy==3.0.0", "tensorboard"]
     output(
         find_uv_bin(), "pip", "install", "--python", python_in(ENV), "--default-index", f"{server.url}/simple", *wanted
     )

@@ -50,7 +50,7 @@ def wheels():
     files["cudnn"] = {f"lib/{name}": library(name) for name in recipe.cudnn_parts("linux-64").values()}
     files["cudnn"][f"lib/{names['cudnn']}"] = cudnn(stack.cudnn, stack.cuda)
     files["cuda_nvcc"] = {"bin/ptxas": f"#!/bin/sh\necho V{stack.ptxas}.0\n", "nvvm/libdevice/libdevice.10.bc": ""}
-    made = [toys.tensorflow("tensorflow", f"{toys.RELEASE}.0")]
+    made = [toys.tensorflow("tensorflow", toys.VERSION)]
     for pin in stack.wheels:
         name, version = pin.split("==")
         part = "_".join(name.split("-")[1:-1])

@@ -19,6 +19,7 @@ from tfenv.catalog import recipes
 
 PYTHON = "{}.{}".format(*sys.version_info)
 RELEASE, OTHER_RELEASE = "2.22", "2.21"
+VERSION = "2.22.1"
 PAYLOAD = random.Random(0).randbytes(600_000)
 TOY_TENSORFLOW = Path(__file__).with_name("toy_tensorflow")
 
@@ -177,7 +178,7 @@ def tensorflow(name, version, more_files=None):
 
 
 def catalogue():
-    wheels = [tensorflow("tensorflow-cpu", f"{release}.0") for release in (RELEASE, OTHER_RELEASE)]
+    wheels = [tensorflow("tensorflow-cpu", version) for version in (VERSION, f"{RELEASE}.0", f"{OTHER_RELEASE}.0")]
     wheels += [tensorflow("tensorflow", "2.9.3"), tensorflow("tensorflow-gpu", "1.12.3")]
     wheels += [wheel("numpy", version) for version in ("1.16.0", "1.26.0", "2.1.0", "3.0.0")]
     wheels += [wheel(name, "1.0") for name in ("pip", "tensorboard", "pandas", "matplotlib")]

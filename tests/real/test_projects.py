@@ -101,7 +101,7 @@ def test_setuptools_still_finds_a_flat_project_beside_its_locks(tmp_path):
         tmp_path / "work",
         {"pyproject.toml": SETUPTOOLS.format("flat"), "flat/__init__.py": "", "flat/inner/__init__.py": ""},
     )
-    with toys.Server(dict([toys.tensorflow("tensorflow-cpu", f"{toys.RELEASE}.0")]), []) as quick:
+    with toys.Server(dict([toys.tensorflow("tensorflow-cpu", toys.VERSION)]), []) as quick:
         spawn("add", "-e", ".", *toy_request(), "--index", f"{quick.url}/simple", "--no-verify", cwd=work)
         spawn("remove", cwd=work)
         assert "takes lockfiles/ for a second package" in spawn("create", "--no-verify", cwd=work).err
