@@ -23,8 +23,8 @@ from tfenv import paths
 from tfenv.catalog import recipes
 from tfenv.dotted import minor, numbers
 from tfenv.errors import TfenvError
-from tfenv.store.client import Client
-from tfenv.store.indexes import File, project_files
+from tfenv.net.client import Client
+from tfenv.net.indexes import File, project_files
 
 PLATFORM_TAGS = {
     "linux-64": r"manylinux.*x86_64",

@@ -25,8 +25,8 @@ from tfenv import paths, process
 from tfenv.catalog import api_names, recipes
 from tfenv.dotted import minor, numbers
 from tfenv.errors import TfenvError
-from tfenv.store.client import Client
-from tfenv.store.indexes import project_files
+from tfenv.net.client import Client
+from tfenv.net.indexes import project_files
 
 HEADER = """\
 # Which releases have which names. Written by scripts/refresh_api_names.py from the real wheels: do not edit.

@@ -21,10 +21,10 @@ from tfenv.dotted import numbers
 from tfenv.errors import TfenvError
 from tfenv.locks import files
 from tfenv.locks.model import Lock
+from tfenv.net import fetch
+from tfenv.net.fetch import Store
 from tfenv.resolve.resolver import OLDEST_PYTHON
 from tfenv.solve import pythons, solver
-from tfenv.store import fetch
-from tfenv.store.fetch import Store
 from tfenv.wording import size
 
 FOLDER = paths.shipped("lockfiles")

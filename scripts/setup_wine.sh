@@ -51,7 +51,7 @@ C
     python - "$python" <<'PY'
 import pathlib, shutil, sys
 from tfenv.backends import conda_cache
-from tfenv.store import fetch
+from tfenv.net import fetch
 from tfenv.locks import files
 packages = files.read_interpreter(files.interpreter_lock("win-64", "3.11"))
 with fetch.opened() as store:

@@ -12,8 +12,8 @@ import standin
 import toys
 from hypothesis import settings
 
-from tfenv.backends.layout import distributions
 from tfenv.cli import invoke
+from tfenv.install.layout import distributions
 from tfenv.locks.package import Package
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -15,7 +15,7 @@ from conftest import linux_only, output, python_in, site_packages, toy_request
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tfenv.store import bunzip, untar, unzip
+from tfenv.install import bunzip, untar, unzip
 
 BIG = {"pip": f"tensorflow_cpu-{toys.VERSION}-py3-none-any.whl", "conda": "pip-1.0-0.tar.bz2"}
 BLOB = {"pip": "[lL]ib/**/tensorflow/blob", "conda": "share/pip/blob"}
@@ -32,8 +32,8 @@ def blob(prefix, backend):
 @pytest.fixture
 def large_toys(monkeypatch):
     """The toys with a payload are treated as TensorFlow and cuDNN are."""
-    monkeypatch.setattr("tfenv.store.fetch.LARGE", 500_000)
-    monkeypatch.setattr("tfenv.store.fetch.KEPT_BELOW", 500_000)
+    monkeypatch.setattr("tfenv.net.fetch.LARGE", 500_000)
+    monkeypatch.setattr("tfenv.net.fetch.KEPT_BELOW", 500_000)
 
 
 def test_a_large_download_is_kept_only_unpacked_and_still_serves_offline_and_a_bundle(

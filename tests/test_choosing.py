@@ -12,7 +12,7 @@ import toys
 from conftest import installed, linux_only, output, python_in, toy_request
 
 import tfenv
-from tfenv.api import adopting
+from tfenv.creation import adopting
 from tfenv.locks import files
 from tfenv.project.inference import infer
 from tfenv.solve.failures import NoSolutionError

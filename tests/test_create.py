@@ -10,7 +10,7 @@ import pytest
 import toys
 from conftest import linux_only, output, spawn, start, toy_request
 
-from tfenv.backends.layout import distributions
+from tfenv.install.layout import distributions
 
 
 def create(cli, *arguments, code=0):

@@ -20,7 +20,7 @@ LAB = {"lab/__init__.py": "__version__ = '1.0'\n", "lab/old.py": "", "lab/core/l
 @pytest.fixture
 def make(cli, server, monkeypatch):
     """Runs `create` for some packages. `lab` has two versions, and a library that counts as large."""
-    monkeypatch.setattr("tfenv.backends.copies.SHARED_FROM", 500_000)
+    monkeypatch.setattr("tfenv.install.copies.SHARED_FROM", 500_000)
     server.offer(toys.wheel("lab", "1.0", LAB), toys.wheel("lab", "2.0", LAB))
     for version in ("1.0", "2.0"):
         files = {"etc/lab.conf": "__version__ = '1.0'\n", "lib/liblab.so.1": toys.PAYLOAD}
@@ -197,9 +197,9 @@ def test_hard_links_from_an_earlier_tfenv_are_undone_at_the_next_change(make, ki
 
 @linux_only
 def test_the_python_that_venvs_share_is_read_only_and_an_edited_one_serves_no_new_venv(cli, server, toy_python, home):
-    from tfenv.backends import interpreter, unpacking
+    from tfenv.install import interpreter, unpacking
+    from tfenv.net import fetch
     from tfenv.solve import pythons
-    from tfenv.store import fetch
 
     with fetch.opened() as store:
         needed = pythons.packages(store, "linux-64", toys.PYTHON)

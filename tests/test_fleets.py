@@ -13,8 +13,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tfenv
-from tfenv.api import picking, supplied
-from tfenv.api.arranging import Arranger
 from tfenv.locks import files
 from tfenv.locks.model import Lock
 from tfenv.locks.package import Package
@@ -24,6 +22,8 @@ from tfenv.resolve import fleet
 from tfenv.resolve.plan import Plan
 from tfenv.resolve.resolver import choose
 from tfenv.target.model import Fault, Gpu, Target
+from tfenv.teams import picking, selecting
+from tfenv.teams.grouping import Arranger
 
 PASCAL = '[targets.pascal]\ngpus = ["GTX 1080"]\ndriver = "535.104.05"\n'
 CLUSTER = '[targets.cluster]\ngpus = ["A100"]\ndriver = "535.104.05"\n'
@@ -107,7 +107,7 @@ def test_no_machine_is_worse_off_and_each_picks_the_lock_that_was_made_for_it(re
     for pair, own in alone.items():
         picked = picking.pick(locks, [machine(*pair)], allow_unsupported=False).stored
         assert " ".join(pair) in [item.name for item in picked.machines]
-        got = supplied.checked(picked.lock, [machine(*pair)], False)
+        got = selecting.checked(picked.lock, [machine(*pair)], False)
         assert got.choice.tensorflow == own.choice.tensorflow
         worst = [max((item.severity for item in plan.warnings), default=0) for plan in (got, own)]
         assert worst[0] <= worst[1]

@@ -11,9 +11,10 @@ from network_set_ups import SET_UPS
 from toy_networks import LOGIN, TOKEN, Mirror, Network
 
 from tfenv import process
+from tfenv.engines import git
 from tfenv.locks import files
-from tfenv.store import git, indexes
-from tfenv.store.client import Client
+from tfenv.net import indexes
+from tfenv.net.client import Client
 
 PUBLIC = "https://public.example"
 

@@ -10,7 +10,7 @@ import pytest
 from conftest import DATA, installed, linux_only, spawn, start, toy_request
 
 from tfenv.locks.files import read
-from tfenv.store.fetch import bundle_name
+from tfenv.net.fetch import bundle_name
 
 TWO = 'tf = "2.9"\npackages = ["pandas"]\n[targets.lab]\ndriver = "470.82"\n[targets.laptop]\nplatform = "win-64"\n'
 

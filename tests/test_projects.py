@@ -11,7 +11,7 @@ from conftest import installed, linux_only, output, python_in, start, toy_reques
 from uv import find_uv_bin
 
 from tfenv.project import edits
-from tfenv.project.editing import Draft
+from tfenv.project.draft import Draft
 from tfenv.spec import requirement
 
 TOY = f'tf = "{toys.RELEASE}"\npython = "{toys.PYTHON}"\ncpu = true\n'

@@ -12,8 +12,8 @@ from conftest import installed, spawn, toy_request
 
 import tfenv
 from tfenv import Gpu, Request, Target, paths
-from tfenv.backends.layout import Layout
 from tfenv.catalog import recipes
+from tfenv.install.layout import Layout
 from tfenv.verification import job
 
 TWO_GPUS = "Quadro RTX 6000,7.5,24576;NVIDIA RTX A6000,8.6,49140"

@@ -6,9 +6,9 @@ import sys
 import pytest
 from conftest import linux_only, output
 
-from tfenv.backends.layout import Layout
 from tfenv.catalog import recipes
 from tfenv.env import journal, ownfiles, turns, wiring
+from tfenv.install.layout import Layout
 
 pytestmark = linux_only
 

@@ -18,13 +18,12 @@ from .api.explaining import explain as explain
 from .api.exporting import Bundled as Bundled
 from .api.exporting import bundle as bundle
 from .api.exporting import export as export
-from .api.installing import Created as Created
 from .api.locking import lock as lock
 from .api.planning import plan as plan
 from .api.planning import team_targets as team_targets
 from .api.planning import versions as versions
-from .api.relocking import Locked as Locked
 from .api.repairing import repair as repair
+from .creation.installing import Created as Created
 from .diagnose.doctor import Diagnosis as Diagnosis
 from .diagnose.prescription import Repair as Repair
 from .diagnose.prescription import plan_repair as plan_repair
@@ -50,6 +49,7 @@ from .target.declared import declare as declare
 from .target.model import Gpu as Gpu
 from .target.model import Target as Target
 from .target.probe import detect as detect
+from .teams.relocking import Locked as Locked
 from .verification.checks import Report as Report
 
 __version__: str

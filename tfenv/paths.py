@@ -16,6 +16,8 @@ from urllib.parse import urlsplit
 
 from tfenv.errors import InputError
 
+StrPath = str | os.PathLike[str]
+
 PACKAGE = Path(__file__).resolve().parent
 PAYLOAD = PACKAGE / "payload"
 LOCKS_FOLDER = "lockfiles"  # in a project

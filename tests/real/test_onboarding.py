@@ -12,7 +12,7 @@ from uv import find_uv_bin
 
 import tfenv
 from tfenv import paths
-from tfenv.store.client import Client
+from tfenv.net.client import Client
 
 pytestmark = pytest.mark.real
 CHECKOUT = Path(__file__).parents[2]

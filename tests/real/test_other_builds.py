@@ -10,7 +10,7 @@ import standin
 from conftest import output, spawn
 
 from real.helpers import stage
-from tfenv.store import fetch
+from tfenv.net import fetch
 
 pytestmark = [pytest.mark.real, pytest.mark.slow]
 

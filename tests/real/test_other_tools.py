@@ -16,11 +16,11 @@ from uv import find_uv_bin
 
 import tfenv
 from tfenv import paths
-from tfenv.backends import conda_cache
-from tfenv.backends.layout import Layout
 from tfenv.env import activation
+from tfenv.install import conda_cache
+from tfenv.install.layout import Layout
+from tfenv.net import fetch
 from tfenv.solve import pythons
-from tfenv.store import fetch
 
 pytestmark = pytest.mark.real
 

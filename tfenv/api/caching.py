@@ -7,12 +7,12 @@ from pathlib import Path
 
 from tfenv import paths
 from tfenv.api.environments import envs
-from tfenv.backends import unpacking
+from tfenv.engines.failure import system_errors
 from tfenv.env import receipt as receipts
 from tfenv.errors import InputError
+from tfenv.install import unpacking
 from tfenv.locks.package import Package
-from tfenv.store import cache, fetch
-from tfenv.store.failure import system_errors
+from tfenv.net import cache, fetch
 
 
 def cache_dir() -> Path:

@@ -8,9 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from tfenv import paths
-from tfenv.api import installing, naming, refusals, supplied
-from tfenv.api.installing import Created, How, Order, announce, check_buildable, judged_machine
-from tfenv.api.planning import Place, Selection, select
+from tfenv.api.planning import Selection, select
+from tfenv.creation import installing, naming
+from tfenv.creation.installing import Created, InstallJob, InstallOptions, announce, check_buildable, judged_machine
+from tfenv.engines.failure import system_errors
 from tfenv.env import kernel as kernels
 from tfenv.env import receipt as receipts
 from tfenv.env import turns
@@ -18,15 +19,17 @@ from tfenv.errors import InputError
 from tfenv.exports import bundle
 from tfenv.locks import fingerprints
 from tfenv.locks.model import Lock
+from tfenv.net import fetch
+from tfenv.net.fetch import Store
+from tfenv.paths import StrPath
 from tfenv.project import ownership
+from tfenv.resolve import planner
 from tfenv.solve import search
 from tfenv.solve.solver import Solved
 from tfenv.spec.request import Request
-from tfenv.store import fetch
-from tfenv.store.failure import system_errors
-from tfenv.store.fetch import Store
 from tfenv.target.model import Target
 from tfenv.target.probe import detect
+from tfenv.teams import selecting
 
 
 @system_errors()
@@ -35,10 +38,10 @@ def create(
     targets: Sequence[Target] | None = None,
     *,
     name: str | None = None,
-    prefix: Place | None = None,
-    lock: Place | None = None,
-    project: Place | None = None,
-    path: Place | None = None,
+    prefix: StrPath | None = None,
+    lock: StrPath | None = None,
+    project: StrPath | None = None,
+    path: StrPath | None = None,
     groups: Collection[str] = (),
     force: bool = False,
     offline: bool = False,
@@ -58,7 +61,7 @@ def create(
     if require_gpu and not verify:
         raise InputError("bad-usage", "--require-gpu needs the check that --no-verify skips")
     machine, request = detect(), request or Request()
-    how = How(
+    how = InstallOptions(
         targets=targets,
         groups=[groups] if isinstance(groups, str) else list(groups),
         offline=offline,
@@ -70,10 +73,13 @@ def create(
     )
     with ExitStack() as project_turn:
         if path is None:
-            project_turn.enter_context(supplied.reading(project, lock, request))
+            project_turn.enter_context(selecting.reading(project, lock, request))
             selection = select(request, targets or [machine], lock, project, naming.given_prefix(name, prefix, None))
         else:
-            from tfenv.api import adopting, inferring  # Other builds do not wait for the readers of code to load.
+            from tfenv.creation import (
+                adopting,  # Other builds do not wait for the readers of code to load.
+                inferring,
+            )
 
             where = paths.absolute(path)
             project_turn.enter_context(adopting.turn(where, lock))
@@ -83,7 +89,9 @@ def create(
         return _build(selection, naming.given_prefix(name, prefix, None), machine, how, project_turn)
 
 
-def _build(selection: Selection, given: Path | None, machine: Target, how: How, project_turn: ExitStack) -> Created:
+def _build(
+    selection: Selection, given: Path | None, machine: Target, how: InstallOptions, project_turn: ExitStack
+) -> Created:
     if how.kernel:
         selection = _with_kernel(selection)
     plan, team, owner = selection.plan, selection.team, naming.owner_of(selection)
@@ -116,7 +124,7 @@ def _build(selection: Selection, given: Path | None, machine: Target, how: How, 
             raise InputError(
                 "bad-usage", f"--kernel needs {kernels.PACKAGE}, which the lock does not hold", hints=[hint]
             )
-        order = Order(
+        order = InstallJob(
             plan=solved.plan,
             lock=chosen,
             prefix=place,
@@ -127,7 +135,7 @@ def _build(selection: Selection, given: Path | None, machine: Target, how: How, 
             how=how,
         )
         if source := (team.path if team else selection.path or selection.origin):
-            supplied.announce_code(source, verify=how.verify, kernel=how.kernel)
+            selecting.announce_code(source, verify=how.verify, kernel=how.kernel)
         return installing.install(store, order)
 
 
@@ -136,7 +144,7 @@ def _with_kernel(selection: Selection) -> Selection:
     if selection.lock or any(wanted.name == kernels.PACKAGE for wanted in request.wanted()):
         return selection
     with_package = replace(request, packages=(*request.packages, kernels.PACKAGE))
-    return replace(selection, plan=refusals.resolve(with_package, selection.plan.targets))
+    return replace(selection, plan=planner.resolve(with_package, selection.plan.targets))
 
 
 def _default_place(store: Store, selection: Selection, owner: Path | None, force: bool) -> tuple[Path, Solved | None]:

@@ -8,19 +8,21 @@ from pathlib import Path
 from typing import Any
 
 from tfenv import paths, progress
-from tfenv.api import installing, naming, picking, relocking, supplied
-from tfenv.api.installing import Created, How, Order
-from tfenv.api.planning import Place
-from tfenv.api.relocking import Locked, Relocking, Subject
+from tfenv.creation import installing, naming
+from tfenv.creation.installing import Created, InstallJob, InstallOptions
 from tfenv.credentials import redact
+from tfenv.engines.failure import system_errors
 from tfenv.env import receipt as receipts
 from tfenv.env import turns
 from tfenv.errors import InputError
 from tfenv.locks import files, fingerprints
 from tfenv.locks.model import Lock
+from tfenv.net import fetch
+from tfenv.net.fetch import Store
+from tfenv.paths import StrPath
 from tfenv.project import edits, lockset, ownership, search, transaction
 from tfenv.project import team as teams
-from tfenv.project.editing import Draft
+from tfenv.project.draft import Draft
 from tfenv.project.lockset import Stored
 from tfenv.project.team import Team
 from tfenv.resolve import fleet
@@ -28,11 +30,10 @@ from tfenv.solve import addresses
 from tfenv.solve import search as solving
 from tfenv.spec import local, requirement, values
 from tfenv.spec.request import Request
-from tfenv.store import fetch
-from tfenv.store.failure import system_errors
-from tfenv.store.fetch import Store
 from tfenv.target.model import Target, host_platform
 from tfenv.target.probe import detect
+from tfenv.teams import picking, relocking, selecting
+from tfenv.teams.relocking import Locked, LockJob, Relocking
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,7 +54,7 @@ def add(
     requirements: Sequence[str] | str,
     settings: Request | None = None,
     *,
-    project: Place = ".",
+    project: StrPath = ".",
     group: str | None = None,
     conda: bool = False,
     verify: bool = True,
@@ -84,7 +85,9 @@ def add(
             edits.add(draft, item.rebased(here, draft.path.parent), group)
 
     undone = [*settings.flags(), *(["--group", group] if group else []), *(redact(str(item)) for item in wanted)]
-    how = How(verify=verify, timeout=timeout, groups=[group] if group else [], undone=undone, keep_failed=False)
+    how = InstallOptions(
+        verify=verify, timeout=timeout, groups=[group] if group else [], undone=undone, keep_failed=False
+    )
     return edit(here, change, how, logins=replace(settings, packages=tuple(map(str, wanted))).addresses())
 
 
@@ -92,7 +95,7 @@ def add(
 def drop(
     names: Sequence[str] | str,
     *,
-    project: Place = ".",
+    project: StrPath = ".",
     group: str | None = None,
     conda: bool = False,
     verify: bool = True,
@@ -112,13 +115,13 @@ def drop(
                 draft, team, locks, name, here=here, group=values.group_name(group) if group else None, conda=conda
             )
 
-    return edit(here, change, How(verify=verify, timeout=timeout, keep_failed=False))
+    return edit(here, change, InstallOptions(verify=verify, timeout=timeout, keep_failed=False))
 
 
 def edit(
     folder: Path,
     change: Callable[[Draft, Team | None], None],
-    how: How,
+    how: InstallOptions,
     *,
     logins: Sequence[str] = (),
     pins: Lock | None = None,
@@ -131,7 +134,7 @@ def edit(
     """
     with search.turn(folder, starting=True) as found:
         path = found or folder / search.FILE_NAME
-        before = supplied.read_team(found) if found else None
+        before = selecting.read_team(found) if found else None
         if found is None and path.exists():
             raise InputError("bad-team-file", f"{path} is another user's", hints=["work in a folder of your own"])
         draft, machine = Draft(path), detect()
@@ -145,7 +148,7 @@ def edit(
             turns.refuse_foreign(place)
         transaction.require_writable(team.root)
         with fetch.opened(request=team.request, logins=logins, offline=how.offline) as store:
-            subject = Subject.of_team(team)
+            subject = LockJob.of_team(team)
             if before is None:  # The machines that a project starts with were declared to share its environment.
                 subject = replace(subject, is_fleet=False)
             relocked = relocking.relock(store, subject, pins=pins)
@@ -168,7 +171,13 @@ def _with_release(draft: Draft, relocked: Relocking) -> tuple[Team, Relocking]:
 
 
 def _install(
-    store: Store, draft: Draft, team: Team, relocked: Relocking, machine: Target, how: How, given: Path | None
+    store: Store,
+    draft: Draft,
+    team: Team,
+    relocked: Relocking,
+    machine: Target,
+    how: InstallOptions,
+    given: Path | None,
 ) -> Edited:
     targets = how.targets or [machine]
     own, why = _own_lock(team, relocked, targets)
@@ -184,16 +193,16 @@ def _install(
             ownership.claim(team, prefix, force=how.force)
         receipt = receipts.read(prefix)
         if receipt and lock.choice.cuda and not receipt.choice.cuda:  # It was made with `create --cpu`, and stays so.
-            selection = supplied.on_the_cpu(team, targets, own)
+            selection = selecting.on_the_cpu(team, targets, own)
             solved = solving.best(store, selection.plan, lock)
             plan, lock = solved.plan, solved.lock
         else:
-            plan = supplied.with_reason(supplied.checked(lock, targets, team.request.allow_unsupported), own, why)
+            plan = selecting.with_reason(selecting.checked(lock, targets, team.request.allow_unsupported), own, why)
         installing.check_buildable(plan, prefix)
         if receipt is None or receipt.choice != lock.choice:
             installing.announce(plan)
         groups = [name for name in (*(receipt.groups if receipt else ()), *how.groups) if name in lock.groups]
-        order = Order(
+        order = InstallJob(
             plan=plan,
             lock=lock.with_groups(groups),
             prefix=prefix,
@@ -203,7 +212,7 @@ def _install(
             source=own.folder,
             how=how,
         )
-        supplied.announce_code(team.path, verify=how.verify, kernel=how.kernel)
+        selecting.announce_code(team.path, verify=how.verify, kernel=how.kernel)
         created = installing.install(store, order, write_files)
     if draft.original is None:
         progress.say(f"Wrote {draft.path}")
@@ -218,7 +227,7 @@ def _install(
 
 def _own_lock(team: Team, relocked: Relocking, targets: Sequence[Target]) -> tuple[Stored, str | None]:
     """The lock that the environment follows already, however that was chosen; else the one for this machine."""
-    allowed, installed = team.request.allow_unsupported, supplied.installed_from(team, None)
+    allowed, installed = team.request.allow_unsupported, selecting.installed_from(team, None)
     here = [item for item in relocked.locks if item.new.choice.platform == host_platform()]
     locks = [Stored(path=item.path, lock=item.new, machines=item.machines) for item in here]
     for item, stored in zip(here, locks, strict=True):
@@ -226,4 +235,4 @@ def _own_lock(team: Team, relocked: Relocking, targets: Sequence[Target]) -> tup
         is_followed = item.folder == installed and item.old and item.old.choice.stack == item.new.choice.stack
         if len(locks) > 1 and is_followed and picking.suits(stored, targets, allow_unsupported=allowed):
             return stored, "the environment was made from it"
-    return supplied.chosen(locks, targets, allowed, installed)
+    return selecting.chosen(locks, targets, allowed, installed)

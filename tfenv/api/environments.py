@@ -14,12 +14,13 @@ from pathlib import Path
 from typing import Any
 
 from tfenv import process, progress
-from tfenv.api import explaining, mending, naming, proving, supplied
-from tfenv.api.planning import Place
+from tfenv.api import explaining
+from tfenv.creation import mending, naming, proving
 from tfenv.diagnose import doctor as diagnosing
 from tfenv.diagnose import inventory
 from tfenv.diagnose.checkup import MACHINE_FAULTS
 from tfenv.diagnose.doctor import Diagnosis
+from tfenv.engines.failure import system_errors
 from tfenv.env import activation, journal, kernel, ownfiles, registry, removal, turns, usage, wiring
 from tfenv.env import receipt as receipts
 from tfenv.env import state as states
@@ -27,10 +28,11 @@ from tfenv.env.state import State
 from tfenv.errors import InputError, TfenvError
 from tfenv.locks.fingerprints import choice_form
 from tfenv.locks.model import Lock
+from tfenv.paths import StrPath
 from tfenv.resolve.plan import Choice
 from tfenv.spec.request import Request
-from tfenv.store.failure import system_errors
 from tfenv.target.probe import detect
+from tfenv.teams import selecting
 from tfenv.verification import checks
 from tfenv.verification.checks import Report
 from tfenv.wording import command_line, some
@@ -51,7 +53,11 @@ class Environment:
 
 @system_errors()
 def verify(
-    env: Place | None = None, *, project: Place | None = None, require_gpu: bool = False, timeout: float | None = None
+    env: StrPath | None = None,
+    *,
+    project: StrPath | None = None,
+    require_gpu: bool = False,
+    timeout: float | None = None,
 ) -> Report:
     """Check an environment, tfenv's or another tool's, or else the project's. Raises VerificationError if it fails."""
     env = naming.resolved(env, project)
@@ -77,7 +83,7 @@ def verify(
 
 
 @system_errors()
-def run(env: Place | None, command: Sequence[str], *, project: Place | None = None) -> int:
+def run(env: StrPath | None, command: Sequence[str], *, project: StrPath | None = None) -> int:
     """Run a command with the environment, or else the project's, active. Returns its exit code."""
     state = _find(naming.resolved(env, project))
     if not command:
@@ -117,7 +123,7 @@ def envs() -> list[Environment]:
 
 
 @system_errors()
-def remove(env: Place | None = None, *, project: Place | None = None, force: bool = False) -> Path:
+def remove(env: StrPath | None = None, *, project: StrPath | None = None, force: bool = False) -> Path:
     """Delete an environment that tfenv made, or else the project's, and its kernel. The user's own files stay.
 
     One that a command is running in is refused, unless `force` is given.
@@ -142,7 +148,7 @@ def remove(env: Place | None = None, *, project: Place | None = None, force: boo
 
 
 @system_errors()
-def wire(env: Place, *, keras: str | None = None, undo: bool = False) -> tuple[Path, bool]:
+def wire(env: StrPath, *, keras: str | None = None, undo: bool = False) -> tuple[Path, bool]:
     """Add tfenv's wiring to an environment that another tool installed. Returns its prefix, and whether it changed."""
     naming.refuse_linked(env)
     found = inventory.take(env)
@@ -158,7 +164,7 @@ def wire(env: Place, *, keras: str | None = None, undo: bool = False) -> tuple[P
 
 
 @system_errors()
-def doctor(env: Place | None = None, *, project: Place | None = None) -> Diagnosis:
+def doctor(env: StrPath | None = None, *, project: StrPath | None = None) -> Diagnosis:
     """Inspect an environment, given by name, folder or Python. The default is the active one, or else the project's."""
     if not env:
         env = os.environ.get("VIRTUAL_ENV") or os.environ.get("CONDA_PREFIX")
@@ -171,7 +177,7 @@ def doctor(env: Place | None = None, *, project: Place | None = None) -> Diagnos
     return _with_projects_lock(found)
 
 
-def _holds_only_tfenv(active: Place) -> bool:
+def _holds_only_tfenv(active: StrPath) -> bool:
     """People activate the environment that tfenv is installed in just to have the command."""
     return os.path.realpath(active) == os.path.realpath(sys.prefix) and find_spec("tensorflow") is None
 
@@ -181,7 +187,7 @@ def _with_projects_lock(found: Diagnosis) -> Diagnosis:
     receipt = found.survey.receipt
     if not (receipt and receipt.project and any(cause.cause in MACHINE_FAULTS for cause in found.causes)):
         return found
-    if not (naming.project_folder(receipt) and supplied.has_other_lock(Path(receipt.project), receipt, found.machine)):
+    if not (naming.project_folder(receipt) and selecting.has_other_lock(Path(receipt.project), receipt, found.machine)):
         return found
     prefix = found.survey.layout.prefix
     command = command_line("tfenv", "create", "--prefix", prefix)
@@ -189,7 +195,7 @@ def _with_projects_lock(found: Diagnosis) -> Diagnosis:
     return replace(found, causes=tuple(causes))
 
 
-def _find(env: Place) -> State:
+def _find(env: StrPath) -> State:
     prefix = registry.lookup(env)
     if state := states.of(prefix):
         return state

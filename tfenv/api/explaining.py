@@ -8,7 +8,6 @@ from typing import IO
 from packaging.specifiers import SpecifierSet
 
 from tfenv import paths, progress
-from tfenv.api.planning import Place
 from tfenv.catalog import api_names, recipes
 from tfenv.dotted import minor, numbers
 from tfenv.errors import InputError, TfenvError
@@ -17,6 +16,7 @@ from tfenv.logs.advice import Project
 from tfenv.logs.causes import Cure
 from tfenv.logs.explain import Explanation, explain_log
 from tfenv.logs.setting import Setting, releases_within
+from tfenv.paths import StrPath
 from tfenv.project import search
 from tfenv.project import team as teams
 from tfenv.project.importers import models
@@ -24,7 +24,7 @@ from tfenv.spec.request import Request
 from tfenv.target.model import Target, host_platform
 
 
-def explain(log: str | Path | IO[bytes], *, project: Place | None = None) -> Explanation:
+def explain(log: str | Path | IO[bytes], *, project: StrPath | None = None) -> Explanation:
     """Diagnose a log, given as its text, its Path, or a binary stream. For a saved model's Path, say what wrote it.
 
     If the folder `project` is in a project, the commands change that project.
@@ -41,7 +41,7 @@ def explain(log: str | Path | IO[bytes], *, project: Place | None = None) -> Exp
         raise InputError("unreadable-file", f"cannot read the log {log}", found=error.strerror) from None
 
 
-def project_at(folder: Place | None) -> Project | None:
+def project_at(folder: StrPath | None) -> Project | None:
     try:
         path = search.team_file(paths.absolute(folder)) if folder is not None else None
         team = teams.read(path) if path else None

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from tfenv import paths, progress
-from tfenv.api import picking, planning, refusals, supplied
-from tfenv.api.planning import Place
+from tfenv.api import planning
+from tfenv.engines.failure import system_errors
 from tfenv.env.sync import LICENCE_NOTICE
 from tfenv.errors import InputError
 from tfenv.exports import bundle as bundling
@@ -17,15 +17,17 @@ from tfenv.exports import containers, formats
 from tfenv.exports import output as outputs
 from tfenv.locks.fingerprints import choice_form
 from tfenv.locks.model import Lock
+from tfenv.net import fetch
+from tfenv.paths import StrPath
 from tfenv.project import search as projects
 from tfenv.project.lockset import Stored
+from tfenv.resolve import planner
 from tfenv.resolve.plan import Choice
 from tfenv.solve import search
 from tfenv.spec.request import Request
-from tfenv.store import fetch
-from tfenv.store.failure import system_errors
 from tfenv.target.model import Target, host_platform, parse_platform
 from tfenv.target.probe import detect
+from tfenv.teams import picking, selecting
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,10 +44,10 @@ class Bundled:
 def export(
     form: str,
     *,
-    lock: Place | None = None,
-    project: Place = ".",
+    lock: StrPath | None = None,
+    project: StrPath = ".",
     platform: str | None = None,
-    output: Place | None = None,
+    output: StrPath | None = None,
     groups: Sequence[str] = (),
     targets: Sequence[Target] | None = None,
     cpu: bool = False,
@@ -64,12 +66,12 @@ def export(
         raise InputError("bad-usage", f"--base is only for the formats {' and '.join(containers.FORMATS)}")
     system = _platform(platform, targets, is_recipe)
     request = None
-    with supplied.reading(project, lock):
+    with selecting.reading(project, lock):
         if lock is not None:
-            locks = supplied.named_locks(paths.absolute(lock), system)
+            locks = selecting.named_locks(paths.absolute(lock), system)
         elif path := planning.team_file(project, Request()):
-            team = supplied.read_team(path)
-            locks = supplied.project_locks(team, system)
+            team = selecting.read_team(path)
+            locks = selecting.project_locks(team, system)
             request = team.request
         else:
             hint = "run `tfenv lock` first, and name its lock with --lock"
@@ -104,7 +106,7 @@ def _recipe(form: str, lock: Lock, request: Request | None, base: str | None, fi
 
 def _platform(platform: str | None, targets: Sequence[Target] | None, is_recipe: bool) -> str:
     if targets:
-        refusals.require_usable(Request(cpu=True), targets)
+        planner.require_usable(Request(cpu=True), targets)
         return targets[0].platform
     if platform:
         return parse_platform(platform)
@@ -124,8 +126,8 @@ def _for_elsewhere(locks: Sequence[Stored], targets: Sequence[Target] | None, re
         return locks[0].lock
     if targets and not all(target.flags == ("--platform", target.platform) for target in targets):
         allowed = request is not None and request.allow_unsupported
-        stored, why = supplied.chosen(locks, targets, allowed)
-        supplied.with_reason(supplied.checked(stored.lock, targets, allowed), stored, why)
+        stored, why = selecting.chosen(locks, targets, allowed)
+        selecting.with_reason(selecting.checked(stored.lock, targets, allowed), stored, why)
         return stored.lock
     others = [name for item in locks[1:] for name in item.lock.targets[:1]]
     how = f"--target {' or '.join(others)}" if request else "naming its folder"
@@ -135,12 +137,12 @@ def _for_elsewhere(locks: Sequence[Stored], targets: Sequence[Target] | None, re
 
 @system_errors()
 def bundle(
-    output: Place,
+    output: StrPath,
     request: Request | None = None,
     targets: Sequence[Target] | None = None,
     *,
-    lock: Place | None = None,
-    project: Place | None = None,
+    lock: StrPath | None = None,
+    project: StrPath | None = None,
     force: bool = False,
 ) -> Bundled:
     """Gather a lock and its files in the folder `output`. A supplied lock need not suit this machine.
@@ -150,25 +152,25 @@ def bundle(
     projects.refuse_links_in_projects(paths.expanded(output))
     request, platform = request or Request(), targets[0].platform if targets else host_platform()
     chosen, plan, pins = None, None, None
-    with supplied.reading(project, lock, request):
+    with selecting.reading(project, lock, request):
         if path := planning.team_file(project, request, lock):
-            team = supplied.read_team(path)
+            team = selecting.read_team(path)
             machines = [machine for machine in team.machines if machine.target.platform == platform]
             if request.cpu and any(machine.request.on(platform).cpu for machine in machines):
-                chosen = _for_elsewhere(_on_cpu(supplied.project_locks(team, platform)), targets, team.request)
+                chosen = _for_elsewhere(_on_cpu(selecting.project_locks(team, platform)), targets, team.request)
             elif request.cpu:
-                selection = supplied.from_project(team, request, targets or [detect()])
+                selection = selecting.from_project(team, request, targets or [detect()])
                 chosen, plan, pins = selection.lock, selection.plan, selection.pins
             else:
-                chosen = _for_elsewhere(supplied.project_locks(team, platform), targets, team.request)
+                chosen = _for_elsewhere(selecting.project_locks(team, platform), targets, team.request)
             request = team.request
         elif lock is not None:
             planning.refuse_with_lock(request)
-            chosen = _for_elsewhere(supplied.named_locks(paths.absolute(lock), platform), targets, None)
+            chosen = _for_elsewhere(selecting.named_locks(paths.absolute(lock), platform), targets, None)
     with fetch.opened(beside=chosen.root if chosen else None, request=request) as store:
         if chosen is None:
             chosen = search.lock_for(
-                store, plan or refusals.resolve(request, targets or [detect()], verb="plan"), pins
+                store, plan or planner.resolve(request, targets or [detect()], verb="plan"), pins
             ).lock
         if chosen.choice.cuda:
             progress.say(LICENCE_NOTICE)

@@ -7,20 +7,21 @@ from dataclasses import replace
 from pathlib import Path
 
 from tfenv import paths, trees
-from tfenv.api import planning, relocking, supplied
-from tfenv.api.planning import Place
-from tfenv.api.relocking import Locks, Subject
+from tfenv.api import planning
+from tfenv.engines.failure import system_errors
 from tfenv.errors import InputError
 from tfenv.locks import files
+from tfenv.net import fetch
+from tfenv.paths import StrPath
 from tfenv.project import search as projects
 from tfenv.project import transaction
 from tfenv.resolve.fleet import Machine
 from tfenv.spec import requirement
 from tfenv.spec.request import Request
-from tfenv.store import fetch
-from tfenv.store.failure import system_errors
 from tfenv.target.model import Target
 from tfenv.target.probe import detect
+from tfenv.teams import relocking, selecting
+from tfenv.teams.relocking import LockJob, Locks
 from tfenv.wording import command_line
 
 
@@ -29,8 +30,8 @@ def lock(
     request: Request | None = None,
     targets: Sequence[Target] | None = None,
     *,
-    project: Place = ".",
-    output: Place | None = None,
+    project: StrPath = ".",
+    output: StrPath | None = None,
     upgrade: bool = False,
     upgrade_packages: Collection[str] = (),
     check: bool = False,
@@ -67,8 +68,8 @@ def lock(
 
 
 def _subject(
-    request: Request, targets: Sequence[Target] | None, project: Path, output: Place | None, check: bool
-) -> Subject:
+    request: Request, targets: Sequence[Target] | None, project: Path, output: StrPath | None, check: bool
+) -> LockJob:
     folder = paths.absolute(output) if output is not None else None
     found = projects.team_file(project)
     if found and not check and (request.cpu or not planning.fits_a_project(request)):
@@ -76,11 +77,11 @@ def _subject(
     if folder and folder.name == paths.LOCKS_FOLDER and not check:
         _refuse_other_project(projects.team_file_in(folder.parent), found)
     if path := planning.team_file(project, request):
-        team = supplied.read_team(path)
+        team = selecting.read_team(path)
         if targets:
             hint = f"add the machine to {path}, or give --tf as well to leave that file out"
             raise InputError("bad-usage", "the team file names the targets, so none can be declared here", hints=[hint])
-        subject = replace(Subject.of_team(team), folder=folder or team.locks)
+        subject = replace(LockJob.of_team(team), folder=folder or team.locks)
         if not request.cpu:
             return subject
         on_cpu = [Machine(machine.target, replace(machine.request, cpu=True)) for machine in team.machines]
@@ -90,7 +91,7 @@ def _subject(
         raise InputError("bad-usage", f"{project} has no team file", hints=[hint])
     request = planning.with_folders(request)
     machines = [Machine(target, request) for target in targets or [detect()]]
-    return Subject(request=request, machines=machines, folder=folder or project / "lockfiles")
+    return LockJob(request=request, machines=machines, folder=folder or project / "lockfiles")
 
 
 def _refuse_other_project(owner: Path | None, own: Path | None) -> None:
@@ -102,7 +103,7 @@ def _refuse_other_project(owner: Path | None, own: Path | None) -> None:
 def _refuse_overwriting(team_file: Path, request: Request, folder: Path, *, is_default: bool) -> None:
     is_teams = folder == team_file.with_name("lockfiles")
     has_locks = is_teams and any(files.in_folder(item) for item in folder.glob("*"))
-    if planning.fits_a_project(request) and all(item.request.cpu for item in supplied.read_team(team_file).machines):
+    if planning.fits_a_project(request) and all(item.request.cpu for item in selecting.read_team(team_file).machines):
         return
     if not (has_locks or (request.tf is None and (is_default or is_teams))):
         return

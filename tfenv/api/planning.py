@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tfenv import paths, progress
-from tfenv.api import refusals
 from tfenv.errors import InputError
+from tfenv.paths import StrPath
 from tfenv.project import search
+from tfenv.resolve import planner
 from tfenv.resolve.plan import Plan
 from tfenv.resolve.suitability import Suitability, rate_releases
 from tfenv.spec.request import Request
@@ -21,8 +22,6 @@ from tfenv.target.probe import detect
 if TYPE_CHECKING:
     from tfenv.locks.model import Lock
     from tfenv.project.team import Team
-
-Place = str | os.PathLike[str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,13 +38,13 @@ def plan(
     request: Request | None = None,
     targets: Sequence[Target] | None = None,
     *,
-    lock: Place | None = None,
-    project: Place | None = None,
-    path: Place | None = None,
+    lock: StrPath | None = None,
+    project: StrPath | None = None,
+    path: StrPath | None = None,
 ) -> Plan:
     """What `create` would build with the same arguments, and why."""
     if path is not None:
-        from tfenv.api import inferring  # A plain `plan` does not wait for the readers to load.
+        from tfenv.creation import inferring  # A plain `plan` does not wait for the readers to load.
 
         return inferring.plan(paths.absolute(path), request or Request(), targets or [detect()], lock)
     return select(request or Request(), targets or [detect()], lock, project).plan
@@ -54,11 +53,11 @@ def plan(
 def versions(request: Request | None = None, targets: Sequence[Target] | None = None) -> list[Suitability]:
     """Every release, newest first, and whether it suits the targets (default: this machine)."""
     request, targets = request or Request(), targets or [detect()]
-    refusals.require_usable(request, targets)
+    planner.require_usable(request, targets)
     return rate_releases(request, targets)
 
 
-def team_targets(project: Place = ".") -> dict[str, Target]:
+def team_targets(project: StrPath = ".") -> dict[str, Target]:
     """The targets that the project's team file names. Given to `plan` or `create`, each stands for its own lock."""
     path = search.team_file(paths.absolute(project))
     if path is None:
@@ -71,18 +70,22 @@ def team_targets(project: Place = ".") -> dict[str, Target]:
 
 
 def select(
-    request: Request, targets: Sequence[Target], lock: Place | None, project: Place | None, prefix: Path | None = None
+    request: Request,
+    targets: Sequence[Target],
+    lock: StrPath | None,
+    project: StrPath | None,
+    prefix: Path | None = None,
 ) -> Selection:
     path = team_file(project, request, lock)
     if lock is None and path is None:
         if project is not None and fits_a_project(request):
             _point_to_inference(paths.absolute(project))
-        return Selection(plan=refusals.resolve(with_folders(request), targets))
-    from tfenv.api import supplied  # A plain `plan` does not wait for the lock machinery to load.
+        return Selection(plan=planner.resolve(with_folders(request), targets))
+    from tfenv.teams import selecting  # A plain `plan` does not wait for the lock machinery to load.
 
     if path:
-        return supplied.from_project(supplied.read_team(path), request, targets, prefix)
-    return supplied.from_lock(paths.absolute(lock or "."), request, targets)
+        return selecting.from_project(selecting.read_team(path), request, targets, prefix)
+    return selecting.from_lock(paths.absolute(lock or "."), request, targets)
 
 
 def with_folders(request: Request) -> Request:
@@ -94,7 +97,7 @@ def with_folders(request: Request) -> Request:
     return metadata.with_folders(request)
 
 
-def team_file(project: Place | None, request: Request, lock: Place | None = None) -> Path | None:
+def team_file(project: StrPath | None, request: Request, lock: StrPath | None = None) -> Path | None:
     """The project's team file, unless the options say what they want themselves. It is never left out in silence."""
     if request.without_indexes:
         hint = "elsewhere, take the index out of the file that names it"

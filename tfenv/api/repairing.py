@@ -7,22 +7,22 @@ from dataclasses import replace
 from functools import partial
 
 from tfenv import progress
-from tfenv.api import naming, proving
-from tfenv.backends import integrity, records, seals, unpacking
-from tfenv.backends.integrity import Baseline, Key, Scrutiny
-from tfenv.backends.layout import Layout
+from tfenv.creation import naming, proving
 from tfenv.diagnose.doctor import Diagnosis, doctor
 from tfenv.diagnose.prescription import Repair
+from tfenv.engines.failure import system_errors
 from tfenv.env import edits, journal, kernel, ownfiles, registry, swap, turns
 from tfenv.env import state as states
 from tfenv.env.journal import Journal
 from tfenv.env.state import State
 from tfenv.env.sync import LICENCE_NOTICE, Sync
+from tfenv.install import integrity, records, seals, unpacking
+from tfenv.install.integrity import Baseline, Key, Scrutiny
+from tfenv.install.layout import Layout
 from tfenv.locks.package import Package
+from tfenv.net import fetch
+from tfenv.net.fetch import Store
 from tfenv.solve import pythons
-from tfenv.store import fetch
-from tfenv.store.failure import system_errors
-from tfenv.store.fetch import Store
 from tfenv.verification import checks
 from tfenv.verification.checks import Report
 from tfenv.wording import counted

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from tfenv.backends.layout import Layout
+from tfenv.install.layout import Layout
 from tfenv.locks.package import Package
+from tfenv.net.fetch import Store
 from tfenv.resolve.plan import Choice
-from tfenv.store.fetch import Store
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from tfenv.backends import conda_packages
 from tfenv.backends.base import Needs, PythonJob
-from tfenv.backends.layout import Layout
-from tfenv.store.fetch import Store
+from tfenv.install import conda_packages
+from tfenv.install.layout import Layout
+from tfenv.net.fetch import Store
 
 
 class CondaBackend:

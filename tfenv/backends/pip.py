@@ -6,10 +6,10 @@ import os
 from pathlib import Path
 
 from tfenv.backends.base import Needs, PythonJob
-from tfenv.backends.layout import Layout
-from tfenv.store import uv
-from tfenv.store.failure import engine_error
-from tfenv.store.fetch import Store
+from tfenv.engines import uv
+from tfenv.engines.failure import engine_error
+from tfenv.install.layout import Layout
+from tfenv.net.fetch import Store
 
 
 class PipBackend:

@@ -22,7 +22,7 @@ def doctor(
 ) -> int:
     """Find out why an environment, tfenv's or not, fails."""
     if fix:
-        from tfenv.api import naming  # slow to import
+        from tfenv.creation import naming  # slow to import
 
         naming.refuse_linked(env)
     diagnosis = tfenv.doctor(env, project=".")

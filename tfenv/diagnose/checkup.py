@@ -12,13 +12,13 @@ from typing import Any
 from packaging.specifiers import SpecifierSet
 
 from tfenv import process
-from tfenv.backends.layout import WINDOWS
 from tfenv.catalog import recipes
 from tfenv.catalog.recipes import Stack
 from tfenv.diagnose.inventory import Inventory, tensorflow_in
 from tfenv.diagnose.row import Row
 from tfenv.dotted import minor, numbers
 from tfenv.env import constraints, wiring
+from tfenv.install.layout import WINDOWS
 from tfenv.resolve import rules
 from tfenv.resolve.rules import Severity
 from tfenv.target.model import Target

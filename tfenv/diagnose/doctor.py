@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from tfenv import progress
-from tfenv.backends import integrity, interpreter
 from tfenv.diagnose import checkup, neighbours
 from tfenv.diagnose.inventory import Inventory, take
 from tfenv.diagnose.row import Row
@@ -17,6 +16,7 @@ from tfenv.env import edits, wiring
 from tfenv.env import state as states
 from tfenv.env.receipt import Receipt
 from tfenv.env.state import State
+from tfenv.install import integrity, interpreter
 from tfenv.logs import advice, causes
 from tfenv.logs.advice import Project
 from tfenv.logs.causes import Cause, Cure

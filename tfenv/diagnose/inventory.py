@@ -12,7 +12,6 @@ from pathlib import Path
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
-from tfenv.backends.layout import Installed, Layout, distributions, interpreter_in, interrogate
 from tfenv.catalog import aliases, platforms, recipes
 from tfenv.catalog import distributions as tensorflows
 from tfenv.catalog.recipes import Recipe
@@ -22,6 +21,7 @@ from tfenv.env import registry, wiring
 from tfenv.env.ownfiles import Contents
 from tfenv.env.receipt import Receipt
 from tfenv.errors import InputError
+from tfenv.install.layout import Installed, Layout, distributions, interpreter_in, interrogate
 from tfenv.target.model import host_platform
 from tfenv.verification.checks import Subject
 

@@ -8,13 +8,13 @@ from dataclasses import replace
 
 from packaging.specifiers import SpecifierSet
 
-from tfenv.backends import records
-from tfenv.backends.records import Record
 from tfenv.catalog import companions, distributions, import_names
 from tfenv.catalog.companions import Companion
 from tfenv.diagnose.inventory import Inventory
 from tfenv.diagnose.row import Row
 from tfenv.dotted import numbers
+from tfenv.install import records
+from tfenv.install.records import Record
 from tfenv.locks.model import Lock
 from tfenv.locks.package import PIP
 from tfenv.logs.causes import Cure

@@ -10,29 +10,30 @@ from pathlib import Path
 from typing import Any
 
 from tfenv import progress
-from tfenv.backends import integrity, provenance, records
-from tfenv.backends.integrity import Key
-from tfenv.backends.records import Record
 from tfenv.catalog import distributions, platforms
 from tfenv.diagnose.checkup import MACHINE_FAULTS
 from tfenv.diagnose.doctor import EDITS, Diagnosis
 from tfenv.diagnose.inventory import Inventory, tensorflow_in
 from tfenv.diagnose.row import Row
+from tfenv.engines import uv
+from tfenv.engines.failure import system_errors
 from tfenv.env import edits
 from tfenv.env import state as states
 from tfenv.env.journal import KEPT
 from tfenv.env.state import State
 from tfenv.errors import FetchError
+from tfenv.install import integrity, provenance, records
+from tfenv.install.integrity import Key
+from tfenv.install.records import Record
 from tfenv.locks import files
 from tfenv.locks.model import Lock
 from tfenv.locks.package import CONDA, PIP, Package
+from tfenv.net import fetch
 from tfenv.resolve.plan import Choice, Plan
 from tfenv.resolve.resolver import choose
 from tfenv.solve.job import Job
 from tfenv.solve.wheels import solve_wheels
 from tfenv.spec.request import Request
-from tfenv.store import fetch, uv
-from tfenv.store.failure import system_errors
 from tfenv.wording import command_line, size, some
 
 _WHEELS_FOR = {"cuda": "nvidia-", "cudnn": "nvidia-cudnn-", "tools": "nvidia-cuda-nvcc-"}

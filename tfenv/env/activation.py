@@ -7,7 +7,7 @@ import shlex
 from pathlib import Path
 
 from tfenv import paths
-from tfenv.backends.layout import WINDOWS, Layout
+from tfenv.install.layout import WINDOWS, Layout
 
 _SH = """\
 # Use with `source`. Undo with `deactivate`.

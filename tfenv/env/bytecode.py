@@ -13,11 +13,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tfenv import paths, process, trees
-from tfenv.backends import copies, wheel_cache
-from tfenv.backends.layout import Layout
 from tfenv.catalog import import_names
+from tfenv.install import copies, wheel_cache
+from tfenv.install.layout import Layout
 from tfenv.locks.package import Package
-from tfenv.store.fetch import Store
+from tfenv.net.fetch import Store
 
 _MOST_HELPERS = 6
 _MARKS = "marks.json"  # each kept file's size and time

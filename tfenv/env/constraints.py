@@ -11,12 +11,12 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
-from tfenv.backends.layout import Installed, Layout, distributions
 from tfenv.catalog import aliases, companions, frameworks, vendors
 from tfenv.catalog import distributions as tensorflows
 from tfenv.catalog.companions import Companion
 from tfenv.catalog.recipes import Recipe
 from tfenv.env import pipconfig
+from tfenv.install.layout import Installed, Layout, distributions
 from tfenv.resolve import metal
 from tfenv.target.model import host_platform
 

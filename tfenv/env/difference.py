@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from tfenv.backends import folders
-from tfenv.backends.integrity import Key
-from tfenv.backends.wheels import EDITABLE_FROM
 from tfenv.catalog import aliases
 from tfenv.dotted import numbers
 from tfenv.env.state import State
+from tfenv.install import folders
+from tfenv.install.integrity import Key
+from tfenv.install.wheels import EDITABLE_FROM
 from tfenv.locks.model import Lock
 from tfenv.locks.package import Package
 from tfenv.resolve.plan import Choice

@@ -9,12 +9,12 @@ from itertools import chain, count
 from pathlib import Path
 
 from tfenv import paths, progress, trees
-from tfenv.backends import integrity
-from tfenv.backends.integrity import Baseline, Deviation, Key
-from tfenv.backends.layout import Layout
-from tfenv.backends.records import Record, paths_of
 from tfenv.env import ownfiles, wiring
 from tfenv.env.journal import KEPT, Journal, link_in_the_way
+from tfenv.install import integrity
+from tfenv.install.integrity import Baseline, Deviation, Key
+from tfenv.install.layout import Layout
+from tfenv.install.records import Record, paths_of
 from tfenv.wording import command_line, some
 
 

@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from tfenv import paths, progress, trees
-from tfenv.backends import records
-from tfenv.backends.layout import CLAIM, META, WINDOWS, Layout
 from tfenv.env import ownfiles, pipconfig, wiring
 from tfenv.env import receipt as receipts
 from tfenv.env.receipt import Receipt
+from tfenv.install import records
+from tfenv.install.layout import CLAIM, META, WINDOWS, Layout
 from tfenv.locks import files
 
 # What uv, py-rattler and tfenv wrote beside the packages. They write the same today, but format 1 kept no list.

@@ -13,8 +13,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tfenv import paths, progress, trees
-from tfenv.backends.layout import META
 from tfenv.errors import InstallError
+from tfenv.install.layout import META
 from tfenv.wording import some
 
 _OPEN, _COMMITTED = "journal", "committed"

@@ -9,10 +9,10 @@ from itertools import chain, count
 from pathlib import Path
 
 from tfenv import paths, process, progress
-from tfenv.backends.layout import Layout
+from tfenv.engines.failure import engine_error
 from tfenv.env import registry
 from tfenv.env.state import State
-from tfenv.store.failure import engine_error
+from tfenv.install.layout import Layout
 
 PACKAGE = "ipykernel"
 _SPEC = "kernel.json"

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tfenv import paths, progress
-from tfenv.backends.layout import WINDOWS
 from tfenv.env.journal import Journal
+from tfenv.install.layout import WINDOWS
 from tfenv.paths import sha256_of
 
 

@@ -9,7 +9,7 @@ import re
 from pathlib import Path
 
 from tfenv import paths, progress
-from tfenv.backends.layout import META, WINDOWS
+from tfenv.install.layout import META, WINDOWS
 
 _NOTE = b"# tfenv: these constraints keep a later `pip install` from breaking TensorFlow."
 _ADDRESS = re.compile(rb"file://[^\s]{1,9000}?/" + META.encode() + rb"/constraints\.txt(?!\S)")

@@ -12,7 +12,7 @@ from tfenv import paths, progress
 from tfenv.backends.base import Backend
 from tfenv.errors import InputError, InstallError
 from tfenv.locks.package import Package
-from tfenv.store.fetch import Store
+from tfenv.net.fetch import Store
 from tfenv.wording import size
 
 WINDOWS_PATH_LIMIT = 259

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from tfenv import __version__, backends, paths
-from tfenv.backends.integrity import Baseline, Scrutiny
-from tfenv.backends.layout import META, Layout
 from tfenv.errors import InputError, check_format
+from tfenv.install.integrity import Baseline, Scrutiny
+from tfenv.install.layout import META, Layout
 from tfenv.locks import files
 from tfenv.locks.fingerprints import CHOICE_KEYS, choice_form
 from tfenv.locks.model import Lock, check_choice

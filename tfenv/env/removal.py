@@ -7,14 +7,14 @@ import os
 from contextlib import suppress
 
 from tfenv import paths, progress, trees
-from tfenv.backends import integrity, records
-from tfenv.backends.integrity import Deviation, Scrutiny
-from tfenv.backends.layout import CLAIM, META
 from tfenv.env import edits, ownfiles, pipconfig, turns, wiring
 from tfenv.env import journal as journals
 from tfenv.env import receipt as receipts
 from tfenv.env.journal import KEPT
 from tfenv.env.state import State
+from tfenv.install import integrity, records
+from tfenv.install.integrity import Deviation, Scrutiny
+from tfenv.install.layout import CLAIM, META
 from tfenv.locks import files
 
 

@@ -9,14 +9,14 @@ from pathlib import Path
 
 from packaging.utils import canonicalize_version
 
-from tfenv.backends import integrity, records
-from tfenv.backends.integrity import Deviation, Key, Scrutiny
-from tfenv.backends.layout import Layout
-from tfenv.backends.records import Record
 from tfenv.catalog import aliases
 from tfenv.env import format_1, wiring
 from tfenv.env import receipt as receipts
 from tfenv.env.receipt import Receipt
+from tfenv.install import integrity, records
+from tfenv.install.integrity import Deviation, Key, Scrutiny
+from tfenv.install.layout import Layout
+from tfenv.install.records import Record
 from tfenv.locks.model import Lock
 from tfenv.locks.package import CONDA, Package
 

@@ -8,15 +8,15 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from tfenv import paths, progress, trees
-from tfenv.backends import records, seals, wheels
-from tfenv.backends.integrity import Key
-from tfenv.backends.layout import Layout
-from tfenv.backends.records import Record
-from tfenv.backends.seals import Linked
 from tfenv.env import edits, ownfiles
 from tfenv.env.journal import Journal
+from tfenv.install import records, seals, wheels
+from tfenv.install.integrity import Key
+from tfenv.install.layout import Layout
+from tfenv.install.records import Record
+from tfenv.install.seals import Linked
 from tfenv.locks.package import PIP, Package
-from tfenv.store.fetch import Store
+from tfenv.net.fetch import Store
 
 # An environment works without these, so one that is there already stays.
 _OPTIONAL = (".gitignore", ".lock", "CACHEDIR.TAG", "lib64", os.path.normpath("conda-meta/history"))

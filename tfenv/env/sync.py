@@ -9,21 +9,21 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tfenv import backends, progress, trees
-from tfenv.backends import copies, folders, integrity, provenance, records, seals, unpacking
 from tfenv.backends.base import PythonJob
-from tfenv.backends.integrity import Deviation, Key, Scrutiny
-from tfenv.backends.layout import WINDOWS, Layout
-from tfenv.backends.records import Record
 from tfenv.env import activation, bytecode, difference, edits, ownfiles, preflight, swap, usage, wiring
 from tfenv.env import receipt as receipts
 from tfenv.env.difference import Difference
 from tfenv.env.journal import Journal
 from tfenv.env.receipt import Receipt
 from tfenv.env.state import State
+from tfenv.install import copies, folders, integrity, provenance, records, seals, unpacking
+from tfenv.install.integrity import Deviation, Key, Scrutiny
+from tfenv.install.layout import WINDOWS, Layout
+from tfenv.install.records import Record
 from tfenv.locks import files
 from tfenv.locks.model import Lock
 from tfenv.locks.package import CONDA, PIP, Package
-from tfenv.store.fetch import Store
+from tfenv.net.fetch import Store
 from tfenv.wording import counted
 
 LICENCE_NOTICE = (

@@ -9,10 +9,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from tfenv import mutex, paths, progress, trees
-from tfenv.backends.layout import CLAIM, META
 from tfenv.env import format_1, journal
 from tfenv.env import receipt as receipts
 from tfenv.errors import InputError, InstallError
+from tfenv.install.layout import CLAIM, META
 from tfenv.wording import some
 
 _MUTEX = "mutex"

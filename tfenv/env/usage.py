@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from tfenv.backends.layout import META
+from tfenv.engines.failure import IN_USE_HINT
 from tfenv.errors import InstallError
-from tfenv.store.failure import IN_USE_HINT
+from tfenv.install.layout import META
 
 if sys.platform == "win32":
 

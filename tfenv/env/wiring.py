@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from tfenv import paths
-from tfenv.backends.layout import WINDOWS, Layout
 from tfenv.catalog import recipes
 from tfenv.catalog.recipes import Recipe
 from tfenv.dotted import numbers
@@ -18,6 +17,7 @@ from tfenv.env import constraints, pipconfig
 from tfenv.env.ownfiles import Contents, Link
 from tfenv.env.receipt import Receipt
 from tfenv.errors import check_format
+from tfenv.install.layout import WINDOWS, Layout
 from tfenv.resolve import rules
 from tfenv.target import probe
 from tfenv.target.model import Target

@@ -12,17 +12,17 @@ from pathlib import Path
 from packaging.utils import parse_wheel_filename
 
 from tfenv import backends, mutex, paths, progress, trees
-from tfenv.backends import building
 from tfenv.catalog import platforms
 from tfenv.env import preflight
 from tfenv.errors import InputError
 from tfenv.exports import manifest
+from tfenv.install import building
 from tfenv.locks import files
 from tfenv.locks.model import Lock
 from tfenv.locks.package import CONDA_FORGE, Package
+from tfenv.net.fetch import Store, bundle_name, fetch
 from tfenv.paths import sha256_of
 from tfenv.solve import pythons
-from tfenv.store.fetch import Store, bundle_name, fetch
 from tfenv.wording import some
 
 _WORK = ".tfenv-bundle"  # in the bundle's folder while it is written: the mutex, and the files that wait their turn

@@ -12,7 +12,7 @@ from tfenv import progress
 from tfenv.errors import IncompatibleError, InputError
 from tfenv.exports import bundle, tool_wheel
 from tfenv.locks.model import Lock
-from tfenv.store.fetch import Store
+from tfenv.net.fetch import Store
 from tfenv.variables import names_in
 
 FORMATS = ("dockerfile", "apptainer")

@@ -10,7 +10,7 @@ from tfenv.exports import containers
 from tfenv.locks import condalock
 from tfenv.locks.model import Lock
 from tfenv.locks.package import CONDA, CONDA_FORGE, PIP, Package, is_relative
-from tfenv.spec.requirement import Wanted
+from tfenv.spec.requirement import Requirement
 from tfenv.wording import suggestion
 
 _WIRE = "# Written by tfenv. After installing it, run `tfenv wire PREFIX`, or TensorFlow may not find CUDA.\n"
@@ -51,7 +51,7 @@ def _line(package: Package) -> str:
     place = f"git+{package.url}@{source.commit}" if source and source.commit else package.url
     name = None if package.is_folder or is_relative(place) else package.name  # pip takes a path only with no name.
     return str(
-        Wanted(
+        Requirement(
             name=name,
             place=place,
             subdirectory=source.subdirectory if source else None,

@@ -13,9 +13,9 @@ from tfenv import paths, trees
 from tfenv.errors import InputError, check_format
 from tfenv.locks import condalock, files
 from tfenv.locks.package import CONDA_FORGE
+from tfenv.net.fetch import bundle_name
 from tfenv.project import lockset
 from tfenv.solve.pythons import BUNDLED_LOCK
-from tfenv.store.fetch import bundle_name
 from tfenv.textfile import read_text
 
 NAME = "tfenv-bundle.json"

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from tfenv.backends import layout
 from tfenv.catalog import aliases, companions, distributions, import_names, recipes
 from tfenv.dotted import minor, numbers
+from tfenv.install import layout
 from tfenv.logs.logscan import Found, Search
 from tfenv.spec.request import Request
 from tfenv.target.model import Gpu, Target

@@ -13,12 +13,12 @@ from tfenv.catalog import distributions
 from tfenv.credentials import redact
 from tfenv.errors import InputError
 from tfenv.locks.model import Lock
-from tfenv.project.editing import Draft
+from tfenv.project.draft import Draft
 from tfenv.project.search import PYPROJECT
 from tfenv.project.team import Team
 from tfenv.spec import requirement, values
 from tfenv.spec.request import Request
-from tfenv.spec.requirement import Wanted
+from tfenv.spec.requirement import Requirement
 from tfenv.target.model import Target
 from tfenv.variables import expand
 from tfenv.wording import suggestion
@@ -91,7 +91,7 @@ def apply_settings(draft: Draft, settings: Request) -> None:
             draft.put(key, line, partial(operator.eq, line))
 
 
-def add(draft: Draft, wanted: Wanted, group: str | None) -> None:
+def add(draft: Draft, wanted: Requirement, group: str | None) -> None:
     if distributions.is_tensorflow(wanted.name) and not wanted.marker:
         apply_settings(draft, Request(packages=(str(wanted),)))
         return
@@ -111,7 +111,7 @@ def add(draft: Draft, wanted: Wanted, group: str | None) -> None:
         _update(draft, line, wanted, group)
 
 
-def _update(draft: Draft, line: str, wanted: Wanted, group: str | None) -> None:
+def _update(draft: Draft, line: str, wanted: Requirement, group: str | None) -> None:
     old = requirement.parse(expand(line))
     merged = _merged(old, wanted)
     if merged == old:
@@ -126,7 +126,7 @@ def _update(draft: Draft, line: str, wanted: Wanted, group: str | None) -> None:
     draft.put("packages", new, lambda other: other in (line, new), group=group)
 
 
-def _merged(old: Wanted, new: Wanted) -> Wanted:
+def _merged(old: Requirement, new: Requirement) -> Requirement:
     """What the new requirement leaves unsaid stays as the team file has it."""
     kept = replace(old, name=new.name or old.name, extras=tuple(sorted({*old.extras, *new.extras})))
     if _is_same_source(old, new):
@@ -136,7 +136,7 @@ def _merged(old: Wanted, new: Wanted) -> Wanted:
     return replace(new, name=kept.name, extras=kept.extras, marker=old.marker)
 
 
-def _is_same_source(old: Wanted, new: Wanted) -> bool:
+def _is_same_source(old: Requirement, new: Requirement) -> bool:
     """A repository's branch or tag is a pin too."""
     if old.place is None or new.place is None or _where(old) != _where(new):
         return False
@@ -199,7 +199,7 @@ def drop(
     raise InputError("bad-usage", f"{where} does not list {wanted.name or wanted}", hints=hints)
 
 
-def _where(wanted: Wanted) -> tuple[str, str | None]:
+def _where(wanted: Requirement) -> tuple[str, str | None]:
     """A place, apart from its login and its branch."""
     if wanted.is_git:
         return wanted.repository()[0], wanted.subdirectory

@@ -7,12 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from tfenv import paths, progress
-from tfenv.backends.layout import META
 from tfenv.env import receipt as receipts
 from tfenv.env import registry, turns
 from tfenv.env import state as states
 from tfenv.env.receipt import Receipt
 from tfenv.errors import InputError
+from tfenv.install.layout import META
 from tfenv.project import lockset, search
 from tfenv.project.team import Team
 from tfenv.spec import requirement

@@ -13,7 +13,7 @@ from tfenv.credentials import redact
 from tfenv.errors import InputError
 from tfenv.locks.model import Lock
 from tfenv.project import edits, metadata, requirements
-from tfenv.project.editing import Draft
+from tfenv.project.draft import Draft
 from tfenv.project.lookup import Lookup
 from tfenv.spec import requirement
 from tfenv.spec.request import Request, hash_key

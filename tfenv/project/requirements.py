@@ -13,15 +13,15 @@ from typing import Any
 
 from tfenv import paths, progress
 from tfenv.errors import InputError
+from tfenv.paths import StrPath
 from tfenv.project.lookup import Lookup
 from tfenv.spec import local, requirement
 from tfenv.spec.request import Finder, Request, check_count
-from tfenv.spec.requirement import Wanted
+from tfenv.spec.requirement import Requirement
 from tfenv.textfile import read_text
 from tfenv.variables import expand
 from tfenv.wording import suggestion
 
-Place = str | os.PathLike[str]
 MOST_FILES = 200
 LONGEST_OPTIONS = 100_000  # characters on one line; a package can have several hundred hashes
 SHORT = {
@@ -61,8 +61,8 @@ class Contents:
     """
 
     root: Path
-    packages: list[Wanted] = field(default_factory=list)
-    constraints: list[Wanted] = field(default_factory=list)
+    packages: list[Requirement] = field(default_factory=list)
+    constraints: list[Requirement] = field(default_factory=list)
     lookup: Lookup = field(default_factory=Lookup)
     needs_hashes: bool = False
     files: set[tuple[Path, bool]] = field(default_factory=set)  # each with whether it holds constraints
@@ -89,7 +89,7 @@ class Contents:
     def text_of(self, path: Path) -> str:
         return read_text(path, "requirements file")
 
-    def take(self, wanted: Wanted, line: Line) -> None:
+    def take(self, wanted: Requirement, line: Line) -> None:
         local.check(wanted, self.root)
         listed = self.constraints if line.is_constraint else self.packages
         listed.append(wanted)
@@ -182,7 +182,7 @@ class Contents:
             self._set(only_binary=tuple(other), no_binary=tuple(own))
 
 
-def read_requirements(path: Place) -> tuple[str, ...]:
+def read_requirements(path: StrPath) -> tuple[str, ...]:
     """The requirements in a file and in those that it includes. `with_requirements` also applies its options."""
     contents = Contents(paths.absolute("."))
     contents.read(paths.absolute(path))
@@ -191,7 +191,7 @@ def read_requirements(path: Place) -> tuple[str, ...]:
     return tuple(wanted.line for wanted in contents.packages)
 
 
-def with_requirements(request: Request, files: Iterable[Place] | Place) -> Request:
+def with_requirements(request: Request, files: Iterable[StrPath] | StrPath) -> Request:
     """The request with all that these requirements files ask for: packages, constraints, indexes and other options."""
     listed = [paths.absolute(file) for file in ([files] if isinstance(files, str | os.PathLike) else files)]
     if not listed:

@@ -9,12 +9,12 @@ from tfenv.catalog import recipes
 from tfenv.catalog.recipes import Build, Recipe
 from tfenv.resolve.rules import Finding, Severity
 from tfenv.spec.request import Request
-from tfenv.spec.requirement import Wanted
+from tfenv.spec.requirement import Requirement
 
 PLUGIN, PLATFORM = "tensorflow-metal", "osx-arm64"
 
 
-def lines(request: Request, recipe: Recipe, platform: str) -> list[Wanted]:
+def lines(request: Request, recipe: Recipe, platform: str) -> list[Requirement]:
     """The request's lines that ask for the plug-in there."""
     return [item for item in request.wanted() if item.name == PLUGIN and item.applies(platform, recipe.python)]
 

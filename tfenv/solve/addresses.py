@@ -15,15 +15,15 @@ from tfenv.credentials import redact
 from tfenv.errors import FetchError, InputError
 from tfenv.locks.model import Lock
 from tfenv.locks.package import PIP, Package
+from tfenv.net import indexes
+from tfenv.net.client import Client, NotFoundError
+from tfenv.net.fetch import Store
 from tfenv.spec import requirement
-from tfenv.spec.requirement import Wanted
-from tfenv.store import indexes
-from tfenv.store.client import Client, NotFoundError
-from tfenv.store.fetch import Store
+from tfenv.spec.requirement import Requirement
 from tfenv.textfile import read_text
 
 
-def with_variables(client: Client, package: Package, found_at: str, places: Iterable[Wanted]) -> Package:
+def with_variables(client: Client, package: Package, found_at: str, places: Iterable[Requirement]) -> Package:
     """The package with its addresses as the user writes them.
 
     `found_at` is its address in uv's answer, and `places` are the requirements that uv may have had it from.
@@ -47,7 +47,7 @@ def with_variables(client: Client, package: Package, found_at: str, places: Iter
     return replace(package, index=variables.shareable(page), url=_below(page, found_at))
 
 
-def declared_in(folder: Path) -> Iterator[Wanted]:
+def declared_in(folder: Path) -> Iterator[Requirement]:
     """The addresses with a variable that a local package asks for. uv fills those in by itself."""
     files = [folder / name for name in ("pyproject.toml", "setup.py", "setup.cfg")]
     for file in filter(Path.is_file, [*files, *folder.glob("*requirements*.txt")]):
@@ -57,13 +57,13 @@ def declared_in(folder: Path) -> Iterator[Wanted]:
                     yield requirement.parse(variables.expand(word))
 
 
-def _is_at(wanted: Wanted, url: str) -> bool:
+def _is_at(wanted: Requirement, url: str) -> bool:
     place = redact(_place_for_lock(wanted))
     spellings = (place, redact(variables.fill(place)))
     return any(unquote(url).lower().rstrip("/") == unquote(other).lower().rstrip("/") for other in spellings)
 
 
-def _place_for_lock(wanted: Wanted) -> str:
+def _place_for_lock(wanted: Requirement) -> str:
     return wanted.repository()[0] if wanted.is_git else variables.shareable(wanted.place or "")
 
 

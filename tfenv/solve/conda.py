@@ -10,14 +10,15 @@ from tfenv import backends, paths, progress, variables
 from tfenv.catalog import channels as conda_channels
 from tfenv.catalog import platforms, recipes
 from tfenv.dotted import numbers
+from tfenv.engines import rattler
 from tfenv.errors import FetchError
 from tfenv.locks.model import Lock
 from tfenv.locks.package import CONDA, CONDA_FORGE, Package, is_relative
+from tfenv.net import repodata
+from tfenv.net.fetch import Store
+from tfenv.net.settings import as_url
 from tfenv.resolve.plan import Plan
 from tfenv.spec import requirement
-from tfenv.store import rattler, repodata
-from tfenv.store.fetch import Store
-from tfenv.store.settings import as_url
 
 
 def for_plan(

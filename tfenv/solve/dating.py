@@ -9,13 +9,13 @@ from dataclasses import replace
 from packaging.version import InvalidVersion, Version
 
 from tfenv.catalog import api_names, distributions, recipes
+from tfenv.net import indexes
+from tfenv.net.fetch import Store
 from tfenv.solve.failures import NoSolutionError
 from tfenv.solve.job import Job
 from tfenv.solve.places import Places
 from tfenv.solve.wheels import solve_wheels
 from tfenv.spec import requirement
-from tfenv.store import indexes
-from tfenv.store.fetch import Store
 
 _GRACE = datetime.timedelta(days=30)  # What a release needs is sometimes published after it.
 

@@ -13,12 +13,12 @@ from packaging.pylock import PylockSelectError
 from tfenv.dotted import numbers
 from tfenv.locks import fingerprints
 from tfenv.locks.model import Lock
+from tfenv.net.fetch import Store
 from tfenv.resolve.plan import Plan
 from tfenv.solve import picking, uv_compile
 from tfenv.solve.job import Job, Solution
 from tfenv.solve.places import Places
 from tfenv.spec import requirement
-from tfenv.store.fetch import Store
 
 
 def lines_met_by(base: Lock, plan: Plan, glibc: str) -> Sequence[str] | None:

@@ -7,8 +7,8 @@ import re
 from packaging.specifiers import SpecifierSet
 
 from tfenv.errors import FetchError
+from tfenv.net.fetch import OFFLINE_HINT
 from tfenv.solve.job import Job
-from tfenv.store.fetch import OFFLINE_HINT
 
 _LIMIT = r"(?:[<>=!]=|[<>])\d+(?:\.\d+)*"
 _NEWEST_WANTS = re.compile(

@@ -14,11 +14,11 @@ from tfenv.dotted import numbers
 from tfenv.errors import FetchError
 from tfenv.locks import pylock
 from tfenv.locks.package import Package
+from tfenv.net.fetch import Store
 from tfenv.paths import sha256_of
 from tfenv.solve.job import Job
 from tfenv.solve.places import keep_download
 from tfenv.spec import requirement
-from tfenv.store.fetch import Store
 from tfenv.textfile import parse_toml
 
 _UNKNOWN_HASH = "0" * 64

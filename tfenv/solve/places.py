@@ -13,11 +13,11 @@ from tfenv.credentials import redact, shared_start
 from tfenv.locks.model import Lock
 from tfenv.locks.package import GIT, Package
 from tfenv.locks.pylock import archive_name
+from tfenv.net.download import download
+from tfenv.net.fetch import Store
 from tfenv.solve import addresses
 from tfenv.spec import local, requirement
-from tfenv.spec.requirement import Wanted
-from tfenv.store.download import download
-from tfenv.store.fetch import Store
+from tfenv.spec.requirement import Requirement
 
 
 class Places:
@@ -26,7 +26,7 @@ class Places:
     def __init__(self, store: Store, base: Lock | None = None, upgrade: Collection[str] = ()) -> None:
         self.store, self.request = store, store.client.request
         self._downloaded: dict[str, Path] = {}
-        self._given: dict[Wanted, None] = {}  # each requirement with a place that uv has seen, in order
+        self._given: dict[Requirement, None] = {}  # each requirement with a place that uv has seen, in order
         packages = base.packages if base else ()
         self._commits = {
             (package.url, package.source.subdirectory): package.source.commit
@@ -36,7 +36,7 @@ class Places:
         lines = [*base.requested, *(line for lines in base.groups.values() for line in lines)] if base else []
         self._asked_before = {requirement.parse(line).place for line in lines}
 
-    def line(self, wanted: Wanted) -> str:
+    def line(self, wanted: Requirement) -> str:
         """The requirement as uv gets it. uv sees no login: archives are fetched here, and git gets its own."""
         if wanted.place is None:
             return str(wanted)
@@ -99,7 +99,7 @@ class Places:
             whole = not any(page.startswith(".") for page in holding)
         return replace(package, url=path.as_uri() if whole else paths.dotted_address(path, request.root), size=size)
 
-    def _git_place(self, wanted: Wanted) -> str:
+    def _git_place(self, wanted: Requirement) -> str:
         url, revision = wanted.repository()
         if redact(wanted.place or "") in self._asked_before:
             revision = self._commits.get((url, wanted.subdirectory), revision)

@@ -8,14 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from tfenv import backends, progress
-from tfenv.backends import conda_packages, interpreter, unpacking
 from tfenv.catalog import platforms
 from tfenv.errors import FetchError
+from tfenv.install import conda_packages, interpreter, unpacking
 from tfenv.locks import files
 from tfenv.locks.model import Lock
 from tfenv.locks.package import Package
+from tfenv.net.fetch import Store
 from tfenv.solve.conda import solve_conda
-from tfenv.store.fetch import Store
 from tfenv.target.model import host_platform
 
 BUNDLED_LOCK = "python-lock.yml"

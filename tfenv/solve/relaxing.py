@@ -9,15 +9,15 @@ from dataclasses import dataclass, field, replace
 
 from packaging.specifiers import SpecifierSet
 
+from tfenv.engines import own_indexes
+from tfenv.engines.own_indexes import UnreachableIndexError
+from tfenv.net.fetch import Store
 from tfenv.solve import dating
 from tfenv.solve.failures import NoSolutionError
 from tfenv.solve.solver import Solved
 from tfenv.spec import requirement
 from tfenv.spec.request import Request, hash_key
-from tfenv.spec.requirement import Wanted
-from tfenv.store import own_indexes
-from tfenv.store.fetch import Store
-from tfenv.store.own_indexes import UnreachableIndexError
+from tfenv.spec.requirement import Requirement
 from tfenv.wording import some
 
 MOST_STEPS = 40
@@ -162,7 +162,7 @@ class Relaxer:
         ), f"moved the date from {day} to {later}, since some packages are newer"
 
 
-def _loosened(wanted: Wanted) -> Wanted:
+def _loosened(wanted: Requirement) -> Requirement:
     """A pin first becomes its minor series, then a floor. Anything else loses its limits."""
     parts = list(wanted.specifier)
     limit = ""
@@ -175,7 +175,7 @@ def _loosened(wanted: Wanted) -> Wanted:
     return replace(wanted, specifier=SpecifierSet(limit))
 
 
-def _without(request: Request, wanted: Wanted) -> Request:
+def _without(request: Request, wanted: Requirement) -> Request:
     kept = tuple(line for line in request.packages if line != str(wanted))
     return _without_hashes(replace(request, packages=kept), [str(wanted)])
 
@@ -186,6 +186,6 @@ def _without_hashes(request: Request, lines: Collection[str]) -> Request:
     return replace(request, hashes={key: allowed for key, allowed in request.hashes.items() if key not in keys})
 
 
-def _with_looser(request: Request, wanted: Wanted, looser: Wanted) -> Request:
+def _with_looser(request: Request, wanted: Requirement, looser: Requirement) -> Request:
     request = _without(request, wanted)
     return replace(request, packages=(*request.packages, str(looser)))

@@ -19,6 +19,8 @@ from tfenv.errors import FetchError
 from tfenv.locks import files, fingerprints
 from tfenv.locks.model import Lock
 from tfenv.locks.package import PIP
+from tfenv.net import indexes
+from tfenv.net.fetch import Store
 from tfenv.resolve import alternatives, metal, variants
 from tfenv.resolve.plan import Plan
 from tfenv.solve import dating, sharing, solver
@@ -26,8 +28,6 @@ from tfenv.solve.failures import NeedsCompilerError, NoSolutionError
 from tfenv.solve.solver import Solved
 from tfenv.spec import requirement
 from tfenv.spec.request import Request
-from tfenv.store import indexes
-from tfenv.store.fetch import Store
 
 OLD = datetime.timedelta(days=365)  # A version this much older than its package's newest is not taken in silence.
 

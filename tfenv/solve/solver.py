@@ -16,6 +16,7 @@ from tfenv.errors import FetchError
 from tfenv.locks import fingerprints
 from tfenv.locks.model import Lock
 from tfenv.locks.package import PIP, Package
+from tfenv.net.fetch import Store
 from tfenv.resolve import metal
 from tfenv.resolve.plan import Choice, Plan
 from tfenv.solve import conda, dating, extending, own_wheel
@@ -25,7 +26,6 @@ from tfenv.solve.places import Places
 from tfenv.solve.wheels import solve_wheels
 from tfenv.spec import requirement
 from tfenv.spec.request import Request, hash_key
-from tfenv.store.fetch import Store
 
 
 @dataclass(frozen=True)

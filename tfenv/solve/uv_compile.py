@@ -9,13 +9,13 @@ from pathlib import Path
 from tfenv import paths, process
 from tfenv.catalog import aliases, platforms
 from tfenv.dotted import numbers
+from tfenv.engines import own_indexes, uv
 from tfenv.locks import pylock
+from tfenv.net.fetch import Store
 from tfenv.solve import pythons
 from tfenv.solve.job import Job
 from tfenv.solve.places import Places
 from tfenv.spec import requirement
-from tfenv.store import own_indexes, uv
-from tfenv.store.fetch import Store
 
 _NO_LIMIT = "9999-01-01"
 

@@ -10,13 +10,13 @@ from packaging.utils import canonicalize_name
 
 from tfenv.catalog import platforms
 from tfenv.dotted import numbers
+from tfenv.net import indexes
+from tfenv.net.fetch import Store
 from tfenv.solve import failures, picking, uv_compile
 from tfenv.solve.failures import NeedsCompilerError, NoSolutionError
 from tfenv.solve.job import Job, Solution
 from tfenv.solve.places import Places
 from tfenv.spec import requirement
-from tfenv.store import indexes
-from tfenv.store.fetch import Store
 
 _WANTS_SOURCE = re.compile(
     r"no usable wheels|has no wheels|have no wheels|Wheels are required|source distributions .* disabled"

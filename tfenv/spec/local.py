@@ -11,7 +11,7 @@ from pathlib import Path
 from tfenv.errors import InputError
 from tfenv.paths import sha256_of
 from tfenv.spec.request import Request
-from tfenv.spec.requirement import Wanted
+from tfenv.spec.requirement import Requirement
 from tfenv.textfile import parse_toml, read_text
 
 _PACKAGE_FILES = ("pyproject.toml", "setup.py")
@@ -19,7 +19,7 @@ _BUILD_FILES = (*_PACKAGE_FILES, "setup.cfg")
 _REQUIREMENTS_FILE = re.compile(r"(?<![\w/.-])[\w/.-]{0,100}requirements[\w/.-]{0,100}")
 
 
-def check(wanted: Wanted, root: Path) -> None:
+def check(wanted: Requirement, root: Path) -> None:
     """Raise InputError if the requirement names a path with no package at it."""
     path = wanted.path(root)
     if path is None:

@@ -17,7 +17,7 @@ from tfenv.credentials import redact
 from tfenv.errors import InputError
 from tfenv.spec import requirement, values
 from tfenv.spec import tf_wheel as wheels
-from tfenv.spec.requirement import Wanted
+from tfenv.spec.requirement import Requirement
 from tfenv.spec.tf_wheel import TfWheel
 
 MOST_REQUIREMENTS = 2000
@@ -137,7 +137,7 @@ class Request:
         extras = (self.packages, self.groups, self.constraints, self.overrides, self.indexes, self.imports, self.hashes)
         return not (any(extras) or self.tf_wheel or self.needs_conda or self.as_of or self.finder != Finder())
 
-    def wanted(self) -> list[Wanted]:
+    def wanted(self) -> list[Requirement]:
         """The packages of every group too, and TensorFlow's own wheel if one is named."""
         wanted = _parsed(dict.fromkeys(self._lines_of_all_groups()))
         return [*wanted, self.wheel.wanted] if self.wheel else wanted
@@ -202,14 +202,14 @@ class Request:
         for name, value in fields.items():
             object.__setattr__(self, name, value)
 
-    def _take_hashes(self, lines: list[Wanted]) -> None:
+    def _take_hashes(self, lines: list[Requirement]) -> None:
         hashes = {key: set(allowed) for key, allowed in self.hashes.items()}
         for wanted in lines:
             if wanted.hashes:
                 hashes.setdefault(hash_key(wanted), set()).update(wanted.hashes)
         self._set(hashes={key: tuple(sorted(allowed)) for key, allowed in hashes.items()})
 
-    def _take_tensorflow(self, asked: list[Wanted], limits: list[Wanted]) -> None:
+    def _take_tensorflow(self, asked: list[Requirement], limits: list[Requirement]) -> None:
         """A project's own TensorFlow line narrows the choice of release, and never brings a second copy."""
         tf, cpu, marked = values.tf_version(self.tf), self.cpu, set(self.tensorflow_lines)
         only_limits = [
@@ -236,7 +236,7 @@ def check_count(lines: Sized) -> None:
         raise InputError("input-too-large", f"there are more than {MOST_REQUIREMENTS} requirements")
 
 
-def hash_key(wanted: Wanted) -> str:
+def hash_key(wanted: Requirement) -> str:
     return redact(wanted.place) if wanted.place else wanted.name or ""
 
 
@@ -245,9 +245,9 @@ def _texts(value: Iterable[str] | str) -> tuple[str, ...]:
     return tuple(os.fspath(item) for item in items)
 
 
-def _parsed(lines: Iterable[str]) -> list[Wanted]:
+def _parsed(lines: Iterable[str]) -> list[Requirement]:
     return [requirement.parse(line) for line in lines]
 
 
-def _spelt(lines: list[Wanted]) -> tuple[str, ...]:
+def _spelt(lines: list[Requirement]) -> tuple[str, ...]:
     return tuple(sorted({str(wanted) for wanted in lines if not distributions.is_tensorflow(wanted.name)}))

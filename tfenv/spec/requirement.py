@@ -10,7 +10,8 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 from packaging.markers import InvalidMarker, Marker, UndefinedComparison, UndefinedEnvironmentName
-from packaging.requirements import InvalidRequirement, Requirement
+from packaging.requirements import InvalidRequirement
+from packaging.requirements import Requirement as Pep508
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
@@ -28,7 +29,7 @@ _HINT = "give a package such as pandas or 'pandas>=1.4', a path such as ./lib or
 
 
 @dataclass(frozen=True, kw_only=True)
-class Wanted:
+class Requirement:
     name: str | None = None  # A place need not say what it holds.
     extras: tuple[str, ...] = ()
     specifier: SpecifierSet = SpecifierSet()  # noqa: RUF009 (it is never changed)
@@ -79,12 +80,12 @@ class Wanted:
         except (UndefinedComparison, UndefinedEnvironmentName):
             return False
 
-    def rebased(self, root: Path, new_root: Path) -> Wanted:
+    def rebased(self, root: Path, new_root: Path) -> Requirement:
         return replace(self, place=rebased(self.place, root, new_root)) if self.place else self
 
 
 @lru_cache(maxsize=8192)
-def parse(text: str) -> Wanted:
+def parse(text: str) -> Requirement:
     """Nothing that this accepts can act as an option, apart from -e and --hash."""
     try:
         rest, *hashes = re.split(r"\s--hash[=\s]", text.strip())
@@ -124,7 +125,7 @@ def rebased(place: str, root: Path, new_root: Path) -> str:
     return paths.dotted_address(root / place, new_root) if place.startswith(".") else place
 
 
-def _parse(text: str) -> Wanted:
+def _parse(text: str) -> Requirement:
     if editable := re.fullmatch(r"(?:-e\s*|--editable[\s=]+)(.+)", text):
         wanted = _parse_place(editable[1])
         if _ARCHIVE.search(wanted.place or "") or not re.match(r"\.|file:|git\+", wanted.place or ""):
@@ -135,10 +136,10 @@ def _parse(text: str) -> Wanted:
     start = re.split(r"[;\[]", text, maxsplit=1)[0].strip()
     if _NAMED_PLACE.match(text) or re.search(r"^[.~]|[/\\]", start) or _ARCHIVE.search(start):
         return _parse_place(text)
-    requirement = Requirement(text)
+    requirement = Pep508(text)
     if requirement.url:
         return _parse_place(f"{text.partition('@')[0]} @ {location(requirement.url)}")
-    return Wanted(
+    return Requirement(
         name=canonicalize_name(requirement.name),
         extras=tuple(sorted(requirement.extras)),
         specifier=requirement.specifier,
@@ -146,7 +147,7 @@ def _parse(text: str) -> Wanted:
     )
 
 
-def _parse_place(text: str) -> Wanted:
+def _parse_place(text: str) -> Requirement:
     text, *marker = re.split(r"(?<=\s);|;(?=\s|[a-z_]+\s*[=<>!~])", text, maxsplit=1)
     named = _NAMED_PLACE.fullmatch(text.strip())
     head, text = named.groups() if named else ("", text.strip())
@@ -171,8 +172,8 @@ def _parse_place(text: str) -> Wanted:
         raise ValueError("an address needs its scheme, such as https://")
     if re.search(r"^[/\\]|:|(^|[/\\])\.\.([/\\]|$)", fragment.get("subdirectory", "")):
         raise ValueError("its subdirectory is not inside it")
-    label = Requirement((head or fragment.get("egg") or "unnamed") + extras)
-    return Wanted(
+    label = Pep508((head or fragment.get("egg") or "unnamed") + extras)
+    return Requirement(
         name=canonicalize_name(label.name) if head or "egg" in fragment else None,
         extras=tuple(sorted(label.extras)),
         marker=str(Marker(marker[0].strip())) if marker else None,

@@ -12,12 +12,12 @@ from tfenv.catalog import distributions
 from tfenv.credentials import redact
 from tfenv.errors import InputError
 from tfenv.spec import requirement
-from tfenv.spec.requirement import Wanted
+from tfenv.spec.requirement import Requirement
 
 
 @dataclass(frozen=True, kw_only=True)
 class TfWheel:
-    wanted: Wanted
+    wanted: Requirement
     filename: str
     distribution: str
     version: str

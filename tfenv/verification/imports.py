@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from tfenv import paths, process
-from tfenv.backends import provenance, records
-from tfenv.backends.layout import Layout
-from tfenv.backends.records import Record
 from tfenv.catalog import companions, import_names
+from tfenv.install import provenance, records
+from tfenv.install.layout import Layout
+from tfenv.install.records import Record
 from tfenv.locks.model import Lock
 from tfenv.locks.package import PIP
 from tfenv.spec import requirement

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from tfenv.backends.layout import Layout
 from tfenv.catalog import recipes
 from tfenv.catalog.recipes import Recipe
 from tfenv.dotted import minor, numbers
+from tfenv.install.layout import Layout
 from tfenv.resolve import rules
 from tfenv.resolve.plan import Choice
 from tfenv.target.model import Gpu, Target

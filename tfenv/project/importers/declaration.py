@@ -19,7 +19,7 @@ from tfenv.project import lookup as lookups
 from tfenv.project.lookup import Lookup
 from tfenv.spec import local, requirement, tf_wheel
 from tfenv.spec.request import MOST_REQUIREMENTS, Finder
-from tfenv.spec.requirement import Wanted
+from tfenv.spec.requirement import Requirement
 from tfenv.variables import expand
 
 LINE_LIMIT = requirement.LONGEST
@@ -90,8 +90,8 @@ class Declaration:
     computes_needs: bool = False  # only building the package tells them
     own_extras: set[str] = field(default_factory=set)  # as in `-e .[plots]`
     own_name: str | None = None
-    tf_wheels: list[Wanted] = field(default_factory=list)  # Their versions are among the needs.
-    moved: list[Wanted] = field(default_factory=list)  # places from uv's sources, which a package's metadata lacks
+    tf_wheels: list[Requirement] = field(default_factory=list)  # Their versions are among the needs.
+    moved: list[Requirement] = field(default_factory=list)  # places from uv's sources, which a package's metadata lacks
     hides_index: str | None = None  # why an index that it may name was not read
     programs: list[str] = field(default_factory=list)
     included: set[tuple[Path, bool]] = field(default_factory=set)  # the requirements files that have been read
@@ -106,7 +106,7 @@ class Declaration:
         if wanted := self.parsed(text, optional=optional):
             self.take(wanted, optional=optional, from_conda=from_conda)
 
-    def parsed(self, text: object, *, optional: bool = False) -> Wanted | None:
+    def parsed(self, text: object, *, optional: bool = False) -> Requirement | None:
         if not isinstance(text, str):
             self.leave(text, "it is not a requirement", optional=optional)
             return None
@@ -118,7 +118,7 @@ class Declaration:
         return wanted.rebased(self.path.parent, self.root)
 
     def take(
-        self, wanted: Wanted, *, optional: bool = False, is_constraint: bool = False, from_conda: bool = False
+        self, wanted: Requirement, *, optional: bool = False, is_constraint: bool = False, from_conda: bool = False
     ) -> None:
         self._count()
         if wanted.place == ".":
@@ -217,14 +217,14 @@ class Declaration:
         if len(self.needs) + len(self.unplaced) + len(self.commands) >= MOST_ENTRIES:
             raise InputError("input-too-large", f"it has more than {MOST_ENTRIES:,} entries")
 
-    def is_there(self, wanted: Wanted) -> bool:
+    def is_there(self, wanted: Requirement) -> bool:
         try:
             local.check(wanted, paths.normal(self.root))
         except InputError:
             return False
         return True
 
-    def _as_tensorflow_version(self, wanted: Wanted, optional: bool) -> Wanted | None:
+    def _as_tensorflow_version(self, wanted: Requirement, optional: bool) -> Requirement | None:
         """What a place of TensorFlow says of the release."""
         try:
             wheel = tf_wheel.parse(wanted.place or "")
@@ -232,11 +232,11 @@ class Declaration:
             if not distributions.is_tensorflow(wanted.name):
                 return None
             self.leave(str(wanted), "TensorFlow can be taken only from an index or a wheel", optional=optional)
-            return Wanted(name=wanted.name, marker=wanted.marker)
+            return Requirement(name=wanted.name, marker=wanted.marker)
         if not optional:
             self.tf_wheels.append(wanted)
         version = wheel.version.partition("+")[0]
-        return Wanted(name=wheel.distribution, specifier=SpecifierSet(f"=={version}"), marker=wanted.marker)
+        return Requirement(name=wheel.distribution, specifier=SpecifierSet(f"=={version}"), marker=wanted.marker)
 
 
 def braced(text: str) -> str:

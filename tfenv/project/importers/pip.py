@@ -19,7 +19,7 @@ from tfenv.project.importers import conda
 from tfenv.project.importers.declaration import LINE_LIMIT, Command, Declaration, braced
 from tfenv.project.lookup import Lookup
 from tfenv.project.requirements import Contents, Line
-from tfenv.spec.requirement import Wanted
+from tfenv.spec.requirement import Requirement
 
 COMMAND_LIMIT = 20 * LINE_LIMIT
 _INSTALL = re.compile(r"\bpip[\d.]{0,5} +(?:-\S{1,20} +){0,3}install +")
@@ -86,7 +86,7 @@ class _Reader(Contents):
             raise InputError("unreadable-file", "it is not a file inside the project")
         return super().text_of(path)
 
-    def take(self, wanted: Wanted, line: Line) -> None:
+    def take(self, wanted: Requirement, line: Line) -> None:
         # A path starts wherever pip is run: in the project's folder, or else in that of the file.
         beside = wanted.rebased(line.file.parent, self.root)
         is_from_root = wanted.place != "." and os.path.exists(wanted.path(self.root) or "")  # noqa: PTH110

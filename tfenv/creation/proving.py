@@ -1,0 +1,78 @@
+"""Verifies one of tfenv's environments: TensorFlow first, then the packages that were asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from tfenv import progress
+from tfenv.creation import mending
+from tfenv.install.layout import Layout
+from tfenv.locks.model import Lock
+from tfenv.logs.causes import Cause
+from tfenv.target.model import Target
+from tfenv.verification import checks, imports
+from tfenv.verification.checks import Report, Subject
+from tfenv.verification.imports import Outcome
+from tfenv.wording import some
+
+Mend = Callable[[Outcome], str | None]  # gives the command that mends a failed import, if one is known
+
+
+def prove(
+    layout: Layout,
+    lock: Lock,
+    machine: Target,
+    *,
+    project: Path | None,
+    require_gpu: bool = False,
+    timeout: float | None = None,
+    mend: Mend = lambda _: None,
+) -> Report:
+    own = [*(package.name for package in lock.packages if package.is_folder), *lock.imports]
+    if own:
+        progress.say(f"Checking that {some(dict.fromkeys(own))} can be imported runs the project's code")
+    report = checks.verify(Subject.of(layout, lock.choice), machine, require_gpu=require_gpu, timeout=timeout)
+    if report.status in ("failed", "skipped"):
+        return report
+    with progress.step("Verifying: the packages stage", said=False):
+        outcomes = imports.run(layout, lock, project, timeout)
+    if not outcomes:
+        return report
+    passed = [outcome.module for outcome in outcomes if outcome.error is None]
+    excused = [outcome for outcome in outcomes if outcome.system_lacks]
+    failed = [outcome for outcome in outcomes if outcome.error and not outcome.system_lacks]
+    for outcome in excused:
+        hint = "; opencv-python-headless does not" if outcome.module == "cv2" else ""
+        progress.warn(f"{outcome.module} needs {outcome.system_lacks}, which is not here{hint}: {outcome.error}")
+
+    check: dict[str, Any] = {"stage": "packages", "device": None}
+    if not failed:
+        parts = [f"imported {some(passed, 8)}"] if passed else []
+        parts += [f"{outcome.module} needs {outcome.system_lacks}" for outcome in excused]
+        return replace(report, checks=(*report.checks, check | {"status": "passed", "detail": "; ".join(parts)}))
+    causes = tuple(_cause(outcome, mend(outcome)) for outcome in failed)
+    failure = check | {"status": "failed", "detail": causes[0].evidence, "cause": causes[0].cause}
+    failure |= {"needs": sorted({line for outcome in failed if (line := mending.missing_package(outcome, lock))})}
+    summary = "verification failed at the packages stage"
+    return replace(report, status="failed", summary=summary, checks=(*report.checks, failure), causes=causes)
+
+
+def _cause(outcome: Outcome, command: str | None) -> Cause:
+    if outcome.missing:
+        meaning = f"{outcome.module} needs the module {outcome.missing}, which is not there."
+        fix = "Add the package that has it, or an older version of the one that used to."
+    else:
+        meaning = f"{outcome.module} is installed, but does not work with the other packages' versions."
+        fix = "Use the versions from the time when it was written."
+    if command:
+        fix = f"Run `{command}`."
+    return Cause(
+        cause="import-failed",
+        evidence=f"import {outcome.module}: {outcome.error}",
+        meaning=meaning,
+        fix=fix,
+        command=command,
+    )

@@ -1,0 +1,1 @@
+"""Starts uv, py-rattler and git. Nothing else reads their output."""

@@ -1,0 +1,1 @@
+"""Unpacks and builds packages, copies them into a stage, and reads their records."""

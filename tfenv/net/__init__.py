@@ -1,0 +1,1 @@
+"""Network settings, logins, downloads, and the cache that they go into."""

@@ -1,1 +1,0 @@
-"""Downloads, the cache, index and login settings, and the two engines that use them."""
