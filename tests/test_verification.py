@@ -14,7 +14,7 @@ import tfenv
 from tfenv import Gpu, Request, Target, paths
 from tfenv.catalog import recipes
 from tfenv.install.layout import Layout
-from tfenv.verification import job
+from tfenv.verification import checklist
 
 TWO_GPUS = "Quadro RTX 6000,7.5,24576;NVIDIA RTX A6000,8.6,49140"
 
@@ -237,7 +237,7 @@ class Listener(tfenv.Listener):
 def test_a_hang_across_gpus_is_shown_and_takes_away_that_stage_alone(built, driver, monkeypatch):
     for name, value in (toy_cuda.machine(driver, TWO_GPUS) | {"TOY_TENSORFLOW": "hang-all-reduce"}).items():
         monkeypatch.setenv(name, value)
-    monkeypatch.setattr("tfenv.verification.job.ALL_REDUCE_SECONDS", 2)
+    monkeypatch.setattr("tfenv.verification.checklist.ALL_REDUCE_SECONDS", 2)
     monkeypatch.setattr("tfenv.verification.stagelog.PATIENCE", 0.02)
     with tfenv.listening(listener := Listener()):
         report = tfenv.verify(built["prefix"])
@@ -248,14 +248,14 @@ def test_a_hang_across_gpus_is_shown_and_takes_away_that_stage_alone(built, driv
 def prepared(release, *capabilities):
     machine = Target(platform="linux-64", gpus=tuple(Gpu(capability=capability) for capability in capabilities))
     choice = tfenv.plan(Request(tf=release), [machine]).choice
-    subject = job.Subject.of(Layout.planned(Path("env"), choice.python, conda=False), choice)
-    return job.prepare(subject, machine, "compute", 1)
+    expected = checklist.Expected.of(Layout.planned(Path("env"), choice.python, conda=False), choice)
+    return checklist.prepare(expected, machine, "compute", 1)
 
 
 def test_a_built_in_nccl_with_no_code_for_the_gpus_is_avoided_and_named():
-    assert prepared("2.13", "8.0", "8.0").orders["nccl"] and prepared("2.18", "9.0", "9.0").orders["nccl"]
+    assert prepared("2.13", "8.0", "8.0").instructions["nccl"] and prepared("2.18", "9.0", "9.0").instructions["nccl"]
     hopper = prepared("2.15", "9.0", "9.0")
-    assert not hopper.orders["nccl"] and "ReductionToOneDevice" in hopper.warnings[0]
+    assert not hopper.instructions["nccl"] and "ReductionToOneDevice" in hopper.warnings[0]
 
 
 def test_tensorflow_1_on_cuda_11_is_allowed_the_error_of_tf32():
@@ -263,15 +263,15 @@ def test_tensorflow_1_on_cuda_11_is_allowed_the_error_of_tf32():
     version = recipes.table("vendors")["nvidia-tensorflow"]["version"]
     wheel = f"https://example.invalid/nvidia_tensorflow-{version}-cp38-cp38-linux_x86_64.whl"
     choice = tfenv.plan(Request(tf_wheel=wheel), [ampere]).choice
-    subject = job.Subject.of(Layout.planned(Path("env"), choice.python, conda=False), choice)
-    assert job.prepare(subject, ampere, "compute", 1).orders["always_tf32"]
-    assert not prepared("2.9", "8.6").orders["always_tf32"]
-    assert not prepared("1.15", "7.5").orders["always_tf32"]
+    expected = checklist.Expected.of(Layout.planned(Path("env"), choice.python, conda=False), choice)
+    assert checklist.prepare(expected, ampere, "compute", 1).instructions["always_tf32"]
+    assert not prepared("2.9", "8.6").instructions["always_tf32"]
+    assert not prepared("1.15", "7.5").instructions["always_tf32"]
 
 
 def test_kepler_is_not_asked_for_half_precision():
-    assert "float16" not in prepared("2.9", "3.7").orders["stages"]
-    assert "float16" in prepared("2.9", "6.1").orders["stages"]
+    assert "float16" not in prepared("2.9", "3.7").instructions["stages"]
+    assert "float16" in prepared("2.9", "6.1").instructions["stages"]
 
 
 def test_with_the_metal_plug_in_a_dense_layer_is_compared_with_the_cpu_and_xla_is_left_out(cli, toy_lock, monkeypatch):

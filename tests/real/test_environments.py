@@ -12,7 +12,7 @@ from conftest import output, spawn
 import tfenv
 from real.helpers import failure, fake_cudnn, stage, without
 from tfenv.env import receipt
-from tfenv.verification.checks import Subject, verify
+from tfenv.verification.checks import Expected, verify
 
 pytestmark = pytest.mark.real
 
@@ -152,7 +152,7 @@ def test_a_crash_or_a_wrong_number_in_the_convolution_fails(env, sabotage, cause
 
 def test_the_code_for_a_gpu_runs_on_a_second_logical_device(env):
     held = receipt.read(Path(env["prefix"]))
-    report = verify(Subject.of(held.layout(Path(env["prefix"])), held.choice), tfenv.detect(), logical_cpus=2)
+    report = verify(Expected.of(held.layout(Path(env["prefix"])), held.choice), tfenv.detect(), logical_cpus=2)
     done = [(check["stage"], check["device"]) for check in report.checks if check["status"] == "passed"]
     on_second = [(name, "CPU:1") for name in ("conv2d", "matmul", "float16", "tf32", "lstm", "fit", "xla")]
     assert done[-9:] == [("conv2d", "CPU:0"), *on_second, ("all-reduce", None)]

@@ -76,7 +76,7 @@ def verify(
                 )
             _note(state, report.status)
         else:
-            report = checks.verify(inventory.take(env).subject(), detect(), require_gpu=require_gpu, timeout=timeout)
+            report = checks.verify(inventory.take(env).expected(), detect(), require_gpu=require_gpu, timeout=timeout)
     if report.status == "failed":
         raise report.error(report.to_json())
     return report

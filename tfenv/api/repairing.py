@@ -79,7 +79,7 @@ def _mend_foreign(steps: Journal, store: Store, planned: Repair, timeout: float 
     if planned.steps:
         ownfiles.apply(steps, found.wiring())
     with progress.step("Verifying"):
-        return checks.verify(found.subject(), machine, timeout=timeout)
+        return checks.verify(found.expected(), machine, timeout=timeout)
 
 
 def _install(steps: Journal, store: Store, layout: Layout, packages: Sequence[Package], drop: Sequence[Key]) -> None:

@@ -14,7 +14,7 @@ from tfenv.locks.model import Lock
 from tfenv.logs.causes import Cause
 from tfenv.target.model import Target
 from tfenv.verification import checks, imports
-from tfenv.verification.checks import Report, Subject
+from tfenv.verification.checks import Expected, Report
 from tfenv.verification.imports import Outcome
 from tfenv.wording import some
 
@@ -34,7 +34,7 @@ def prove(
     own = [*(package.name for package in lock.packages if package.is_folder), *lock.imports]
     if own:
         progress.say(f"Checking that {some(dict.fromkeys(own))} can be imported runs the project's code")
-    report = checks.verify(Subject.of(layout, lock.choice), machine, require_gpu=require_gpu, timeout=timeout)
+    report = checks.verify(Expected.of(layout, lock.choice), machine, require_gpu=require_gpu, timeout=timeout)
     if report.status in ("failed", "skipped"):
         return report
     with progress.step("Verifying: the packages stage", said=False):

@@ -82,13 +82,13 @@ def _rows(found: Inventory, machine: Target, settings: dict[str, str]) -> list[R
     if found.tensorflow is None:
         rows.append(Row("TensorFlow", "any release", "not installed", False, "tensorflow-missing"))
     else:
-        subject = found.subject()
-        report = verification.verify(subject, machine, depth="devices", env=settings)
+        expected = found.expected()
+        report = verification.verify(expected, machine, depth="devices", env=settings)
         imported = report.check("import").get("status") == "passed"
         # If TensorFlow cannot be imported, the system's loader is the next best witness.
         witness = report
-        if subject.gpu and not imported:
-            witness = verification.verify(subject, machine, depth="libraries", env=settings)
+        if expected.gpu and not imported:
+            witness = verification.verify(expected, machine, depth="libraries", env=settings)
         rows += neighbours.shared_files(found)
         rows += checkup.examine(found, machine, report, witness)
         rows += neighbours.packages(found, state.lock if state else None, can_import=imported)

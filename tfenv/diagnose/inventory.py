@@ -23,7 +23,7 @@ from tfenv.env.receipt import Receipt
 from tfenv.errors import InputError
 from tfenv.install.layout import Installed, Layout, distributions, interpreter_in, interrogate
 from tfenv.target.model import host_platform
-from tfenv.verification.checks import Subject
+from tfenv.verification.checks import Expected
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,11 +111,11 @@ class Inventory:
     def refreshed(self) -> Inventory:
         return replace(self, own=distributions([self.layout.site_packages]), seen=distributions(self.search_path))
 
-    def subject(self) -> Subject:
+    def expected(self) -> Expected:
         if self.receipt:
-            return Subject.of(self.layout, self.receipt.choice)
+            return Expected.of(self.layout, self.receipt.choice)
         gpu, tools = self.cuda_build, wiring.xla_tools(self.layout) if wiring.is_wired(self.layout) else {}
-        return Subject(
+        return Expected(
             layout=self.layout,
             tensorflow=self.tensorflow.version if self.tensorflow else "",
             platform=host_platform(),

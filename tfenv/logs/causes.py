@@ -49,7 +49,7 @@ class Sign:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Entry:
+class KnownCause:
     meaning: str
     fix: str
     rebuild: bool
@@ -77,9 +77,9 @@ class Cause:
 
 
 @cache
-def table() -> dict[str, Entry]:
+def table() -> dict[str, KnownCause]:
     return {
-        name: Entry(
+        name: KnownCause(
             meaning=row["meaning"],
             fix=row["fix"],
             rebuild=row.get("rebuild", False),

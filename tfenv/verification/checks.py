@@ -14,18 +14,19 @@ from tfenv import paths, process, progress
 from tfenv.logs import causes
 from tfenv.logs.causes import Cause
 from tfenv.target.model import Target
-from tfenv.verification import stagelog, verdict
-from tfenv.verification.job import Job, Subject, prepare, why_busy
-from tfenv.verification.report import Report
+from tfenv.verification import stagelog
+from tfenv.verification.checklist import Checklist, Expected, prepare, why_busy
+from tfenv.verification.report import MARK, Attempt, Report, judge
 
-__all__ = ["Report", "Subject", "verify"]
+__all__ = ["Expected", "Report", "verify"]
 
 # A GPU with no kernels in the wheel compiles them all at its first run.
-CPU_TIMEOUT, GPU_TIMEOUT = 600.0, 3600.0
+GPU_TIMEOUT = 3600.0
+CPU_TIMEOUT = 600.0
 
 
 def verify(
-    subject: Subject,
+    expected: Expected,
     machine: Target,
     *,
     require_gpu: bool = False,
@@ -35,25 +36,25 @@ def verify(
     logical_cpus: int = 1,
 ) -> Report:
     """The lesser depths write nothing, and `libraries` does not import TensorFlow. `logical_cpus` splits the CPU."""
-    if subject.gpu and machine.fault and depth == "compute":
+    if expected.gpu and machine.fault and depth == "compute":
         return Report.failed("the driver is broken", (), causes.report(machine.fault.cause, machine.fault.message))
-    job = prepare(subject, machine, depth, logical_cpus)
-    if subject.gpu and subject.recipe.links_driver and not machine.driver and depth != "libraries":
-        summary = f"nothing was proven: TensorFlow {subject.recipe.release} cannot be imported with no driver"
+    checklist = prepare(expected, machine, depth, logical_cpus)
+    if expected.gpu and expected.recipe.links_driver and not machine.driver and depth != "libraries":
+        summary = f"nothing was proven: TensorFlow {expected.recipe.release} cannot be imported with no driver"
         report = Report(status="skipped", summary=summary)
     else:
-        limit = timeout or (GPU_TIMEOUT if job.gpus else CPU_TIMEOUT)
-        report = _run(subject, machine, job, limit, env or {})
+        limit = timeout or (GPU_TIMEOUT if checklist.gpus else CPU_TIMEOUT)
+        report = _run(expected, machine, checklist, limit, env or {})
     if depth == "compute":
         for warning in report.warnings:
             progress.warn(warning)
     if require_gpu and report.status != "failed" and not report.working_gpus:
-        cause = _why_no_gpu(subject, machine, job, report)
+        cause = _why_no_gpu(expected, machine, checklist, report)
         return replace(report, status="failed", summary="a GPU was required", causes=(cause,))
     return report
 
 
-def _run(subject: Subject, machine: Target, job: Job, limit: float, env: Mapping[str, str]) -> Report:
+def _run(expected: Expected, machine: Target, checklist: Checklist, limit: float, env: Mapping[str, str]) -> Report:
     with tempfile.TemporaryDirectory(prefix="tfenv-") as folder:
         # A copy, so that this Python writes no bytecode into tfenv's own installation.
         for script in paths.PAYLOAD.glob("tfenv_*.py"):
@@ -65,25 +66,25 @@ def _run(subject: Subject, machine: Target, job: Job, limit: float, env: Mapping
             "KERAS_HOME": folder,
             "KERAS_BACKEND": "tensorflow",
             **env,
-            **job.variables,
+            **checklist.variables,
         }
-        options = [] if job.orders["depth"] == "compute" else ["-B"]
-        command = [str(subject.layout.interpreter), *options, "tfenv_verify.py", log.name]
+        options = [] if checklist.instructions["depth"] == "compute" else ["-B"]
+        command = [str(expected.layout.interpreter), *options, "tfenv_verify.py", log.name]
         deadline = time.monotonic() + limit
-        attempts: list[verdict.Attempt] = []
+        attempts: list[Attempt] = []
         while not attempts or attempts[-1].left_stages_to_run:
             done = [[check["stage"], check["device"]] for attempt in attempts for check in attempt.checks]
-            orders = json.dumps({**job.orders, "done": done, "mark": verdict.MARK})
+            instructions = json.dumps({**checklist.instructions, "done": done, "mark": MARK})
             log.write_bytes(b"")
             with stagelog.watching(log):
                 left = max(deadline - time.monotonic(), 0.001)
-                result = process.run(command, env=variables, cwd=Path(folder), stdin=orders, timeout=left)
-            attempts.append(verdict.Attempt.of(stagelog.read(log), result))
-        return verdict.judge(subject, machine, job, attempts)
+                result = process.run(command, env=variables, cwd=Path(folder), stdin=instructions, timeout=left)
+            attempts.append(Attempt.of(stagelog.read(log), result))
+        return judge(expected, machine, checklist, attempts)
 
 
-def _why_no_gpu(subject: Subject, machine: Target, job: Job, report: Report) -> Cause:
-    if job.busy:
-        gpu = job.busy[0]
+def _why_no_gpu(expected: Expected, machine: Target, checklist: Checklist, report: Report) -> Cause:
+    if checklist.busy:
+        gpu = checklist.busy[0]
         return causes.report("gpu-unusable" if gpu.held else "gpu-memory-exhausted", f"{gpu}: {why_busy(gpu)}")
-    return causes.report("cuda-visible-devices" if subject.gpu and machine.hidden_gpus else "no-gpu", report.summary)
+    return causes.report("cuda-visible-devices" if expected.gpu and machine.hidden_gpus else "no-gpu", report.summary)

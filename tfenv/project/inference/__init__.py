@@ -36,12 +36,12 @@ def infer(path: Path, *, platform: str) -> Inference:
         raise InputError("bad-usage", message, found="; ".join(map(_printable, unplaced[-3:])), hints=[hint])
 
     names = Names(found.code.main)
-    choice = release.choose(found.declared, names, found.history, platform, _asks_for_tf_keras(found))
-    first = choice.releases[0]
-    chosen = packages.choose(found.declared, found.code, found.layout, minor(first), platform)
-    unplaced = [*choice.unplaced, *unplaced, *chosen.unplaced]
-    keras_packages = _place_keras(found, names, choice.releases, chosen)
-    has_keras_2 = choice.why_keras_2 is not None and any(api_names.has_keras_3(minor(one)) for one in choice.releases)
+    ranking = release.choose(found.declared, names, found.history, platform, _asks_for_tf_keras(found))
+    first = ranking.releases[0]
+    chosen = packages.choose(found.declared, found.code, found.own_modules, minor(first), platform)
+    unplaced = [*ranking.unplaced, *unplaced, *chosen.unplaced]
+    keras_packages = _place_keras(found, names, ranking.releases, chosen)
+    has_keras_2 = ranking.why_keras_2 is not None and any(api_names.has_keras_3(minor(one)) for one in ranking.releases)
     python, why_python = choices.python(found.declared, first, platform, unplaced)
     as_of, why_as_of = choices.as_of(first, found.history)
     programs = choices.programs(found.declared, chosen.requirements, unplaced)
@@ -49,11 +49,11 @@ def infer(path: Path, *, platform: str) -> Inference:
     lookup = indexes.choose(found.declared, chosen, unplaced)
     extras = sorted({extra for file in found.declared.firm for extra in file.own_extras})
 
-    evidence = {"tensorflow": choice.why}
+    evidence = {"tensorflow": ranking.why}
     if python:
         evidence["python"] = why_python
     if has_keras_2:
-        evidence["keras"] = f"2: {choice.why_keras_2}"
+        evidence["keras"] = f"2: {ranking.why_keras_2}"
     if as_of:
         evidence["as-of"] = why_as_of
     if installer:
@@ -61,7 +61,7 @@ def infer(path: Path, *, platform: str) -> Inference:
     return Inference(
         source=path,
         root=found.root,
-        releases=choice.releases,
+        releases=ranking.releases,
         tf_wheels=found.declared.tf_wheels(platform),
         python=python,
         keras="2" if has_keras_2 else None,
@@ -77,7 +77,7 @@ def infer(path: Path, *, platform: str) -> Inference:
         as_of=as_of,
         installable=installer is not None,
         own_package=f"-e .[{','.join(extras)}]" if extras else "-e .",
-        imports=found.layout.packages(found.code, is_installed=bool(installer)) if found.is_folder else (),
+        imports=found.own_modules.packages(found.code, is_installed=bool(installer)) if found.is_folder else (),
         evidence={key: _printable(why) for key, why in evidence.items()},
         package_evidence={_printable(name): _printable(why) for name, why in (chosen.why | programs).items()},
         unplaced=_shortened(unplaced),
@@ -92,7 +92,7 @@ def _mentions_tensorflow(found: Sources) -> bool:
         if tensorflow_needs(file) or any(_implies_tensorflow(need.name) for need in file.needs):
             return True
     modules = {one.module.partition(".")[0] for file in found.code.main for one in file.imports}
-    return any(map(_implies_tensorflow, modules - found.layout.anywhere))
+    return any(map(_implies_tensorflow, modules - found.own_modules.anywhere))
 
 
 def _implies_tensorflow(name: str) -> bool:

@@ -14,7 +14,7 @@ from tfenv.project.importers.declaration import Declaration, Need, Rank
 from tfenv.project.inference import statements
 from tfenv.project.inference.code import Code
 from tfenv.project.inference.declared import Declared
-from tfenv.project.inference.layout import Layout, is_central
+from tfenv.project.inference.own_modules import OwnModules, is_central
 from tfenv.project.inference.usage import Import
 from tfenv.spec import requirement
 from tfenv.wording import some
@@ -35,8 +35,8 @@ class Packages:
     unplaced: list[str] = field(default_factory=list)
 
 
-def choose(declared: Declared, code: Code, layout: Layout, release: str, platform: str) -> Packages:
-    chooser = _Chooser(declared, code, layout, platform)
+def choose(declared: Declared, code: Code, own_modules: OwnModules, release: str, platform: str) -> Packages:
+    chooser = _Chooser(declared, code, own_modules, platform)
     for file in declared.leading:
         chooser.take_declared(file)
     chooser.take_imports(_limits(declared, release, platform))
@@ -59,8 +59,8 @@ def _limits(declared: Declared, release: str, platform: str) -> dict[str, Need]:
 
 
 class _Chooser:
-    def __init__(self, declared: Declared, code: Code, layout: Layout, platform: str) -> None:
-        self.declared, self.code, self.layout, self.platform = declared, code, layout, platform
+    def __init__(self, declared: Declared, code: Code, own_modules: OwnModules, platform: str) -> None:
+        self.declared, self.code, self.own_modules, self.platform = declared, code, own_modules, platform
         self.own_names = {canonicalize_name(file.own_name) for file in declared.files if file.own_name}
         self.imported = {_as_package(found) for file in code.main for found in file.imports}
         self.withheld = declared.withheld
@@ -217,7 +217,11 @@ class _Chooser:
         top = found.module.partition(".")[0]
         if top in sys.stdlib_module_names or import_names.is_former_standard_module(top):
             return None
-        if top in ("tensorflow", "keras") or top in self.layout.importable or self.layout.hides(top, importer):
+        if (
+            top in ("tensorflow", "keras")
+            or top in self.own_modules.importable
+            or self.own_modules.hides(top, importer)
+        ):
             return None
         providers = import_names.providers(found.module) or (_as_package(found),)
         for known in (self.chosen.requirements, limits):
@@ -225,7 +229,7 @@ class _Chooser:
                 return name
         if import_names.providers(found.module):
             return providers[0]
-        return None if top in self.layout.anywhere else ""
+        return None if top in self.own_modules.anywhere else ""
 
     def _why_optional(self, name: str, paths: list[str], need: Need | None) -> str | None:
         share = len(paths) / max(self.code.main_count, 1)

@@ -18,14 +18,14 @@ _NAMES_SHOWN = 10
 
 
 @dataclass(frozen=True, kw_only=True)
-class Choice:
+class Ranking:
     releases: tuple[str, ...]
     why: str
     why_keras_2: str | None  # None for code that takes whichever Keras its release has
     unplaced: list[str]
 
 
-def choose(declared: Declared, names: Names, history: History | None, platform: str, tf_keras: str | None) -> Choice:
+def choose(declared: Declared, names: Names, history: History | None, platform: str, tf_keras: str | None) -> Ranking:
     """`tf_keras` says where the project asks for that package, if it does."""
     return _Chooser(declared, names, history, platform).choose(tf_keras)
 
@@ -51,7 +51,7 @@ class _Chooser:
         self.broken: dict[str, int] = {}
         self.outranked: set[str] = set()  # the releases that a losing declaration asked for
 
-    def choose(self, tf_keras: str | None) -> Choice:
+    def choose(self, tf_keras: str | None) -> Ranking:
         allowed, deciding = self._firm()
         why_keras_2 = self._why_keras_2({minor(patch) for patch in allowed}, tf_keras)
         for release in self.every:
@@ -76,7 +76,7 @@ class _Chooser:
         if any(found.is_from_model for found in statements.of(self.declared.files, self.platform)):
             others = [release for release in others if _loads_models_of(release, first)]
         releases = tuple(dict.fromkeys([exact, *others]))
-        return Choice(releases=releases, why=f"{exact}: {why}", why_keras_2=why_keras_2, unplaced=self.unplaced)
+        return Ranking(releases=releases, why=f"{exact}: {why}", why_keras_2=why_keras_2, unplaced=self.unplaced)
 
     def _firm(self) -> tuple[list[str], Statement | None]:
         """The patches that the firm declarations allow together, and the one that narrowed them last."""

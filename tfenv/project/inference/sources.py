@@ -13,7 +13,7 @@ from tfenv.project.inference import code, declared, history, tree
 from tfenv.project.inference.code import Code
 from tfenv.project.inference.declared import Declared
 from tfenv.project.inference.history import History
-from tfenv.project.inference.layout import Layout
+from tfenv.project.inference.own_modules import OwnModules
 from tfenv.project.inference.tree import Tree
 
 
@@ -22,7 +22,7 @@ class Sources:
     root: Path
     is_folder: bool
     code: Code
-    layout: Layout
+    own_modules: OwnModules
     declared: Declared
     history: History | None
     unplaced: list[str]
@@ -49,8 +49,8 @@ def _is_plain_file(path: Path) -> bool:
 
 def _read_folder(root: Path, platform: str) -> Sources:
     files = tree.walk(root)
-    layout = Layout.of(files)
-    found = _read_code(files, layout)
+    own_modules = OwnModules.of(files)
+    found = _read_code(files, own_modules)
     chosen = declared.choose_files(files) + declared.within_limit(found.declaring, files)
     has_code = any(map(code.uses_tensorflow, found.main))
     if not has_code:
@@ -60,7 +60,7 @@ def _read_folder(root: Path, platform: str) -> Sources:
         root=root,
         is_folder=True,
         code=found,
-        layout=layout,
+        own_modules=own_modules,
         declared=declared.read(files, chosen, platform, named=False),
         history=history.read(root, [*pathspecs, ":(exclude,icase)setup.py", ":(exclude)docs"], files.unplaced),
         unplaced=files.unplaced,
@@ -73,22 +73,22 @@ def _read_file(path: Path, platform: str) -> Sources:
     files = Tree(root=path.parent, code=[path.name] if is_code else [])
     beside = os.listdir(path.parent) if is_code else []  # noqa: PTH208 (names are all that is wanted)
     folders = [f"{name}/__init__.py" for name in beside if os.path.isfile(path.parent / name / "__init__.py")]  # noqa: PTH113
-    layout = Layout([*beside, *folders])
-    found = _read_code(files, layout)
+    own_modules = OwnModules([*beside, *folders])
+    found = _read_code(files, own_modules)
     declarations = found.declaring if is_code else [path.name]
     return Sources(
         # A SavedModel's folder is the model's own, so the team file goes beside it.
         root=path.parent.parent if path.name.lower() in GRAPH_FILES else path.parent,
         is_folder=False,
         code=found,
-        layout=layout,
+        own_modules=own_modules,
         declared=declared.read(files, declarations, platform, named=True),
         history=history.read(path.parent, [f":(literal){path.name}"], files.unplaced),
         unplaced=files.unplaced,
     )
 
 
-def _read_code(files: Tree, layout: Layout) -> Code:
+def _read_code(files: Tree, own_modules: OwnModules) -> Code:
     found = code.read(files)
-    found.main = [layout.without_own_tensorflow(file) for file in found.main]
+    found.main = [own_modules.without_own_tensorflow(file) for file in found.main]
     return found

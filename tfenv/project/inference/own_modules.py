@@ -17,7 +17,7 @@ def is_central(path: str) -> bool:
     return len(folders) <= 1 and not _SCRIPT_FOLDERS.intersection(folders)
 
 
-class Layout:
+class OwnModules:
     def __init__(self, paths: list[str]) -> None:
         self.files = {path[:-3] + ".py" for path in paths if path.lower().endswith(".py")}
         self.anywhere: set[str] = set()
@@ -36,7 +36,7 @@ class Layout:
                     self.importable.add(parts[depth])
 
     @classmethod
-    def of(cls, tree: Tree) -> Layout:
+    def of(cls, tree: Tree) -> OwnModules:
         return cls([*tree.code, *(path for paths in tree.beside_data.values() for path in paths)])
 
     def hides(self, name: str, importer: str) -> bool:
