@@ -7,6 +7,9 @@ from pathlib import Path
 import pytest
 from conftest import spawn
 
+FIRST_RELEASE = "85a27ed"
+SECOND_RELEASE = "5fcf118"
+
 
 def command_of(commit, tmp_path_factory):
     """A function that runs a command of that release itself."""

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import toys
 from conftest import installed, linux_only
-from releases import command_of
+from releases import SECOND_RELEASE, command_of
 
 KEYS = f'tf = "{toys.RELEASE}"\ncpu = true\nprefix = ".venv"\n'
 OPEN = ["--cpu", "--python", toys.PYTHON, "--no-verify"]
@@ -14,7 +14,6 @@ POETRY = f'[tool.poetry.dependencies]\npython = "~{toys.PYTHON}"\npandas = "^1"\
 DYNAMIC = (
     f"{STANDARD.replace('dependencies = ', 'keywords = ')}[tool.setuptools.dynamic]\ndependencies.file = 'r.txt'\n"
 )
-SECOND_RELEASE = "5fcf118"
 
 
 @pytest.mark.parametrize("tables", [STANDARD, POETRY, DYNAMIC], ids=["standard", "poetry", "dynamic"])

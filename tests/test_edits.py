@@ -175,27 +175,6 @@ def test_a_large_library_is_shared_read_only_and_a_write_to_it_reaches_no_later_
 
 
 @linux_only
-def test_hard_links_from_an_earlier_tfenv_are_undone_at_the_next_change(make, kind, home):
-    backend, name, file = kind
-    make(f"{name}==1.0", backend=backend, verify=True)
-    # Make it as that tfenv left it: files linked to the cache, and no note of libraries in the receipt or the seals.
-    (cached,) = (path for path in (home / "cache").rglob(file(ENV).name) if path.parent.name == file(ENV).parent.name)
-    file(ENV).unlink()
-    file(ENV).hardlink_to(cached)
-    Path("sibling").hardlink_to(cached)
-    for note in (ENV / "tfenv-meta/receipt.json", *(home / "cache").rglob("seal.json"), *home.glob("cache/*/seals/*")):
-        note.write_text(
-            json.dumps({key: value for key, value in json.loads(note.read_text()).items() if key != "libraries"})
-        )
-    slip_in(file(ENV))
-
-    make(f"{name}==1.0", backend=backend, prefix="fresh")
-    assert holding(PATCH, "fresh") == [] and holding(PATCH, home) == []
-    assert "is edited" in make(f"{name}==1.0", "tool", backend=backend).err
-    assert file(ENV).read_text() == PATCH and file(ENV).stat().st_nlink == 1
-
-
-@linux_only
 def test_the_python_that_venvs_share_is_read_only_and_an_edited_one_serves_no_new_venv(cli, server, toy_python, home):
     from tfenv.install import interpreter, unpacking
     from tfenv.net import fetch

@@ -12,7 +12,7 @@ import toys
 from conftest import linux_only, output, spawn, start
 
 from tfenv import paths
-from tfenv.env import preflight, turns
+from tfenv.env import prefix_mutex, preflight
 from tfenv.errors import InputError
 
 BIG = {"pip": f"tensorflow_cpu-{toys.VERSION}-py3-none-any.whl", "conda": "pip-1.0-0.tar.bz2"}
@@ -146,7 +146,7 @@ def test_the_windows_path_limit_is_checked_unless_long_paths_are_on():
 
 def test_runs_on_one_prefix_take_turns_and_others_share_the_cache(server, toy_lock, backend):
     lock = toy_lock(backend)
-    with turns.turn(paths.absolute("envs/main")):
+    with prefix_mutex.held(paths.absolute("envs/main")):
         same = [start(*command(lock)) for _ in range(2)]
         for child in same:
             assert any("Waiting for another tfenv run" in line for line in child.stderr)

@@ -7,7 +7,7 @@ import pytest
 from conftest import linux_only, output
 
 from tfenv.catalog import recipes
-from tfenv.env import journal, ownfiles, turns, wiring
+from tfenv.env import journal, ownfiles, prefix_mutex, wiring
 from tfenv.install.layout import Layout
 
 pytestmark = linux_only
@@ -28,7 +28,7 @@ def layout(tmp_path):
 
 
 def write(layout, contents):
-    with turns.turn(layout.prefix), journal.changing(layout.prefix) as steps:
+    with prefix_mutex.held(layout.prefix), journal.changing(layout.prefix) as steps:
         return ownfiles.apply(steps, contents)
 
 

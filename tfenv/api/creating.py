@@ -13,8 +13,8 @@ from tfenv.creation import installing, naming
 from tfenv.creation.installing import Created, InstallJob, InstallOptions, announce, check_buildable, judged_machine
 from tfenv.engines.failure import system_errors
 from tfenv.env import kernel as kernels
+from tfenv.env import prefix_mutex
 from tfenv.env import receipt as receipts
-from tfenv.env import turns
 from tfenv.errors import InputError
 from tfenv.exports import bundle
 from tfenv.locks import fingerprints
@@ -104,13 +104,13 @@ def _build(
 
     with ExitStack() as held:
         store = held.enter_context(
-            fetch.opened(offline=how.offline, beside=beside, request=team.request if team else plan.request)
+            fetch.opened(offline=how.offline, beside=beside, sources=(team or plan).request.sources())
         )
         solved = None
         if place is None:
             place, solved = _default_place(store, selection, owner, how.force)
             check_buildable(plan, place)
-        held.enter_context(turns.turn_to_build(place))
+        held.enter_context(prefix_mutex.held_to_build(place))
         # All is read, and a later change waits for the prefix. So builds at other prefixes need not wait for this one.
         project_turn.close()
         if team and given is None:

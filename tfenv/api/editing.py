@@ -12,8 +12,8 @@ from tfenv.creation import installing, naming
 from tfenv.creation.installing import Created, InstallJob, InstallOptions
 from tfenv.credentials import redact
 from tfenv.engines.failure import system_errors
+from tfenv.env import prefix_mutex
 from tfenv.env import receipt as receipts
-from tfenv.env import turns
 from tfenv.errors import InputError
 from tfenv.locks import files, fingerprints
 from tfenv.locks.model import Lock
@@ -145,9 +145,9 @@ def edit(
         if host_platform() not in fleet.by_platform(team.machines):
             raise files.no_lock_for(host_platform(), path, list(fleet.by_platform(team.machines)))
         if place := naming.given_prefix(None, prefix, team):
-            turns.refuse_foreign(place)
+            prefix_mutex.refuse_foreign(place)
         transaction.require_writable(team.root)
-        with fetch.opened(request=team.request, logins=logins, offline=how.offline) as store:
+        with fetch.opened(sources=team.request.sources(), logins=logins, offline=how.offline) as store:
             subject = LockJob.of_team(team)
             if before is None:  # The machines that a project starts with were declared to share its environment.
                 subject = replace(subject, is_fleet=False)
@@ -188,7 +188,7 @@ def _install(
         relocked.check(team.locks)
         transaction.commit(team.root, relocked.contents(), draft, prefix)
 
-    with turns.turn_to_build(prefix):
+    with prefix_mutex.held_to_build(prefix):
         if given is None:
             ownership.claim(team, prefix, force=how.force)
         receipt = receipts.read(prefix)

@@ -21,7 +21,7 @@ from tfenv.diagnose import inventory
 from tfenv.diagnose.checkup import MACHINE_FAULTS
 from tfenv.diagnose.doctor import Diagnosis
 from tfenv.engines.failure import system_errors
-from tfenv.env import activation, journal, kernel, ownfiles, registry, removal, turns, usage, wiring
+from tfenv.env import activation, journal, kernel, ownfiles, prefix_mutex, registry, removal, usage, wiring
 from tfenv.env import receipt as receipts
 from tfenv.env import state as states
 from tfenv.env.state import State
@@ -104,7 +104,7 @@ def envs() -> list[Environment]:
     found = []
     for prefix in registry.prefixes():
         try:
-            turns.settle(prefix, wait=False)
+            prefix_mutex.settle(prefix, wait=False)
             receipt = receipts.read(prefix)
         except (TfenvError, OSError) as error:
             progress.warn(f"skipping {prefix}: {error}")
@@ -130,7 +130,7 @@ def remove(env: StrPath | None = None, *, project: StrPath | None = None, force:
     """
     naming.refuse_linked(env)
     prefix = _find(naming.resolved(env, project)).prefix
-    with turns.turn(prefix):
+    with prefix_mutex.held(prefix):
         state = states.of(prefix)
         if state is None:
             raise registry.not_found(prefix)
@@ -153,11 +153,11 @@ def wire(env: StrPath, *, keras: str | None = None, undo: bool = False) -> tuple
     naming.refuse_linked(env)
     found = inventory.take(env)
     prefix = found.layout.prefix
-    with turns.turn(prefix), journal.changing(prefix) as steps:
+    with prefix_mutex.held(prefix), journal.changing(prefix) as steps:
         if undo:
             contents = wiring.undoing(found.layout)
         elif found.receipt:
-            contents = wiring.for_receipt(found.layout, found.receipt)
+            contents = wiring.for_choice(found.layout, found.receipt.choice)
         else:
             contents = found.wiring(legacy_keras=None if keras is None else Request(keras=keras).keras == "2")
         return prefix, ownfiles.apply(steps, contents)
@@ -216,7 +216,10 @@ def _warn_if_moved(state: State) -> None:
 def _note(state: State, status: str) -> None:
     if state.receipt.verification == status:
         return
-    with suppress(OSError, TfenvError), turns.turn(state.prefix):  # It may be somebody else's, or read-only in a job.
+    with (
+        suppress(OSError, TfenvError),
+        prefix_mutex.held(state.prefix),
+    ):  # It may be somebody else's, or read-only in a job.
         now = receipts.read(state.prefix)
         if now and now.content == state.receipt.content:
             receipts.note_verification(state.prefix, status)

@@ -99,7 +99,7 @@ def _recipe(form: str, lock: Lock, request: Request | None, base: str | None, fi
         outputs.check(file, text, force=force)
     if lock.choice.cuda:
         progress.say(LICENCE_NOTICE)
-    with fetch.opened(beside=lock.root, request=request) as store:
+    with fetch.opened(beside=lock.root, sources=request.sources() if request else None) as store:
         containers.write_folder(store, lock, paths.absolute(file.parent if file else ".") / name, force=force)
     return text
 
@@ -167,7 +167,7 @@ def bundle(
         elif lock is not None:
             planning.refuse_with_lock(request)
             chosen = _for_elsewhere(selecting.named_locks(paths.absolute(lock), platform), targets, None)
-    with fetch.opened(beside=chosen.root if chosen else None, request=request) as store:
+    with fetch.opened(beside=chosen.root if chosen else None, sources=request.sources()) as store:
         if chosen is None:
             chosen = search.lock_for(
                 store, plan or planner.resolve(request, targets or [detect()], verb="plan"), pins

@@ -53,7 +53,7 @@ def lock(
         if check:
             return relocking.checked(subject).summary()
         moving = [requirement.parse(line) for line in wanted]
-        with fetch.opened(request=subject.request) as store:
+        with fetch.opened(sources=subject.request.sources()) as store:
             result = relocking.relock(store, subject, upgrade=upgrade, moving=moving, force=force)
         result.check(subject.folder, force=force)
         root = team_file.parent if team_file else here

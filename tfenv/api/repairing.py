@@ -11,7 +11,7 @@ from tfenv.creation import naming, proving
 from tfenv.diagnose.doctor import Diagnosis, doctor
 from tfenv.diagnose.prescription import Repair
 from tfenv.engines.failure import system_errors
-from tfenv.env import edits, journal, kernel, ownfiles, registry, swap, turns
+from tfenv.env import edits, journal, kernel, ownfiles, prefix_mutex, registry, swap
 from tfenv.env import state as states
 from tfenv.env.journal import Journal
 from tfenv.env.state import State
@@ -36,7 +36,7 @@ def repair(planned: Repair, *, timeout: float | None = None) -> tuple[Diagnosis,
     imports is undone, and raises VerificationError.
     """
     prefix = planned.diagnosis.survey.layout.prefix
-    with turns.turn(prefix), fetch.opened() as store, journal.changing(prefix) as steps:
+    with prefix_mutex.held(prefix), fetch.opened() as store, journal.changing(prefix) as steps:
         state = states.of(prefix, thorough=True)
         if state and state.lock:
             report = _restore(steps, store, planned, state, timeout)
@@ -58,7 +58,7 @@ def _restore(steps: Journal, store: Store, planned: Repair, state: State, timeou
     sync = Sync(journal=steps, store=store, lock=lock, state=state, base_python=base_python)
     receipt = state.receipt
     if planned.steps:
-        receipt, _ = sync.apply(serial_link=receipt.serial_link, drop=planned.drop, undo=undo)
+        receipt, _ = sync.apply(drop=planned.drop, undo=undo)
     _install(steps, store, sync.layout, planned.packages, ())
     project = naming.project_folder(receipt)
     with progress.step("Verifying"):

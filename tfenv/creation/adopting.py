@@ -15,7 +15,7 @@ from tfenv.catalog import api_names
 from tfenv.creation import inferring, naming
 from tfenv.creation.installing import Created, InstallOptions, check_buildable
 from tfenv.dotted import minor
-from tfenv.env import kernel, turns
+from tfenv.env import kernel, prefix_mutex
 from tfenv.errors import IncompatibleError, InputError, VerificationError
 from tfenv.install.building import BuildError
 from tfenv.locks import files
@@ -49,7 +49,7 @@ def adopt(
     if name is None:
         paths.refuse_links(folder, folder / ".venv" if prefix is None else paths.expanded(prefix))
     place = given or folder / ".venv"
-    turns.refuse_foreign(place)
+    prefix_mutex.refuse_foreign(place)
     where = ("name", name) if name else ("prefix", _spelt(place, folder))
     targets = how.targets or [machine]
     found = _read(folder, targets)
@@ -150,7 +150,7 @@ def _solve(found: Inference, options: Request, targets: Sequence[Target], how: I
     failure = None
     with (
         progress.step("Looking for versions that work together"),
-        fetch.opened(offline=how.offline, request=plans[0].request) as store,
+        fetch.opened(offline=how.offline, sources=plans[0].request.sources()) as store,
     ):
 
         def solve(request: Request) -> Solved:

@@ -15,7 +15,6 @@ from tfenv.env import kernel as kernels
 from tfenv.env import state as states
 from tfenv.env.state import State
 from tfenv.env.sync import Sync
-from tfenv.env.wiring import needs_serial_link
 from tfenv.errors import IncompatibleError, InputError
 from tfenv.install.integrity import Key
 from tfenv.install.layout import Layout
@@ -88,8 +87,7 @@ def install(store: Store, order: InstallJob, before_commit: Callable[[], object]
     with journal.changing(prefix) as steps:
         base_python = partial(pythons.for_lock, store, lock)
         sync = Sync(journal=steps, store=store, lock=lock, state=state, base_python=base_python)
-        serial_link = needs_serial_link(lock.choice.recipe, lock.choice.ptxas, order.plan.targets)
-        receipt, change = sync.apply(serial_link=serial_link, drop=drop)
+        receipt, change = sync.apply(drop=drop)
         changed = bool(steps.steps)
         is_update = bool(state and change)
         found = sync.result(receipt).edits if state else []

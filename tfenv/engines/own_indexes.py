@@ -24,7 +24,7 @@ from tfenv.net.fetch import OFFLINE_HINT, Store
 from tfenv.net.indexes import File
 from tfenv.resolve.plan import Choice
 from tfenv.spec import requirement
-from tfenv.spec.request import Request
+from tfenv.spec.request import Request, Sources
 from tfenv.wording import command_line
 
 _RISK = "its packages then come from the default index, where a stranger may own a private name"
@@ -39,11 +39,11 @@ class UnreachableIndexError(FetchError):
     is_extra: bool
 
     @classmethod
-    def of(cls, request: Request, index: str, found: str | None, hints: tuple[str, ...] = ()) -> UnreachableIndexError:
-        is_extra = index in request.indexes and index not in dict(request.finder.by_name).values()
+    def of(cls, sources: Sources, index: str, found: str | None, hints: tuple[str, ...] = ()) -> UnreachableIndexError:
+        is_extra = index in sources.indexes and index not in dict(sources.finder.by_name).values()
         hints = hints or ("check the network, the proxy and the index's address",)
         if is_extra:
-            origin = request.declared_in.get(index)
+            origin = sources.declared_in.get(index)
             change = f"take it out of {origin}" if origin else "leave that --index out"
             hints += (f"if it is gone for good, {change}: {_RISK}",)
         error = cls("download-failed", f"cannot reach the project's index {index}", found=found, hints=hints)
@@ -77,7 +77,7 @@ def tie(store: Store, platform: str, pythons: Sequence[str] = PYTHONS) -> dict[s
     Returns the reason for each page that is empty.
     """
     client = store.client
-    ties = [(requirement.parse(text), index) for text, index in client.request.finder.by_name]
+    ties = [(requirement.parse(text), index) for text, index in client.sources.finder.by_name]
     if not ties:
         return {}
     tied = {item.name or "": index for item, index in ties if any(item.applies(platform, one) for one in pythons)}
@@ -106,8 +106,8 @@ def raise_if_unreachable(client: Client, report: str, missing: dict[str, FetchEr
     for name, error in missing.items():
         if name in re.findall(r"[\w.-]*\w", report):
             raise error
-    request = client.request
-    searched = [] if client.offline or request.finder.no_index else [*request.indexes, request.finder.index]
+    sources = client.sources
+    searched = [] if client.offline or sources.finder.no_index else [*sources.indexes, sources.finder.index]
     for index in filter(None, searched):
         address = client.address(index, "index")
         if address.startswith("http") and (error_found := _fault(client, index, f"{address}/pip/", report)):
@@ -125,7 +125,9 @@ def require_in_use(client: Client, request: Request, firm: Request) -> None:
         pages = [address, *(f"{address}{name}/" for name in (*names, "tensorflow"))]
         if all(_is_not_found(client, page) for page in pages):
             found = "it has no front page, and none of the project's packages"
-            raise UnreachableIndexError.of(request, index, found, ("check its address, and whether it needs a login",))
+            raise UnreachableIndexError.of(
+                request.sources(), index, found, ("check its address, and whether it needs a login",)
+            )
 
 
 def _is_not_found(client: Client, url: str) -> bool:
@@ -150,20 +152,20 @@ def _fault(client: Client, index: str, url: str, report: str) -> UnreachableInde
     except FetchError as error:
         if error.cause != "download-failed" or not is_named:
             return None
-        return UnreachableIndexError.of(client.request, index, error.found, error.hints)
+        return UnreachableIndexError.of(client.sources, index, error.found, error.hints)
     except (Interrupted, *client.transport.ERRORS) as error:
         refusal = refusals.of_connection(url, error)
         if refusal and refusal.cause != "download-failed":
             return None
-        return UnreachableIndexError.of(client.request, index, describe(error), refusal.hints if refusal else ())
+        return UnreachableIndexError.of(client.sources, index, describe(error), refusal.hints if refusal else ())
     if "pip-" not in text and "<html" in text:
-        return UnreachableIndexError.of(client.request, index, "it answers with a page that is not an index's")
+        return UnreachableIndexError.of(client.sources, index, "it answers with a page that is not an index's")
     return None
 
 
 def _refuse_offline(client: Client) -> None:
     """With no network, uv passes over an index whose page it has not kept, and takes the name from the next."""
-    own = [] if client.request.finder.no_index else [*client.request.indexes, client.request.finder.index]
+    own = [] if client.sources.finder.no_index else [*client.sources.indexes, client.sources.finder.index]
     for index in filter(None, own if client.offline else ()):
         address = client.address(index, "index") + "/"
         if address.startswith("http") and address != client.indexes[-1]:
@@ -181,7 +183,7 @@ def _page(client: Client, pair: tuple[str, str]) -> list[File] | FetchError:
             known[pair] = _files(client, name, index)
         except FetchError as error:
             if error.cause == "download-failed":
-                error = UnreachableIndexError.of(client.request, index, error.found or error.message, error.hints)
+                error = UnreachableIndexError.of(client.sources, index, error.found or error.message, error.hints)
             known[pair] = known[None, index] = error
     if not known[pair]:
         hint = "check the name, and whether the index shows it only after a login"

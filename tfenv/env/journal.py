@@ -70,7 +70,7 @@ def link_in_the_way(link: Path) -> InstallError:
 
 @contextmanager
 def changing(prefix: Path) -> Iterator[Journal]:
-    """Commit the body's steps if it ends well, and undo them if not. Call it during a turn on the prefix."""
+    """Commit the body's steps if it ends well, and undo them if not. Call it while the prefix is held."""
     journal = Journal(prefix)
     try:
         yield journal

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from tfenv import __version__, backends, paths
+from tfenv.env import migrations
 from tfenv.errors import InputError, check_format
 from tfenv.install.integrity import Baseline, Scrutiny
-from tfenv.install.layout import META, Layout
+from tfenv.install.layout import META, RECEIPT, Layout
 from tfenv.locks import files
 from tfenv.locks.fingerprints import CHOICE_KEYS, choice_form
 from tfenv.locks.model import Lock, check_choice
@@ -28,40 +29,36 @@ class Receipt:
     choice: Choice
     content: str  # the fingerprint of the lock that was installed
     sealed_ns: int  # a file that is no newer than this has not been edited
-    # None in format 1, where `format_1` works these two out.
     prefix: str | None = None  # where it was built: its scripts hold that path
-    files: Mapping[str, str] | None = None  # what tfenv put there beside the packages, with a hash if it is a file
+    files: Mapping[str, str] = field(default_factory=dict)  # tfenv's own, beside the packages, each with a digest
     source: str | None = None  # the folder of the lock, if the user gave one
     project: str | None = None  # the folder whose files it was made from
     inputs: str | None = None  # the lock's fingerprint of what it was made from
     groups: tuple[str, ...] = ()
     excused: tuple[str, ...] = ()  # files that a package's own record misdescribes
     edited: tuple[str, ...] = ()  # the packages' files that differed when it was sealed
-    # The shared libraries as they were then. None: it was built when every file was a hard link to the cache.
-    libraries: tuple[str, ...] | None = None
+    libraries: tuple[str, ...] = ()  # the shared libraries as they were then
     folders: Mapping[str, str] = field(default_factory=dict)  # a digest of each folder that is installed as a copy
     wiring: Mapping[str, str] = field(default_factory=dict)  # a digest of each of its files, as tfenv wrote it
-    serial_link: bool = False
     verification: str = "skipped"
     kernel: str | None = None
+    outdated: bool = False  # an earlier release built it, and the next sync brings it up to date
 
     def layout(self, prefix: Path) -> Layout:
         return backends.of(self.choice).layout(prefix, self.choice.python)
 
     def baseline(self, scrutiny: Scrutiny) -> Baseline:
-        if self.libraries is None and scrutiny == Scrutiny.TOUCHED:
-            scrutiny = Scrutiny.WRITTEN  # Each sibling that was built since has touched every inode.
         return Baseline(
             scrutiny=scrutiny,
             checked_ns=self.sealed_ns,
-            libraries=None if self.libraries is None else frozenset(self.libraries),
+            libraries=frozenset(self.libraries),
             edited=frozenset(self.edited),
             excused=frozenset(self.excused),
         )
 
 
 def path_of(prefix: Path) -> Path:
-    return prefix / META / "receipt.json"
+    return prefix / META / RECEIPT
 
 
 def lock_of(prefix: Path) -> Lock | None:
@@ -81,7 +78,7 @@ def dumps(receipt: Receipt) -> bytes:
 
 
 def note_verification(prefix: Path, status: str) -> None:
-    """Change that one value, and leave the receipt in its own format. Call it during a turn."""
+    """Change that one value. Call it while the prefix is held."""
     path = path_of(prefix)
     paths.write_json(path, json.loads(read_text(path, "receipt")) | {"verification": status})
 
@@ -93,23 +90,23 @@ def read(prefix: Path) -> Receipt | None:
     try:
         data = json.loads(read_text(path, "receipt"))
         check_format(data["format"], path, FORMAT)
-        return _receipt(data)
+        return _receipt(data, prefix)
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         hint = f"save anything of your own in {prefix}, delete the folder, and create it again"
         raise InputError("receipt-damaged", f"the receipt {path} is damaged", found=str(error), hints=[hint]) from None
 
 
-def _receipt(data: Mapping[str, Any]) -> Receipt:
+def _receipt(data: Mapping[str, Any], prefix: Path) -> Receipt:
     chosen = _required(data, "choice", dict)
     for key in CHOICE_KEYS:
         _optional(chosen, key, bool if key == "legacy_keras" else str)
     choice = Choice(**{key: chosen[key] for key in CHOICE_KEYS if key in chosen})
     check_choice(choice)
-    own = _optional(data, "files", dict)
-    if own is not None:
-        _texts({"files": list(own.values())}, "files")
-        if not all(paths.stays_inside(path) and path == os.path.normpath(path) for path in own):
-            raise ValueError('"files" names something outside the environment')
+    data = migrations.converted(data, backends.of(choice).layout(prefix, choice.python))
+    own = _required(data, "files", dict)
+    _texts({"files": list(own.values())}, "files")
+    if not all(paths.stays_inside(path) and path == os.path.normpath(path) for path in own):
+        raise ValueError('"files" names something outside the environment')
     return Receipt(
         choice=choice,
         content=_required(data, "content", str),
@@ -122,10 +119,10 @@ def _receipt(data: Mapping[str, Any]) -> Receipt:
         groups=_texts(data, "groups"),
         excused=_texts(data, "excused"),
         edited=_texts(data, "edited"),
-        libraries=None if data.get("libraries") is None else _texts(data, "libraries"),
+        libraries=_texts(data, "libraries"),
         folders=_optional(data, "folders", dict) or {},
         wiring=_optional(data, "wiring", dict) or {},
-        serial_link=_optional(data, "serial_link", bool) or False,
+        outdated=bool(data.get("outdated")),
         verification=_optional(data, "verification", str) or "skipped",
         kernel=_optional(data, "kernel", str),
     )

@@ -7,8 +7,8 @@ import re
 from pathlib import Path
 
 from tfenv import paths
+from tfenv.env import prefix_mutex
 from tfenv.env import receipt as receipts
-from tfenv.env import turns
 from tfenv.errors import InputError
 from tfenv.locks.fingerprints import fingerprint
 from tfenv.wording import suggestion
@@ -42,7 +42,7 @@ def lookup(env: str | os.PathLike[str]) -> Path:
     text = os.fspath(env)
     candidates = [named(text)] if isinstance(env, str) and is_name(text) else []
     for prefix in (*candidates, paths.absolute(text)):
-        turns.settle(prefix)
+        prefix_mutex.settle(prefix)
         if receipts.path_of(prefix).is_file():
             break
     return prefix

@@ -7,7 +7,7 @@ import os
 from contextlib import suppress
 
 from tfenv import paths, progress, trees
-from tfenv.env import edits, ownfiles, pipconfig, turns, wiring
+from tfenv.env import edits, migrations, ownfiles, pipconfig, prefix_mutex, wiring
 from tfenv.env import journal as journals
 from tfenv.env import receipt as receipts
 from tfenv.env.journal import KEPT
@@ -19,19 +19,17 @@ from tfenv.locks import files
 
 
 def remove(state: State) -> None:
-    """Call it during a turn on the prefix."""
+    """Call it while the prefix is held."""
     prefix = state.prefix
     baseline = state.receipt.baseline(Scrutiny.UNSHARED)
     found = integrity.deviations(prefix, [(record, baseline) for record in state.records])
     owned = records.paths_of(state.records) | wiring.owned(state.layout)
-    owned |= ownfiles.unedited(prefix, state.receipt.files or {})
+    owned |= ownfiles.unedited(prefix, state.receipt.files)
     owned |= {f"{META}{os.sep}{name}" for name in (receipts.path_of(prefix).name, *files.FILE_NAMES)}
     owned -= {item.path for item in found if item.kind == integrity.LINK}
-    site = state.layout.site_packages
-    if site.is_dir():  # Format 1 kept the empty folders of wheels, which no record names.
-        owned |= {os.path.relpath(site / folder, prefix) for folder in trees.empty_folders(site)}
+    owned |= migrations.leftovers(state.layout)
     edited = [item for item in found if item.kind in (integrity.EDITED, integrity.CUT_SHORT)]
-    turns.give_up(prefix)
+    prefix_mutex.give_up(prefix)
     try:
         _with_journal(state, owned, edited)
     except OSError as error:

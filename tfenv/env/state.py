@@ -10,8 +10,8 @@ from pathlib import Path
 from packaging.utils import canonicalize_version
 
 from tfenv.catalog import aliases
-from tfenv.env import format_1, wiring
 from tfenv.env import receipt as receipts
+from tfenv.env import wiring
 from tfenv.env.receipt import Receipt
 from tfenv.install import integrity, records
 from tfenv.install.integrity import Deviation, Key, Scrutiny
@@ -26,7 +26,6 @@ class State:
     prefix: Path
     receipt: Receipt
     thorough: bool = False  # hash every file, not only those that look changed
-    is_format_1: bool = False
     known_lock: Lock | None = None  # spares reading the environment's own copy
 
     @cached_property
@@ -71,7 +70,7 @@ class State:
     @cached_property
     def python_faults(self) -> list[str]:
         """What is wrong with the files that make the prefix a Python environment."""
-        faults = [f"{path} is missing" for path in self.receipt.files or () if self._is_needed_and_gone(path)]
+        faults = [f"{path} is missing" for path in self.receipt.files if self._is_needed_and_gone(path)]
         if not self.layout.interpreter.exists():
             faults.append(f"{self.layout.interpreter}, or the Python that it links to, is gone")
         return faults
@@ -144,13 +143,7 @@ def of(prefix: Path, *, thorough: bool = False, expected: Lock | None = None) ->
     if receipt is None:
         return None
     known = expected if expected and expected.content == receipt.content else None
-    return State(
-        prefix=prefix,
-        receipt=format_1.completed(prefix, receipt),
-        thorough=thorough,
-        is_format_1=receipt.files is None,
-        known_lock=known,
-    )
+    return State(prefix=prefix, receipt=receipt, thorough=thorough, known_lock=known)
 
 
 def is_of(record: Record, package: Package) -> bool:

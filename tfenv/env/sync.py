@@ -10,13 +10,13 @@ from pathlib import Path
 
 from tfenv import backends, progress, trees
 from tfenv.backends.base import PythonJob
-from tfenv.env import activation, bytecode, difference, edits, ownfiles, preflight, swap, usage, wiring
+from tfenv.env import activation, bytecode, difference, edits, migrations, ownfiles, preflight, swap, usage, wiring
 from tfenv.env import receipt as receipts
 from tfenv.env.difference import Difference
 from tfenv.env.journal import Journal
 from tfenv.env.receipt import Receipt
 from tfenv.env.state import State
-from tfenv.install import copies, folders, integrity, provenance, records, seals, unpacking
+from tfenv.install import folders, integrity, records, seals, unpacking
 from tfenv.install.integrity import Deviation, Key, Scrutiny
 from tfenv.install.layout import WINDOWS, Layout
 from tfenv.install.records import Record
@@ -51,14 +51,13 @@ class Sync:
     def layout(self) -> Layout:
         return backends.of(self.lock.choice).layout(self.journal.prefix, self.lock.choice.python)
 
-    def apply(
-        self, *, serial_link: bool, drop: Collection[Key] = (), undo: Collection[Deviation] = ()
-    ) -> tuple[Receipt, Difference]:
+    def apply(self, *, drop: Collection[Key] = (), undo: Collection[Deviation] = ()) -> tuple[Receipt, Difference]:
         """Install, remove and wire. Returns the receipt to write, and what changed among the packages.
 
         `undo` are the edits to take back. Every other edit stays for as long as its package's version does.
         """
-        state, choice = self.state, self.lock.choice
+        state = self.state
+        choice = self.lock.choice
         receipt = state.receipt if state else Receipt(choice=choice, content="", sealed_ns=0)
         receipt = replace(receipt, choice=choice, content=self.lock.content, groups=tuple(self.lock.groups))
         change = difference.between(state, self.lock, drop, {item.package for item in undo})
@@ -74,13 +73,11 @@ class Sync:
             with progress.step(_summary(change, self.journal.prefix)):
                 own, first = self._swap_python(change, base_python, policy)
                 second = self._swap_wheels(change, policy)
-                receipt = self._sealed(replace(receipt, files=own), change, [first, second])
-        # Format 1's wiring is brought up to date with the first real change, and is no reason for one.
-        is_current = state and state.is_format_1 and wiring.is_wired(self.layout)
-        lacks_flag = serial_link and not receipt.serial_link
-        if change or lacks_flag or not is_current:
-            receipt = self._wire(receipt)
-        return receipt, change
+                receipt = self._sealed(replace(receipt, files=own, verification="skipped"), change, [first, second])
+        elif receipt.outdated:
+            with progress.step(f"Bringing {self.journal.prefix} up to date"):
+                receipt = self._sealed(receipt, change, [])
+        return self._wire(receipt), change
 
     def result(self, receipt: Receipt) -> State:
         """The environment as `apply` has left it."""
@@ -95,10 +92,10 @@ class Sync:
         if not damage:
             return None
         progress.say("Verification failed, so the files that are missing or cut short are put back")
-        return replace(self, state=state).apply(serial_link=receipt.serial_link, undo=damage)[0]
+        return replace(self, state=state).apply(undo=damage)[0]
 
     def write_receipt(self, receipt: Receipt) -> None:
-        """The last step. An environment that has not changed keeps its receipt, in whatever format that is."""
+        """The last step. An environment that has not changed keeps its receipt."""
         meta = self.layout.meta
         name = files.file_name(self.lock)
         contents: dict[Path, bytes | None] = {}
@@ -107,7 +104,7 @@ class Sync:
             contents = {meta / other: None for other in files.FILE_NAMES}
             has_hosts = any(package.url or package.index for package in self.lock.packages)
             contents[meta / name] = files.render(self.lock, meta, absolute=has_hosts).encode()
-        if contents or self.state is None or _says_more(receipt, self.state):
+        if contents or self.state is None or receipt != replace(self.state.receipt, verification=receipt.verification):
             contents[receipts.path_of(self.journal.prefix)] = receipts.dumps(receipt)
             ownfiles.apply(self.journal, contents)
         elif receipt.verification != self.state.receipt.verification:
@@ -115,7 +112,7 @@ class Sync:
 
     def _wire(self, receipt: Receipt) -> Receipt:
         prefix = self.journal.prefix
-        contents = wiring.for_receipt(self.layout, receipt)
+        contents = wiring.for_choice(self.layout, receipt.choice)
         changing = {os.path.relpath(path, prefix) for path in ownfiles.differing(contents)}
         edits.keep_wiring(self.journal, self.layout, receipt.wiring, changing)
         ownfiles.apply(self.journal, contents)
@@ -132,8 +129,10 @@ class Sync:
         locked = {package.key for package in self.lock.packages} - changed
         stayed = [record for record in state.records if record.key in locked] if state else []
         scrutiny = Scrutiny.TOUCHED
-        if stayed and receipt.libraries is None:
-            self._detach(stayed)
+        if receipt.outdated:
+            migrations.update_files(self.journal, self.layout, self.lock, stayed)
+            keys = {record.key for record in stayed}
+            stayed = [record for record in records.read(self.layout) if record.key in keys]
             scrutiny = Scrutiny.ALL
         sealed_ns = time.time_ns()
         baseline = receipt.baseline(scrutiny)
@@ -147,19 +146,12 @@ class Sync:
             receipt,
             prefix=str(prefix),
             sealed_ns=sealed_ns,
-            verification="skipped",
+            outdated=False,
             excused=tuple(sorted({*receipt.excused, *(path for step in steps for path in step.excused)})),
             edited=tuple(sorted(edited)),
             libraries=tuple(sorted(integrity.library_marks(prefix, [*stayed, *arrived], edited))),
             folders=digests,
         )
-
-    def _detach(self, stayed: Sequence[Record]) -> None:
-        """An earlier tfenv hard-linked every file. A copy has the same content, so this needs no undoing."""
-        prefix, site = self.journal.prefix, self.layout.site_packages
-        start = site.relative_to(prefix)
-        compiled = [f"{start}{os.sep}{path}" for path in trees.leaves(site) if path.endswith(".pyc")]
-        copies.detach(prefix, [*records.paths_of(stayed), *compiled], self.journal.new_stage())
 
     def _check_usage(self, change: Difference) -> None:
         prefix = self.journal.prefix
@@ -188,7 +180,7 @@ class Sync:
     ) -> tuple[dict[str, str], _Step]:
         """Returns tfenv's own files too."""
         state, prefix, choice = self.state, self.journal.prefix, self.lock.choice
-        own = dict(state.receipt.files or {}) if state else {}
+        own = dict(state.receipt.files) if state else {}
         incoming = [package for package in change.incoming if package.manager == CONDA]
         # On the same Python a wheel leaves in the step that brings it again, so that its edits can stay.
         all_leave = state is not None and state.layout.python != choice.python
@@ -243,28 +235,11 @@ class Sync:
         carried = swap.swap(
             self.journal, staged, present, outgoing, policy, installed_before=self._installed_before(change)
         )
-        self._correct_provenance([record for record in present if record.key not in outgoing])
         return _Step(staged.records, staged.excused, carried)
 
     def _installed_before(self, change: Difference) -> list[Package]:
         locked = self.state.locked if self.state else {}
         return [new for new in change.incoming if new.key in locked and locked[new.key].identity == new.identity]
-
-    def _correct_provenance(self, kept: Sequence[Record]) -> None:
-        """Format 1 left the cache's path in each wheel's metadata. It goes with the first change to the environment."""
-        from_index = {package.key: package for package in self.lock.managed_by(PIP) if package.source is None}
-        contents: dict[Path, bytes | None] = {}
-        for record in kept:
-            if record.key in from_index and (record.place / provenance.NAME).is_file():
-                contents |= provenance.corrected(record.place, from_index[record.key])
-        ownfiles.apply(self.journal, contents)
-
-
-def _says_more(new: Receipt, state: State) -> bool:
-    old = replace(state.receipt, verification=new.verification)
-    if state.is_format_1:  # Its lock holds the inputs, and the folder of a team's lock tells the project.
-        old = replace(old, inputs=new.inputs, project=new.project if new.source else None)
-    return new != old
 
 
 def _asks_otherwise(old: Lock, new: Lock) -> bool:

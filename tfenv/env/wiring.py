@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,24 +15,15 @@ from tfenv.catalog.recipes import Recipe
 from tfenv.dotted import numbers
 from tfenv.env import constraints, pipconfig
 from tfenv.env.ownfiles import Contents, Link
-from tfenv.env.receipt import Receipt
 from tfenv.errors import check_format
 from tfenv.install.layout import WINDOWS, Layout
-from tfenv.resolve import rules
+from tfenv.resolve.plan import Choice
 from tfenv.target import probe
-from tfenv.target.model import Target
 
 _PTH, _CONFIG = "_tfenv.pth", "_tfenv_wiring.json"
 _MODULES = ("_tfenv_hook.py", "_tfenv_wiring.py")
 PTXAS = "bin/ptxas.exe" if WINDOWS else "bin/ptxas"
 LIBDEVICE = "nvvm/libdevice/libdevice.10.bc"
-
-
-def needs_serial_link(recipe: Recipe, ptxas: str | None, targets: Iterable[Target]) -> bool:
-    """Whether XLA must avoid its link step on these machines. Only format 1's wiring cannot tell that for itself."""
-    if not (recipe.serial_link and ptxas in recipes.table("drivers")["toolkit"]):
-        return False
-    return any(rules.driver_below(item, recipes.toolkit_driver(ptxas or "", item.windows_driver)) for item in targets)
 
 
 def contents(
@@ -63,10 +54,8 @@ def contents(
     return {**files, **constraints.contents(layout, recipe, gpu=gpu), **pipconfig.changed(layout.prefix, wired=True)}
 
 
-def for_receipt(layout: Layout, receipt: Receipt) -> Contents:
-    choice = receipt.choice
-    gpu = bool(choice.cuda)
-    return contents(layout, choice.recipe, gpu=gpu, legacy_keras=choice.legacy_keras, ptxas=choice.ptxas)
+def for_choice(layout: Layout, choice: Choice) -> Contents:
+    return contents(layout, choice.recipe, gpu=bool(choice.cuda), legacy_keras=choice.legacy_keras, ptxas=choice.ptxas)
 
 
 def undoing(layout: Layout) -> Contents:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from importlib.metadata import Distribution
 
 META = "tfenv-meta"
+RECEIPT = "receipt.json"  # in it
 CLAIM = "claim"  # a file in it that marks the prefix as tfenv's to build in, until there is a receipt to say so
 WINDOWS = sys.platform == "win32"
 

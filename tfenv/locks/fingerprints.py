@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import hashlib
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from tfenv import variables
 from tfenv.credentials import redact
 from tfenv.resolve.plan import Choice, Plan
 from tfenv.spec import local
@@ -62,25 +60,15 @@ def of_inputs(request: Request, targets: Sequence[Target]) -> str:
     return fingerprint(form)
 
 
-def with_values(request: Request) -> Request:
-    """The request as formats 1 and 2 counted it: with the variables in its addresses filled in."""
-
-    def filled(lines: Sequence[str]) -> tuple[str, ...]:
-        return tuple(re.sub(r"[^\s#]+", lambda word: variables.fill(word[0]), line) for line in lines)
-
-    finder = request.finder
-    index = finder.index and variables.fill(finder.index)
-    return replace(
-        request,
-        tf_wheel=request.tf_wheel and variables.fill(request.tf_wheel),
-        packages=filled(request.packages),
-        constraints=filled(request.constraints),
-        overrides=filled(request.overrides),
-        groups={name: filled(lines) for name, lines in request.groups.items()},
-        channels=filled(request.channels),
-        indexes=filled(request.indexes),
-        finder=replace(finder, index=index, find_links=filled(finder.find_links)),
-    )
+def is_of_inputs(stored: str | None, request: Request, targets: Sequence[Target]) -> bool:
+    """Whether a stored fingerprint is that of these inputs, in any of the forms that mean the same."""
+    if stored == of_inputs(request, targets):
+        return True
+    unmarked = replace(request, reads_project=False)  # It matches where pyproject.toml adds nothing.
+    whole = tuple(str(request.root / item) if item.startswith(".") else item for item in request.channels)
+    own = tuple(line for line in request.packages if line not in request.repeated)
+    forms = (unmarked, replace(unmarked, channels=whole), replace(unmarked, packages=own))
+    return any(stored == of_inputs(form, targets) for form in forms)
 
 
 def _later_keys(request: Request) -> dict[str, object]:

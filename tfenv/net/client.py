@@ -22,7 +22,7 @@ from tfenv.net import refusals, settings
 from tfenv.net.logins import Logins, origin
 from tfenv.net.saved_logins import Login
 from tfenv.spec import requirement
-from tfenv.spec.request import Request
+from tfenv.spec.request import Sources
 
 if TYPE_CHECKING:
     import requests
@@ -62,7 +62,7 @@ class _OwnOrInherited(threading.Event):
 class Client:
     """One run's access to the network. Addresses passed around hold no credentials; this adds them."""
 
-    def __init__(self, *, offline: bool = False, request: Request | None = None) -> None:
+    def __init__(self, *, offline: bool = False, sources: Sources | None = None) -> None:
         self.offline = offline
         self.settings = settings.load()
         self.logins = Logins(keyring=self.settings.keyring, own_addresses=self.settings.addresses)
@@ -70,11 +70,11 @@ class Client:
         self._making = threading.Lock()
         self.cancelled = threading.Event()
         self.timeout = _timeout()
-        self.request = request = request or Request()
+        self.sources = sources or Sources()
         self.pages: dict[str, list[Any]] = {}  # the index pages that this run has read
         self._channels: dict[str, str] = {}
         self._not_yet_said = self.settings.not_applied
-        for address in request.addresses():
+        for address in self.sources.addresses:
             self.reach(address)
         self.indexes = self._ranked_indexes()
         for address in self.settings.indexes_with_logins:
@@ -122,7 +122,7 @@ class Client:
 
     def address(self, place: str, what: str) -> str:
         """An index or page of the request's as a whole address, with no credentials and no closing slash."""
-        path = requirement.local_path(place, self.request.root)
+        path = requirement.local_path(place, self.sources.root)
         if path and not path.exists():
             hint = "an address starts with its scheme, such as https://"
             shown = (
@@ -138,8 +138,8 @@ class Client:
     @cached_property
     def index(self) -> str:
         """The index that serves whatever no other does."""
-        if self.request.finder.index:
-            return self.address(self.request.finder.index, "index") + "/"
+        if self.sources.finder.index:
+            return self.address(self.sources.finder.index, "index") + "/"
         return self.logins.add_source(self.settings.index) + "/" if self.settings.index else self.default_index
 
     @cached_property
@@ -149,15 +149,15 @@ class Client:
 
     @property
     def find_links(self) -> list[str]:
-        return [self.address(page, "--find-links page") for page in self.request.finder.find_links]
+        return [self.address(page, "--find-links page") for page in self.sources.finder.find_links]
 
     def _ranked_indexes(self) -> list[str]:
         """A package comes from the first that has its name.
 
         This machine's folders come last: they are mostly stores of single wheels, and no teammate has them.
         """
-        first = [self.address(index, "index") + "/" for index in self.request.indexes]
-        if self.request.finder.index and self.index != self.default_index:
+        first = [self.address(index, "index") + "/" for index in self.sources.indexes]
+        if self.sources.finder.index and self.index != self.default_index:
             first.append(self.index)  # Otherwise one of this machine's could supply a name that is the project's own.
         remote = [index for index in self.settings.extra_indexes if index not in self.local_indexes]
         first += [self.logins.add_source(index) + "/" for index in remote]
@@ -165,7 +165,7 @@ class Client:
 
     @property
     def behind_mirror(self) -> bool:
-        return self.request.finder.index is None and self.index != self.default_index
+        return self.sources.finder.index is None and self.index != self.default_index
 
     def mention_unused_settings(self) -> None:
         """Before a solve, once."""
@@ -240,7 +240,7 @@ class Client:
 
     def knock(self) -> list[FetchError]:
         """Ask each index and page once, which finds its saved login. Gives the refusals that no retry would cure."""
-        pages = [] if self.request.finder.no_index else [f"{index}pip/" for index in self.indexes]
+        pages = [] if self.sources.finder.no_index else [f"{index}pip/" for index in self.indexes]
         errors = []
         for url in (*pages, *self.find_links):
             try:

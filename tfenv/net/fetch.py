@@ -18,7 +18,7 @@ from tfenv.net.cache import Cache
 from tfenv.net.client import Client, NotFoundError
 from tfenv.net.download import download
 from tfenv.paths import sha256_of
-from tfenv.spec.request import Request
+from tfenv.spec.request import Sources
 from tfenv.wording import counted, size, some
 
 LARGE = 20_000_000
@@ -70,10 +70,10 @@ class Store:
 
 @contextmanager
 def opened(
-    *, offline: bool = False, beside: Path | None = None, request: Request | None = None, logins: Iterable[str] = ()
+    *, offline: bool = False, beside: Path | None = None, sources: Sources | None = None, logins: Iterable[str] = ()
 ) -> Iterator[Store]:
-    """`request` gives the indexes to use, and the logins in its addresses. `logins` are further addresses with one."""
-    client = Client(offline=offline, request=request)
+    """`logins` are further addresses that hold one."""
+    client = Client(offline=offline, sources=sources)
     for address in logins:
         client.reach(address)
     with caching.opened() as cache:

@@ -1,4 +1,4 @@
-"""A platform's locks in a `lockfiles` folder, and the machines that each one stands for.
+"""A platform's locks in a `lockfiles` folder, the machines that each one stands for, and whether it is current.
 
 The main lock is in `PLATFORM/`. A further one is in `PLATFORM-TARGET/` and names its targets. The main lock names
 none and stands for all the others, so it does not change when a machine that needs another lock joins or leaves.
@@ -15,10 +15,14 @@ from pathlib import Path
 import yaml
 
 from tfenv.errors import InputError
-from tfenv.locks import files
+from tfenv.locks import files, fingerprints
 from tfenv.locks.model import Lock
-from tfenv.project import currency
+from tfenv.resolve import latest
 from tfenv.resolve.fleet import Machine, by_request, targets_of
+from tfenv.resolve.resolver import matching_releases
+from tfenv.solve.solver import against_hashes
+from tfenv.spec.request import Request
+from tfenv.target.model import Target
 from tfenv.textfile import parse_toml, read_text
 
 
@@ -44,7 +48,18 @@ class Stored:
     def is_made_for(self, machines: Sequence[Machine]) -> bool:
         if len(by_request(machines)) != 1:
             return False
-        return currency.is_current(self.lock, machines[0].request, targets_of(machines))
+        request = machines[0].request
+        targets = targets_of(machines)
+        if against_hashes(self.lock, request) or _is_held_below_latest(request, targets):
+            return False
+        return fingerprints.is_of_inputs(self.lock.inputs, request, targets)
+
+
+def _is_held_below_latest(request: Request, targets: Sequence[Target]) -> bool:
+    """`latest` is in no fingerprint, so that a new release leaves a lock alone."""
+    if not (request.latest and request.tf):
+        return False
+    return latest.release(request, targets) not in matching_releases(request)
 
 
 def read(folder: Path, platform: str, machines: Sequence[Machine] = (), *, skip: Collection[Path] = ()) -> list[Stored]:

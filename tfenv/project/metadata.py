@@ -11,12 +11,12 @@ from packaging.utils import canonicalize_name
 from tfenv.catalog import distributions
 from tfenv.errors import InputError
 from tfenv.project.importers import formats, pyproject, uv
-from tfenv.project.importers.declaration import Declaration, Need, Rank, as_list, table_at
+from tfenv.project.importers.declaration import Declaration, Need, Rank
 from tfenv.project.lookup import Lookup
 from tfenv.project.search import PYPROJECT
 from tfenv.spec import local, requirement
 from tfenv.spec.request import Request, check_count
-from tfenv.textfile import parse_toml, read_text
+from tfenv.textfile import read_text
 
 OPT_OUT = f"project-dependencies = false in the team file leaves {PYPROJECT} out"
 
@@ -74,18 +74,6 @@ def with_folders(request: Request, *, has_root: bool = False) -> Request:
     if not (limits or lookup.addresses()):
         return request
     return lookup.applied_to(replace(request, constraints=(*request.constraints, *limits)))
-
-
-def with_project_table(request: Request, text: str | None) -> Request:
-    """The request with `[project]` alone, as it stands."""
-    path = request.root / PYPROJECT
-    try:
-        project = table_at(parse_toml(read_text(path, "project file") if text is None else text), "project")
-        lines = tuple(map(str, as_list(project.get("dependencies"))))
-        pythons = str(project.get("requires-python", ""))
-        return replace(request, packages=(*request.packages, *lines), requires_python=pythons)
-    except InputError:  # No release could read it so, and so none has locked it so.
-        return request
 
 
 def _file_in(folder: Path) -> Path | None:

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from tfenv import paths, progress
+from tfenv.env import prefix_mutex, registry
 from tfenv.env import receipt as receipts
-from tfenv.env import registry, turns
 from tfenv.env import state as states
 from tfenv.env.receipt import Receipt
 from tfenv.errors import InputError
@@ -26,7 +26,7 @@ def recorded_owner(receipt: Receipt) -> Path | None:
     """What an environment was made from: a team file, the file given as PATH, or a requirements file's folder."""
     if receipt.project:
         return Path(receipt.project)
-    return team_file_of(Path(receipt.source)) if receipt.source else None  # all that format 1 recorded
+    return team_file_of(Path(receipt.source)) if receipt.source else None
 
 
 def team_file_of(lock_folder: Path) -> Path | None:
@@ -59,7 +59,7 @@ def prefix_of(team: Team) -> Path | None:
     if given is None:
         return None
     prefix = paths.absolute(given)
-    turns.settle(prefix)
+    prefix_mutex.settle(prefix)
     receipt = receipts.read(prefix)
     links = [link for link in paths.links_in(given) if team.root in link.parents]
     if links and not (receipt and _is_same_project(recorded_owner(receipt), team.root)):
@@ -69,7 +69,7 @@ def prefix_of(team: Team) -> Path | None:
         if _is_inside(team, prefix) and _came_with_the_folder(prefix, receipt):
             progress.warn(f"{prefix} came with the folder; using or checking it runs the code that is in it")
         return prefix
-    turns.refuse_foreign(prefix)  # Its `python` could be a link to that of any environment.
+    prefix_mutex.refuse_foreign(prefix)  # Its `python` could be a link to that of any environment.
     if not (_is_inside(team, prefix) or registry.name_of(prefix)):
         _refuse_users_folder(team, prefix)
     return prefix
@@ -110,7 +110,7 @@ def _refuse_taken(team: Team, prefix: Path) -> None:
 def _refuse_users_folder(team: Team, prefix: Path) -> None:
     """Outside its project, a team file gets only a new folder, and none where other programs look for things."""
     apart = [folder for folder in (prefix, *prefix.parents) if not team.root.is_relative_to(folder)]
-    if not turns.is_untouched(prefix):
+    if not prefix_mutex.is_untouched(prefix):
         found = "it is a folder that is there already"
     elif any(prefix.is_relative_to(folder) for folder in (paths.data_dir(), paths.cache_dir())):
         found = "it is among tfenv's own files"

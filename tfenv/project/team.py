@@ -10,7 +10,7 @@ from typing import Any
 
 from tfenv import paths
 from tfenv.errors import InputError, check_format
-from tfenv.project import metadata, older_locks
+from tfenv.project import metadata, migrations
 from tfenv.project.lookup import Lookup
 from tfenv.project.requirements import Contents, Line, with_requirements
 from tfenv.project.search import PYPROJECT
@@ -43,7 +43,7 @@ class Team:
     name: str | None = None
     prefix: Path | None = None
     notes: tuple[str, ...] = ()  # what the file has that is not applied
-    earlier_machines: tuple[Machine, ...] = ()  # as tfenv 0.2 read them, where that differs
+    earlier_machines: tuple[Machine, ...] = ()  # for `migrations`, where they may differ
 
     @property
     def targets(self) -> tuple[Target, ...]:
@@ -85,13 +85,12 @@ def parse(path: Path, text: str) -> Team:
     try:
         request, notes = _with_project(own, table, text)
     except InputError as error:
-        if not older_locks.all_serve(path.parent / "lockfiles", _machines(table, own) or _any_machine(own)):
+        if not migrations.has_earlier_locks(path.parent / "lockfiles", _machines(table, own) or _any_machine(own)):
             raise
-        # tfenv 0.2 did not read that file, and what it locked must still install.
         request = own
         notes = (f"{error.message}\nhint: {metadata.OPT_OUT}",)
     machines = _machines(table, request)
-    earlier = _as_read_earlier(own, table, text) if request.reads_project else None
+    earlier = migrations.earlier_request(own, table, text) if request.reads_project else None
     return Team(
         path=path,
         request=request,
@@ -187,13 +186,6 @@ def _with_project(request: Request, table: Table, text: str) -> tuple[Request, t
         return request, ()
     is_own_file = table.path.name.lower() == PYPROJECT
     return metadata.applied(request, text if is_own_file else None)
-
-
-def _as_read_earlier(request: Request, table: Table, text: str) -> Request:
-    """tfenv 0.2 applied only `[project]`, and only when it was told to."""
-    if not table.switch("project-dependencies"):
-        return request
-    return metadata.with_project_table(request, text if table.path.name.lower() == PYPROJECT else None)
 
 
 def _machines(table: Table, request: Request) -> tuple[Machine, ...]:

@@ -28,7 +28,7 @@ def with_variables(client: Client, package: Package, found_at: str, places: Iter
 
     `found_at` is its address in uv's answer, and `places` are the requirements that uv may have had it from.
     """
-    request = client.request
+    sources = client.sources
     if package.source:
         for wanted in places:
             if variables.occur_in(wanted.place) and _is_at(wanted, package.url or ""):
@@ -36,7 +36,7 @@ def with_variables(client: Client, package: Package, found_at: str, places: Iter
         return package
     if package.url is None or package.is_local:
         return package
-    pages = [*request.own_indexes(), *request.finder.find_links]
+    pages = [*sources.own_indexes(), *sources.finder.find_links]
     written = {client.logins.add_source(page): page for page in pages if variables.occur_in(page)}
     page = written.get((package.index or "").rstrip("/"))
     if page is None:  # A page can link to files on another host, and pass its token on.
@@ -102,7 +102,7 @@ def kept(lock: Lock, earlier: Iterable[Lock]) -> Lock:
 def restored(store: Store, lock: Lock) -> Lock:
     """The lock with the missing addresses looked up, if this machine uses the public index and can reach it."""
     client, wanted = store.client, missing(lock)
-    if not wanted or client.offline or client.request.finder.no_index or client.index != client.default_index:
+    if not wanted or client.offline or client.sources.finder.no_index or client.index != client.default_index:
         return lock
     failures: list[FetchError] = []
 

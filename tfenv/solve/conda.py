@@ -73,7 +73,7 @@ def _canonical_channel(store: Store, channel: str) -> str:
     if not ("/" in channel or "\\" in channel or "@" in channel or channel.startswith(".")):
         return conda_channels.public_url(channel)
     place = requirement.location(channel)
-    if place.startswith(".") and (store.client.request.root / place).exists():
+    if place.startswith(".") and (store.client.sources.root / place).exists():
         return place
     if re.fullmatch(r"[\w-]+/label/[\w.-]+", channel):
         return conda_channels.public_url(channel)
@@ -100,7 +100,7 @@ def solve_conda(
     sources = []
     read: list[repodata.Repodata] = []
     for number, name in enumerate(names):
-        channel = paths.normal(store.client.request.root / name).as_uri() if is_relative(name) else name
+        channel = paths.normal(store.client.sources.root / name).as_uri() if is_relative(name) else name
         found = {subdir: repodata.get(store, channel, subdir) for subdir in (platform, "noarch")}
         if not any(found.values()):
             raise FetchError("solve-failed", f"{store.client.channel_url(channel)} is not a conda channel")

@@ -51,7 +51,7 @@ def _keep_allowed_files(store: Store, entry: dict[str, Any]) -> None:
     files = [*entry.get("wheels", []), *(entry[key] for key in ("sdist", "archive") if key in entry)]
     for file in files:
         file["hashes"] = {"sha256": file.get("hashes", {}).get("sha256", _UNKNOWN_HASH)}
-    allowed = store.client.request.hashes.get(entry["name"], ())
+    allowed = store.client.sources.hashes.get(entry["name"], ())
     if any(file["hashes"]["sha256"] in allowed for file in files):
         entry["wheels"] = [file for file in entry.get("wheels", []) if file["hashes"]["sha256"] in allowed]
     entry.get("wheels", []).sort(key=lambda file: _build_number(file.get("url") or file["path"]), reverse=True)

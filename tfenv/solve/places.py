@@ -24,7 +24,7 @@ class Places:
     """`base` gives the commits to stay at, apart from those of the packages in `upgrade`."""
 
     def __init__(self, store: Store, base: Lock | None = None, upgrade: Collection[str] = ()) -> None:
-        self.store, self.request = store, store.client.request
+        self.store, self.sources = store, store.client.sources
         self._downloaded: dict[str, Path] = {}
         self._given: dict[Requirement, None] = {}  # each requirement with a place that uv has seen, in order
         packages = base.packages if base else ()
@@ -45,8 +45,8 @@ class Places:
             if wanted.editable:
                 progress.warn(f"{wanted.place} is locked to a commit, so it is not editable; clone it and use -e PATH")
             return str(replace(wanted, place=self._git_place(wanted), editable=False))
-        local.check(wanted, self.request.root)
-        path = wanted.path(self.request.root) or self._download(wanted.place)
+        local.check(wanted, self.sources.root)
+        path = wanted.path(self.sources.root) or self._download(wanted.place)
         if path.is_dir():
             for needed in addresses.declared_in(path / (wanted.subdirectory or "")):
                 self.store.client.reach((needed.place or "").removeprefix("git+"))
@@ -74,7 +74,7 @@ class Places:
         if package.source:
             return replace(package, url=redact(url))
         mirror = client.index if client.behind_mirror else client.default_index
-        own = [client.address(index, "index") + "/" for index in self.request.own_indexes()]
+        own = [client.address(index, "index") + "/" for index in self.sources.own_indexes()]
         nearest = max([mirror, *client.indexes, *own, *client.find_links], key=lambda page: _shared_length(page, url))
         if nearest != mirror:
             return replace(package, url=redact(url), index=nearest)
@@ -84,20 +84,20 @@ class Places:
         for place, downloaded in self._downloaded.items():
             if downloaded == path:
                 return replace(package, url=redact(place), size=path.stat().st_size)
-        request = self.request
+        sources = self.sources
         size = path.stat().st_size if package.is_file else None
         if package.source:
-            given = {wanted.path(request.root): wanted.place or "" for wanted in request.wanted()}
+            given = {wanted.path(sources.root): wanted.place or "" for wanted in sources.by_place}
             whole = given.get(path, ".").startswith("file:")
         else:
-            pages = [*request.finder.find_links, *request.own_indexes()]
-            folders = {requirement.local_path(page, request.root): page for page in pages}
+            pages = [*sources.finder.find_links, *sources.own_indexes()]
+            folders = {requirement.local_path(page, sources.root): page for page in pages}
             # An index's pages may point to files beside its own folder.
             holding = [page for folder, page in folders.items() if folder and folder.parent in path.parents]
             if not holding:
                 return replace(package, url=None, size=size)  # It is from this machine's own settings.
             whole = not any(page.startswith(".") for page in holding)
-        return replace(package, url=path.as_uri() if whole else paths.dotted_address(path, request.root), size=size)
+        return replace(package, url=path.as_uri() if whole else paths.dotted_address(path, sources.root), size=size)
 
     def _git_place(self, wanted: Requirement) -> str:
         url, revision = wanted.repository()

@@ -21,7 +21,7 @@ _NO_LIMIT = "9999-01-01"
 
 
 def run(store: Store, job: Job, places: Places) -> process.Result:
-    choice, scratch, finder = job.choice, store.cache.scratch, store.client.request.finder
+    choice, scratch, finder = job.choice, store.cache.scratch, store.client.sources.finder
     alias_wheels = aliases.wheels(choice.distribution, choice.tensorflow, choice.platform, scratch / "aliases")
     paths.write_all(dict(alias_wheels.values()))
     lines = {

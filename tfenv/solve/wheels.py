@@ -33,7 +33,7 @@ def solve_wheels(store: Store, job: Job, places: Places | None = None) -> Soluti
     """
     places = places or Places(store)
     solution = _solve(store, replace(job, sources=job.sources or _surely_needs_sources(store, job)), places)
-    accepted = {package.name for package in job.prefer if package.is_source} | {*store.client.request.finder.no_binary}
+    accepted = {package.name for package in job.prefer if package.is_source} | {*store.client.sources.finder.no_binary}
     while ":all:" not in accepted:
         sources = [
             item for item in solution.packages if item.is_source and not item.source and item.name not in accepted
@@ -89,7 +89,7 @@ def _surely_needs_sources(store: Store, job: Job) -> bool:
     wanted = map(requirement.parse, (*job.requirements, *job.constraints, *job.overrides))
     by_place = any(item.place and ".whl" not in item.place for item in wanted)
     locked = any(package.is_source for package in job.prefer)
-    return bool(by_place or locked or job.as_of or store.client.request.finder.no_binary)
+    return bool(by_place or locked or job.as_of or store.client.sources.finder.no_binary)
 
 
 def _compiled_versions(store: Store, job: Job, name: str) -> set[str]:

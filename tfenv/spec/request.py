@@ -38,6 +38,24 @@ class Finder:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Sources:
+    """Where a request's packages may come from: all that the network and the engines know of it."""
+
+    indexes: tuple[str, ...] = ()
+    finder: Finder = Finder()
+    hashes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    declared_in: Mapping[str, str] = field(default_factory=dict)
+    by_place: tuple[Requirement, ...] = ()  # the packages that are given by path or address
+    addresses: tuple[str, ...] = ()  # of its packages, channels and indexes. Each may hold a login.
+    root: Path = field(default_factory=lambda: paths.absolute("."))
+
+    def own_indexes(self) -> list[str]:
+        """Every index that it names, in whichever way."""
+        indexes = [*self.indexes, self.finder.index, *(index for _, index in self.finder.by_name)]
+        return [index for index in dict.fromkeys(indexes) if index]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Request:
     """Takes values as people type them, and raises InputError for one that makes no sense.
 
@@ -143,10 +161,18 @@ class Request:
         return [*wanted, self.wheel.wanted] if self.wheel else wanted
 
     def own_indexes(self) -> list[str]:
-        """Every index that it names, in whichever way."""
-        finder = self.finder
-        indexes = [*self.indexes, finder.index, *(index for _, index in finder.by_name)]
-        return [index for index in dict.fromkeys(indexes) if index]
+        return Sources(indexes=self.indexes, finder=self.finder).own_indexes()
+
+    def sources(self) -> Sources:
+        return Sources(
+            indexes=self.indexes,
+            finder=self.finder,
+            hashes=self.hashes,
+            declared_in=self.declared_in,
+            by_place=tuple(wanted for wanted in self.wanted() if wanted.place),
+            addresses=tuple(self.addresses()),
+            root=self.root,
+        )
 
     def addresses(self) -> list[str]:
         """Every address in it, each of which may hold a login."""

@@ -16,7 +16,7 @@ from tfenv.errors import IncompatibleError, InputError, StaleLockError, TfenvErr
 from tfenv.locks import files
 from tfenv.locks.model import Lock
 from tfenv.paths import StrPath
-from tfenv.project import lockset, older_locks, search
+from tfenv.project import lockset, migrations, search
 from tfenv.project import team as teams
 from tfenv.project.lockset import Stored
 from tfenv.project.team import Team
@@ -142,9 +142,7 @@ def project_locks(team: Team, platform: str) -> list[Stored]:
     fault = lockset.fault(locks, machines)
     if fault is None:
         return locks
-    if older := older_locks.serve(team.locks, platform, team.earlier_machines or machines):
-        for line in older_locks.warnings(older, machines, team.earlier_machines):
-            progress.warn(line)
+    if older := migrations.earlier_locks(team.locks, platform, machines, team.earlier_machines):
         return older
     message = f"the lock for {platform} is {fault} for {team.path}"
     raise StaleLockError("lock-out-of-date", message, hints=["run `tfenv lock`"])

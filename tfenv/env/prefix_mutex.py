@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from tfenv import mutex, paths, progress, trees
-from tfenv.env import format_1, journal
+from tfenv.env import journal, migrations
 from tfenv.env import receipt as receipts
 from tfenv.errors import InputError, InstallError
 from tfenv.install.layout import CLAIM, META
@@ -19,14 +19,14 @@ _MUTEX = "mutex"
 
 
 @contextmanager
-def turn(prefix: Path) -> Iterator[None]:
+def held(prefix: Path) -> Iterator[None]:
     """Be the only run working on a prefix, and first put right what a killed run left."""
-    _refuse_links(prefix)
+    paths.refuse_links(prefix, prefix / META / _MUTEX)  # One that came with a folder could lead into another.
     new_folders = [folder for folder in (prefix, *prefix.parents) if not os.path.lexists(folder)]
     try:
-        with ExitStack() as held:
-            _wait_for(prefix, held)
-            format_1.recover(prefix)
+        with ExitStack() as stack:
+            _wait_for(prefix, stack)
+            migrations.recover(prefix)
             if journal.recover(prefix):
                 progress.say(f"Undid a change to {prefix} that was interrupted")
             yield
@@ -38,10 +38,10 @@ def turn(prefix: Path) -> Iterator[None]:
 
 
 @contextmanager
-def turn_to_build(prefix: Path) -> Iterator[None]:
-    """A turn on a prefix that is new, empty or tfenv's own. Raises InputError for any other."""
+def held_to_build(prefix: Path) -> Iterator[None]:
+    """Hold a prefix that is new, empty or tfenv's own. Raises InputError for any other."""
     refuse_foreign(prefix)
-    with turn(prefix):
+    with held(prefix):
         refuse_foreign(prefix)
         if not receipts.path_of(prefix).exists():
             (prefix / META / CLAIM).touch()
@@ -54,11 +54,11 @@ def turn_to_build(prefix: Path) -> Iterator[None]:
 
 
 def settle(prefix: Path, *, wait: bool = True) -> None:
-    """For commands that only use an environment: they need a turn only while it is being changed."""
+    """For commands that only use an environment: they need the mutex only while it is being changed."""
     if not _is_pending(prefix):
         return
     if wait or not mutex.is_held(prefix / META / _MUTEX):
-        with turn(prefix):
+        with held(prefix):
             pass
 
 
@@ -75,21 +75,14 @@ def is_untouched(prefix: Path) -> bool:
     return is_tfenvs and not receipts.path_of(prefix).exists()
 
 
-def _refuse_links(prefix: Path) -> None:
-    """An environment can come with somebody's folder, and these would lead a recovery into another one."""
-    paths.refuse_links(prefix, prefix / META / _MUTEX)
-    previous = prefix.parent / f".{prefix.name}.tfenv-previous"
-    paths.refuse_links(prefix.parent, previous / META)
-
-
 def _is_pending(prefix: Path) -> bool:
-    return bool(prefix.name) and (journal.is_pending(prefix) or format_1.is_pending(prefix))
+    return bool(prefix.name) and (journal.is_pending(prefix) or migrations.is_pending(prefix))
 
 
-def _wait_for(prefix: Path, held: ExitStack) -> None:
+def _wait_for(prefix: Path, stack: ExitStack) -> None:
     waiting = f"Waiting for another tfenv run that is working on {prefix}"
     try:
-        held.enter_context(mutex.exclusive(prefix / META / _MUTEX, waiting))
+        stack.enter_context(mutex.exclusive(prefix / META / _MUTEX, waiting))
     except OSError as error:
         # A run that may not write here can change nothing, and may still find that nothing needs to change.
         read_only = error.errno in (errno.EACCES, errno.EPERM, errno.EROFS)
@@ -99,7 +92,7 @@ def _wait_for(prefix: Path, held: ExitStack) -> None:
                 "prefix-unwritable", f"cannot write in {prefix}", found=error.strerror, hints=[hint]
             ) from None
     else:
-        held.callback(_drop_mutex, prefix)
+        stack.callback(_drop_mutex, prefix)
 
 
 def _drop_mutex(prefix: Path) -> None:

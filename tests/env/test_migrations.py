@@ -1,4 +1,4 @@
-"""What the first release stored stays current. Every expected value here was computed by that release."""
+"""What earlier releases stored still opens. Every file and expected value here was made by one of them."""
 
 import json
 import shutil
@@ -6,14 +6,13 @@ from pathlib import Path
 
 import pytest
 import toys
-from conftest import DATA, linux_only, toy_request
-from releases import command_of
+from conftest import DATA, linux_only, site_packages, toy_request
+from releases import FIRST_RELEASE, SECOND_RELEASE, command_of
 
 from tfenv import Request, declare, plan
 from tfenv.locks import files, fingerprints
 from tfenv.project import team
 
-FIRST_RELEASE = "85a27ed"
 OLD = DATA / "format-1"
 PINNED = json.loads((OLD / "fingerprints.json").read_text())
 
@@ -41,6 +40,11 @@ def released(tmp_path_factory, server):
     return command_of(FIRST_RELEASE, tmp_path_factory)
 
 
+@pytest.fixture(params=[FIRST_RELEASE, SECOND_RELEASE])
+def earlier(request, tmp_path_factory, server):
+    return command_of(request.param, tmp_path_factory)
+
+
 def everything_in(*folders):
     found = (path for folder in folders for path in Path(folder).rglob("*"))
     return {
@@ -49,32 +53,45 @@ def everything_in(*folders):
 
 
 @linux_only
-def test_a_project_made_by_the_first_release_is_current_and_can_then_change(cli, released, server, backend):
+def test_an_earlier_project_is_current_and_is_brought_up_to_date_with_no_network(cli, earlier, server, backend):
     keys = (
         f'tf = "{toys.RELEASE}"\npython = "{toys.PYTHON}"\ncpu = true\nbackend = "{backend}"\npackages = ["pandas"]\n'
     )
     Path("tfenv.toml").write_text(keys)
-    assert "0.1.0" in released("--version").out
-    released("lock")
-    prefix = Path(released("create", "--no-verify", "--json").json["prefix"])
-    before = everything_in(prefix, "lockfiles")
+    earlier("lock")
+    prefix = Path(earlier("create", "--no-verify", "--json").json["prefix"])
+    locks = everything_in("lockfiles")
+    edited = site_packages(prefix) / "pandas/__init__.py"
+    edited.write_text("mine = True\n")
+    assert edited.stat().st_nlink > 1
     server.requests.clear()
     assert cli("lock", "--json").json["changed"] is False
+    assert "pandas/__init__.py is edited" in cli("create", "--no-verify").err
+    assert everything_in("lockfiles") == locks and server.requests == []
+    assert edited.stat().st_nlink == 1 and not list(prefix.rglob("direct_url.json"))
     assert cli("create", "--no-verify", "--json").json["changed"] is False
-    assert cli("doctor", "--json").json["causes"] == []
-    assert everything_in(prefix, "lockfiles") == before and server.requests == []
-
-    (prefix / "bin" / "mine").write_text("mine")
     assert "Installing 1 package" in cli("add", "tool").err
-    assert not list(prefix.rglob("direct_url.json"))
-    cli("remove")
-    assert sorted(prefix.rglob("*")) == [prefix / "bin", prefix / "bin" / "mine"]
+    assert edited.read_text() == "mine = True\n"
+    fresh = cli("create", "--no-verify", "-p", "fresh", "--json").json["prefix"]
+    assert "mine" not in (site_packages(fresh) / "pandas/__init__.py").read_text()
 
 
 @linux_only
-def test_a_bundle_made_by_the_first_release_installs_and_can_be_replaced(cli, released, toy_lock):
-    released("lock", *toy_request("conda"), "--with", "pandas")
-    released("bundle", "--lock", ".", "-o", "usb")
+@pytest.mark.parametrize("updated", [False, True])
+def test_an_earlier_environment_is_healthy_and_is_removed_whole(cli, earlier, backend, updated):
+    earlier("create", *toy_request(backend), "-p", "env", "--no-verify")
+    if updated:
+        cli("create", *toy_request(backend), "--with", "tool", "-p", "env")
+    assert cli("doctor", "env", "--json").json["causes"] == []
+    Path("env/bin/mine").write_text("mine")
+    cli("remove", "env")
+    assert sorted(Path("env").rglob("*")) == [Path("env/bin"), Path("env/bin/mine")]
+
+
+@linux_only
+def test_an_earlier_bundle_installs_and_can_be_replaced(cli, earlier, toy_lock):
+    earlier("lock", *toy_request("conda"), "--with", "pandas")
+    earlier("bundle", "--lock", ".", "-o", "usb")
     cli("cache", "clean")
     assert cli("create", "--lock", "usb", "--offline", "--json").json["verification"]["status"] == "cpu-verified"
     cli("bundle", "--lock", toy_lock("conda"), "-o", "usb")
@@ -89,7 +106,7 @@ def test_an_update_that_the_first_release_was_killed_in_is_undone(cli, released,
     shutil.copytree("env", ".env.tfenv-previous", symlinks=True)
     Path("env/tfenv-meta/receipt.json").replace("env/tfenv-meta/unfinished")
     Path("env/notes.txt").replace("env/train.py")
-    assert cli(*create).json["changed"] is False and not Path(".env.tfenv-previous").exists()
+    assert "Installing" not in cli(*create).err and not Path(".env.tfenv-previous").exists()
     cli("remove", "env")
     assert sorted(path.name for path in Path("env").iterdir()) == ["notes.txt", "train.py"]
 
