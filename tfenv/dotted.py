@@ -10,6 +10,10 @@ def numbers(version: str) -> tuple[int, ...]:
     return tuple(int(part) for part in re.findall(r"\d+", version))
 
 
+def major(version: str) -> int:
+    return numbers(version)[0]
+
+
 def minor(version: str) -> str:
     """The first two parts of a version: 2.9 for 2.9.3."""
     return ".".join(version.split(".")[:2])

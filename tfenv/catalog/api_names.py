@@ -6,7 +6,7 @@ import datetime
 from dataclasses import dataclass
 from functools import cache
 
-from tfenv.catalog import recipes
+from tfenv.catalog import import_names, recipes
 from tfenv.dotted import minor, numbers
 
 
@@ -36,7 +36,7 @@ def releases_with(name: str) -> tuple[str, ...]:
         releases = tuple(release for release in recipes.releases() if having & set(keras_versions_for(release)))
     else:
         releases = _versions_with(name, recipes.releases())
-    if name.startswith(tuple(recipes.table("imports")["kinds"]["stubs-in-keras-3"].split())):
+    if name.startswith(import_names.of_kind("stubs-in-keras-3")):
         return tuple(release for release in releases if not has_keras_3(release))
     return releases
 
@@ -67,10 +67,9 @@ def keras_3_since() -> datetime.date:
     return released(next(filter(has_keras_3, recipes.releases())))
 
 
-@cache
 def served_by_keras() -> tuple[str, ...]:
     """Modules outside `tf.keras` that Keras 2 implements."""
-    return tuple(recipes.table("imports")["kinds"]["served-by-keras"].split())
+    return import_names.of_kind("served-by-keras")
 
 
 @cache

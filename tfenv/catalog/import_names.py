@@ -67,25 +67,26 @@ def why_left_out(name: str, platform: str) -> str | None:
 
 
 @cache
-def indirect() -> frozenset[str]:
+def of_kind(kind: str) -> tuple[str, ...]:
+    """The names in one list of the table's `[kinds]`, which says what each list means."""
+    return tuple(recipes.table("imports")["kinds"][kind].split())
+
+
+def indirect() -> set[str]:
     """Packages that people hardly ever ask for by name."""
-    return frozenset(recipes.table("imports")["kinds"]["indirect"].split())
+    return set(of_kind("indirect"))
 
 
 def is_loaded_by_tensorflow(name: str) -> bool:
-    return name in recipes.table("imports")["kinds"]["loaded-by-tensorflow"].split()
+    return name in of_kind("loaded-by-tensorflow")
 
 
 def imported_whole() -> list[str]:
-    return str(recipes.table("imports")["kinds"]["imported-whole"]).split()
+    return list(of_kind("imported-whole"))
 
 
 def is_other_framework(name: str) -> bool:
-    return name in recipes.table("imports")["kinds"]["other-frameworks"].split()
-
-
-def is_former_standard_module(name: str) -> bool:
-    return name in recipes.table("imports")["kinds"]["former-standard-modules"].split()
+    return name in of_kind("other-frameworks")
 
 
 def _matches(name: str, patterns: str) -> bool:

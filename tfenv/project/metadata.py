@@ -11,7 +11,7 @@ from packaging.utils import canonicalize_name
 from tfenv.catalog import distributions
 from tfenv.errors import InputError
 from tfenv.project.importers import formats, pyproject, uv
-from tfenv.project.importers.declaration import Declaration, Need, Rank
+from tfenv.project.importers.declaration import Declaration, Rank
 from tfenv.project.lookup import Lookup
 from tfenv.project.search import PYPROJECT
 from tfenv.spec import local, requirement
@@ -106,11 +106,11 @@ def _with_declared(request: Request, found: Declaration) -> Request:
     asked = {wanted.name for wanted in request.wanted() if wanted.place is None}
     needs += [need for need in found.needs if need.optional and need.place and need.name in asked]
     for need in needs:
-        local.check(requirement.parse(need.text), request.root)
+        local.check(need, request.root)
     request = replace(
         request,
-        packages=(*request.packages, *map(_line, needs)),
-        constraints=(*request.constraints, *(_line(need) for need in found.needs if need.is_constraint)),
+        packages=(*request.packages, *(need.line for need in needs)),
+        constraints=(*request.constraints, *(need.line for need in found.needs if need.is_constraint)),
         overrides=(*request.overrides, *found.overrides),
         tf_wheel=request.tf_wheel or _tf_wheel(found),
         requires_python=pythons,
@@ -127,10 +127,6 @@ def _tf_wheel(found: Declaration) -> str | None:
             "bad-requirement", f"{found.path} has a wheel of TensorFlow for only some machines", hints=[hint]
         )
     return found.tf_wheels[0].place if found.tf_wheels else None
-
-
-def _line(need: Need) -> str:
-    return replace(requirement.parse(need.text), hashes=need.hashes).line
 
 
 def _installs_itself(request: Request) -> bool:

@@ -15,8 +15,7 @@ from tfenv import paths
 from tfenv.catalog import distributions
 from tfenv.credentials import redact
 from tfenv.errors import InputError
-from tfenv.project import lookup as lookups
-from tfenv.project.lookup import Lookup
+from tfenv.project.lookup import MOST_INDEXES, Lookup, is_public
 from tfenv.spec import local, requirement, tf_wheel
 from tfenv.spec.request import MOST_REQUIREMENTS, Finder
 from tfenv.spec.requirement import Requirement
@@ -45,23 +44,27 @@ class Rank(IntEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Need:
-    """One requirement."""
+class Need(Requirement):
+    """A requirement, with where and how it was declared."""
 
-    name: str  # canonical; empty for a place that names no package
-    text: str
+    name: str  # empty for a place that names no package
     source: str
-    specifier: SpecifierSet = field(default_factory=SpecifierSet)
-    marker: str | None = None
-    place: str | None = None
-    hashes: tuple[str, ...] = ()
     optional: bool = False  # an extra, a development group or a constraint
     is_constraint: bool = False
     from_conda: bool = False
 
     @property
+    def text(self) -> str:
+        return str(self)
+
+    @property
     def is_exact(self) -> bool:
         return any(clause.operator in ("==", "===") for clause in self.specifier)
+
+    @property
+    def is_extra(self) -> bool:
+        """Whether it is for an extra or a development group, and so neither installs nor limits anything."""
+        return self.optional and not self.is_constraint
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -139,13 +142,8 @@ class Declaration:
             self.leave(str(wanted), "it is a file's name", optional=optional)
         else:
             need = Need(
-                name=wanted.name or "",
-                text=str(wanted),
+                **vars(replace(wanted, name=wanted.name or "")),
                 source=self.source,
-                specifier=wanted.specifier,
-                marker=wanted.marker,
-                place=wanted.place,
-                hashes=wanted.hashes,
                 optional=optional or is_constraint,
                 is_constraint=is_constraint,
                 from_conda=from_conda,
@@ -163,35 +161,42 @@ class Declaration:
         place = requirement.location(expand(braced(text)))
         return requirement.rebased(place, self.path.parent, self.root)
 
-    def search(self, indexes: Iterable[str], *, instead_of_default: bool) -> None:
+    def look_in(self, lookup: Lookup) -> None:
+        self.lookup = self.lookup.then(lookup)
+
+    def search(self, indexes: Iterable[str], *, instead_of_default: bool = False) -> None:
         """Look in these indexes, in this order."""
-        own = [index for index in indexes if not lookups.is_public(index)]
+        own = [index for index in indexes if not is_public(index)]
         main = own.pop() if own and instead_of_default else None
         declared_in = dict.fromkeys(own, str(self.path))
-        more = Lookup(finder=Finder(index=main), indexes=tuple(own), declared_in=declared_in)
-        self.lookup = self.lookup.then(more)
+        self.look_in(Lookup(finder=Finder(index=main), indexes=tuple(own), declared_in=declared_in))
 
     def link(self, pages: Iterable[str]) -> None:
-        self.lookup = self.lookup.then(Lookup(finder=Finder(find_links=tuple(pages))))
+        self.look_in(Lookup(finder=Finder(find_links=tuple(pages))))
 
     def tie(self, indexes: dict[str, str]) -> None:
         """Take each of these names, which may have a marker, from its index and from no other."""
         is_public_the_only_one = not (self.lookup.indexes or self.lookup.finder.index)
-        public = {index for index in set(indexes.values()) if is_public_the_only_one and lookups.is_public(index)}
+        public = {index for index in set(indexes.values()) if is_public_the_only_one and is_public(index)}
         pairs = [(self.parsed(name), index) for name, index in indexes.items() if index not in public]
         by_name = tuple((str(wanted), index) for wanted, index in pairs if wanted and wanted.name)
         if len(by_name) > MOST_REQUIREMENTS:
             raise InputError("input-too-large", f"more than {MOST_REQUIREMENTS} packages name their index")
-        self.lookup = self.lookup.then(Lookup(finder=Finder(by_name=by_name)))
+        self.look_in(Lookup(finder=Finder(by_name=by_name)))
 
     def set_python(self, specifier: object) -> None:
+        if self.leaves_as_too_long(specifier):
+            return
         try:
-            if len(str(specifier)) > LINE_LIMIT:
-                self.leave(specifier, f"it is over {LINE_LIMIT} characters long")
-            else:
-                self.python = str(SpecifierSet(str(specifier))) or None
+            self.python = str(SpecifierSet(str(specifier))) or None
         except InvalidSpecifier:
             self.leave(specifier, "it is not a range of Python versions")
+
+    def leaves_as_too_long(self, what: object) -> bool:
+        is_too_long = len(str(what)) > LINE_LIMIT
+        if is_too_long:
+            self.leave(what, f"it is over {LINE_LIMIT} characters long")
+        return is_too_long
 
     def refuse(self, text: str, error: InputError, *, optional: bool = False) -> None:
         """Leave a line out. If it gave a package's place, the index's package of that name is another one."""
@@ -252,8 +257,8 @@ def table_at(data: object, *keys: str) -> dict[str, object]:
 
 
 def index_tables(value: object) -> list[dict[str, object]]:
-    if len(as_list(value)) > lookups.MOST_INDEXES:
-        raise InputError("input-too-large", f"it has more than {lookups.MOST_INDEXES} indexes")
+    if len(as_list(value)) > MOST_INDEXES:
+        raise InputError("input-too-large", f"it has more than {MOST_INDEXES} indexes")
     return [table_at(item) for item in as_list(value)]
 
 

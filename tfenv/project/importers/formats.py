@@ -7,21 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from tfenv.errors import InputError
-from tfenv.project.importers import (
-    dockerfile,
-    environment,
-    locks,
-    models,
-    notebook,
-    pip,
-    pipfile,
-    pyproject,
-    readme,
-    script,
-    setup_cfg,
-    setup_py,
-    uv,
-)
+from tfenv.project.importers import environment, instructions, models, pip, poetry, pyproject, setuptools, uv
 from tfenv.project.importers.declaration import Declaration, Rank
 from tfenv.textfile import INPUT_LIMIT, read_text
 
@@ -31,22 +17,22 @@ NOTEBOOK_LIMIT = 32 << 20
 Reader = Callable[[str, Declaration], None]
 _MODEL = re.compile(r".*\.(h5|hdf5|keras)|(.*/)?saved_model\.pb(txt)?")
 _FORMATS: list[tuple[str, Rank, Reader]] = [
-    (r"(poetry|uv)\.lock", Rank.LOCK, locks.read_toml),
-    (r"pipfile\.lock", Rank.LOCK, locks.read_pipenv),
+    (r"(poetry|uv)\.lock", Rank.LOCK, pyproject.read_lock),
+    (r"pipfile\.lock", Rank.LOCK, poetry.read_pipfile_lock),
     (r"requirements?\.txt", Rank.REQUIREMENTS, pip.read),
-    (r"pipfile", Rank.REQUIREMENTS, pipfile.read),
+    (r"pipfile", Rank.REQUIREMENTS, poetry.read_pipfile),
     (r"pyproject\.toml", Rank.PACKAGE, pyproject.read),
     (r"uv\.toml", Rank.PACKAGE, uv.read_settings_file),
-    (r"pip\.(conf|ini)", Rank.DOCKERFILE, setup_cfg.read_pip_settings),
-    (r"setup\.cfg", Rank.PACKAGE, setup_cfg.read),
-    (r"setup\.py", Rank.PACKAGE, setup_py.read),
+    (r"pip\.(conf|ini)", Rank.DOCKERFILE, setuptools.read_pip_settings),
+    (r"setup\.cfg", Rank.PACKAGE, setuptools.read_cfg),
+    (r"setup\.py", Rank.PACKAGE, setuptools.read_py),
     (r"environment\.ya?ml", Rank.ENVIRONMENT, environment.read),
-    (r".*\.py", Rank.SCRIPT, script.read),
+    (r".*\.py", Rank.SCRIPT, pyproject.read_script),
     (r".*(requirement|freeze).*\.(txt|in)|reqs\.txt", Rank.VARIANT, pip.read),
     (r"(.*[-_.])?(env|environment|conda|requirements)([-_.].*)?\.ya?ml", Rank.VARIANT, environment.read),
-    (r"dockerfile.*|.*\.dockerfile|containerfile", Rank.DOCKERFILE, dockerfile.read),
-    (r".*\.ipynb", Rank.NOTEBOOK, notebook.read),
-    (r"(readme|install|installation|developers)(\.(md|rst|txt|markdown))?", Rank.README, readme.read),
+    (r"dockerfile.*|.*\.dockerfile|containerfile", Rank.DOCKERFILE, instructions.read_dockerfile),
+    (r".*\.ipynb", Rank.NOTEBOOK, instructions.read_notebook),
+    (r"(readme|install|installation|developers)(\.(md|rst|txt|markdown))?", Rank.README, instructions.read_readme),
 ]
 _ANY_FORMAT = re.compile("|".join(f"(?:{pattern})" for pattern, _, _ in _FORMATS))
 _MAY_NAME_AN_INDEX = re.compile(r"(?i)index[-_]url|\.index\b|\[index\]|source|(?:^|\s)-[ir] ")
@@ -73,7 +59,8 @@ def read(root: Path, relative: str) -> Declaration:
     text = None
     try:
         if reader is None:
-            models.read(path, found)
+            for line in models.loaders(path):
+                found.add(line)
         else:
             text = read_text(path, "file", limit=_LIMITS.get(rank, INPUT_LIMIT))
             reader(text, found)

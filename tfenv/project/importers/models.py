@@ -12,18 +12,13 @@ from pathlib import Path
 
 from tfenv.catalog import api_names
 from tfenv.dotted import minor
-from tfenv.project.importers.declaration import Declaration, table_at
+from tfenv.project.importers.declaration import table_at
 
 SEARCH_LIMIT = 256 << 20
 _HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
 GRAPH_FILES = ("saved_model.pb", "saved_model.pbtxt")
 _DAMAGE = (struct.error, LookupError, OverflowError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error)
 _VERSION = re.compile(r"\d{1,2}\.\d{1,2}\.\d{1,2}(-tf)?")
-
-
-def read(path: Path, found: Declaration) -> None:
-    for requirement in loaders(path):
-        found.add(requirement)
 
 
 def find(path: Path) -> Path | None:
@@ -41,10 +36,10 @@ def writer(path: Path) -> tuple[str, str]:
     """The library that wrote the file, and its version."""
     try:
         with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-            if path.name.lower() in GRAPH_FILES and data[:8] != _HDF5_SIGNATURE:
-                return "TensorFlow", _checked(_saved_model_version(data, path))
             if data[:8] == _HDF5_SIGNATURE:
                 return "Keras", _checked(_hdf5_keras_version(data))
+            if path.name.lower() in GRAPH_FILES:
+                return "TensorFlow", _checked(_saved_model_version(data, path))
             return "Keras", _checked(_archive_keras_version(path))
     except _DAMAGE:
         raise ValueError("it is damaged, or is not a saved model") from None
@@ -113,7 +108,8 @@ def _saved_model_version(data: mmap.mmap, path: Path) -> str:
         start = _find(data, b'tensorflow_version: "')
         text = data[max(start, 0) : start + 50].partition(b'"')[2]
     else:
-        start, end = 0, len(data)
+        start = 0
+        end = len(data)
         for number in (2, 1, 5):  # SavedModel.meta_graphs, .meta_info_def, .tensorflow_version
             start, end = _protobuf_field(data, start, end, number)
         text = data[start : min(end, start + 32)]

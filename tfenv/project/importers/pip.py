@@ -7,17 +7,15 @@ import re
 import shlex
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
 from tfenv.catalog import import_names
 from tfenv.credentials import redact
 from tfenv.errors import InputError
-from tfenv.project import lookup as lookups
 from tfenv.project import requirements
 from tfenv.project.importers import conda
 from tfenv.project.importers.declaration import LINE_LIMIT, Command, Declaration, braced
-from tfenv.project.lookup import Lookup
+from tfenv.project.lookup import Lookup, is_public
 from tfenv.project.requirements import Contents, Line
 from tfenv.spec.requirement import Requirement
 
@@ -49,10 +47,10 @@ class _NoSuchFileError(InputError):
     """Unlike a file that is not read, it can hide nothing."""
 
 
-class _Reader(Contents):
+class _LenientContents(Contents):
     """pip's format, where a bad line is named and costs only itself, and no file outside the project is opened."""
 
-    def __init__(self, found: Declaration, *, optional: bool = False) -> None:
+    def __init__(self, found: Declaration, *, optional: bool) -> None:
         super().__init__(found.root, files=found.included)
         self.found = found
         self.optional = optional
@@ -61,15 +59,13 @@ class _Reader(Contents):
         if error.cause == "input-too-large":
             raise error
         text = line.text
-        if _MAY_NAME_AN_INDEX.search(text) or (
-            text.startswith(("-r", "--req")) and not isinstance(error, _NoSuchFileError)
-        ):
+        names_unread_file = text.startswith(("-r", "--req")) and not isinstance(error, _NoSuchFileError)
+        if names_unread_file or _MAY_NAME_AN_INDEX.search(text):
             self.found.hides_index = f"{redact(text[:LINE_LIMIT])[:120]!r} cannot be used: {error.message}"
-        if len(text) > LINE_LIMIT:
-            self.found.refuse(text, error, optional=self.optional)
-        elif _CONDA_ROW.fullmatch(text):
+        is_short = len(text) <= LINE_LIMIT
+        if is_short and _CONDA_ROW.fullmatch(text):
             conda.read_spec(text, self.found)
-        elif row := _PIP_LIST_ROW.fullmatch(text):
+        elif is_short and (row := _PIP_LIST_ROW.fullmatch(text)):
             self.found.add(f"{row[1]}=={row[2]}", optional=self.optional)
         else:
             self.found.refuse(text, error, optional=self.optional)
@@ -98,7 +94,7 @@ class _Reader(Contents):
     def own_lookup(self) -> Lookup:
         """Without the public index, for which this machine's mirror stands, and the pages that pip would pass over."""
         finder = self.lookup.finder
-        unwanted = [index for index in (finder.index, *self.lookup.indexes) if index and lookups.is_public(index)]
+        unwanted = [index for index in (finder.index, *self.lookup.indexes) if index and is_public(index)]
         for index in self.lookup.addresses():
             if index.startswith("./${"):
                 self.found.hides_index = f"the variable in {index[2:]} is not set"
@@ -109,37 +105,28 @@ class _Reader(Contents):
                 unwanted.append(page)
         return self.lookup.without(unwanted)
 
-    def as_command(self) -> Command:
-        return Command(lookup=self.own_lookup(), names=frozenset(item.name for item in self.packages if item.name))
-
 
 def read(text: str, found: Declaration, *, optional: bool = False) -> None:
-    reader = _Reader(found, optional=optional)
-    reader.files.add((found.path, False))
+    found.included.add((found.path, False))
     lines = []
-    for number, line in requirements.logical_lines(text):
+    for _, line in requirements.logical_lines(text):
         if _INSTALL.search(line):
             read_commands(line, found)
         elif not _PIP_LIST_HEADING.fullmatch(line):
-            lines.append(Line(line, found.path, number))
-    reader.read_lines(lines)
-    found.lookup = found.lookup.then(reader.own_lookup())
+            lines.append(line)
+    found.look_in(_read_lines(lines, found, optional=optional).own_lookup())
     if not optional and _is_freeze(found):
         found.is_snapshot = True
 
 
 def read_files(names: Iterable[object], found: Declaration, *, optional: bool = False) -> None:
     """Read the requirements files that a package's metadata names."""
-    reader = _Reader(found, optional=optional)
-    reader.read_lines(Line(f"-r {name}", found.path) for name in names)
-    found.lookup = found.lookup.then(reader.own_lookup())
+    found.look_in(_read_lines((f"-r {name}" for name in names), found, optional=optional).own_lookup())
 
 
 def read_section(text: str, found: Declaration) -> None:
     """Read lines that pip is given apart from the rest of the file, so that their index need not have the rest."""
-    reader = _Reader(found)
-    reader.read_lines(Line(line, found.path) for _, line in requirements.logical_lines(text))
-    _add_command(reader.as_command(), found)
+    _add_command(_read_lines((line for _, line in requirements.logical_lines(text)), found))
 
 
 def read_commands(script: str, found: Declaration, *, follows_files: bool = True) -> None:
@@ -153,15 +140,11 @@ def read_commands(script: str, found: Declaration, *, follows_files: bool = True
         position = arguments.end()
         if len(arguments[0]) > COMMAND_LIMIT:
             raise InputError("input-too-large", f"a pip command is over {COMMAND_LIMIT:,} characters long")
-        words = _words(arguments[0])
-        lines = _as_lines(words)
+        lines = _as_lines(_words(arguments[0]))
         files = {line for line in lines if line.startswith(requirements.NESTING)}
-        reader = _Reader(found)
-        reader.read_lines(Line(line, found.path) for line in lines if follows_files or line not in files)
-        command = reader.as_command()
-        if files or any(wanted.place == "." for wanted in reader.packages):
-            command = replace(command, names=None)
-        _add_command(command, found)
+        reader = _read_lines((line for line in lines if follows_files or line not in files), found)
+        installs_project = bool(files) or any(wanted.place == "." for wanted in reader.packages)
+        _add_command(reader, for_project=installs_project)
 
 
 def read_settings(script: str, found: Declaration) -> None:
@@ -170,17 +153,23 @@ def read_settings(script: str, found: Declaration) -> None:
         name = (setting["variable"] or setting["key"]).lower().replace("_", "-")
         option = "--index-url" if name in ("index-url", "default-index") else "--extra-index-url"
         addresses = [word for word in setting["value"].strip("\"'").split() if "://" in word or word.startswith("$")]
-        reader = _Reader(found)
-        reader.read_lines(Line(f"{option} {braced(address)}", found.path) for address in addresses)
-        _add_command(Command(lookup=reader.own_lookup(), names=None), found)
+        reader = _read_lines((f"{option} {braced(address)}" for address in addresses), found)
+        _add_command(reader, for_project=True)
 
 
-def _add_command(command: Command, found: Declaration) -> None:
-    finder = command.lookup.finder
-    if finder.pre or finder.only_binary or finder.no_binary:
-        found.leave("--pre, --only-binary or --no-binary", "it is meant for only some packages", optional=True)
-    if command.lookup.addresses():
-        found.add_command(command)
+def _read_lines(lines: Iterable[str], found: Declaration, *, optional: bool = False) -> _LenientContents:
+    reader = _LenientContents(found, optional=optional)
+    reader.read_lines(Line(line, found.path) for line in lines)
+    return reader
+
+
+def _add_command(reader: _LenientContents, *, for_project: bool = False) -> None:
+    lookup = reader.own_lookup()
+    if lookup.finder.pre or lookup.finder.only_binary or lookup.finder.no_binary:
+        reader.found.leave("--pre, --only-binary or --no-binary", "it is meant for only some packages", optional=True)
+    if lookup.addresses():
+        names = frozenset(item.name for item in reader.packages if item.name)
+        reader.found.add_command(Command(lookup=lookup, names=None if for_project else names))
 
 
 def _words(arguments: str) -> list[str]:

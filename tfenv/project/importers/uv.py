@@ -11,10 +11,9 @@ from packaging.utils import canonicalize_name
 from tfenv import paths
 from tfenv.catalog import distributions
 from tfenv.errors import InputError
-from tfenv.project.importers import tables
+from tfenv.project.importers import poetry
 from tfenv.project.importers.declaration import Declaration, Need, as_list, index_tables, table_at
 from tfenv.project.lookup import Lookup
-from tfenv.spec import requirement
 from tfenv.spec.request import Finder, check_count
 from tfenv.textfile import parse_toml, read_text
 
@@ -36,29 +35,38 @@ def read_project(table: dict[str, object], found: Declaration) -> None:
     overrides = as_list(table.get("override-dependencies"))
     check_count(overrides)
     found.overrides += [str(wanted) for wanted in map(found.parsed, overrides) if wanted]
+    _read_sources(table, indexes, found)
 
-    listed = {canonicalize_name(name): as_list(value) for name, value in table_at(table, "sources").items()}
-    check_count(listed)
-    if any(len(choices) > MOST_SOURCES for choices in listed.values()):
-        raise InputError("input-too-large", f"a package has more than {MOST_SOURCES} sources")
+
+def _read_sources(table: dict[str, object], indexes: dict[str, str], found: Declaration) -> None:
+    listed = _sources(table)
     members = _members(table, found)
     needed = {need.name for need in found.needs if not need.optional}
     tied = {}
     for name, choices in listed.items():
         needs = [need for need in found.needs if need.name == name and not need.is_constraint]
         for source in map(table_at, choices):
-            marker = source.get("marker")
+            marker = f"; {source['marker']}" if source.get("marker") else ""
+            address = source.get("url") or source.get("path") or (source.get("workspace") and members.get(name))
             if name in needed and ("extra" in source or "group" in source):
                 continue
             if source.get("index") and str(source["index"]) in indexes:
-                tied[f"{name}; {marker}" if marker else name] = indexes[str(source["index"])]
-            elif place := _place(source, members.get(name)):
+                tied[name + marker] = indexes[str(source["index"])]
+            elif place := poetry.place_of(source, address):
                 _move(needs, place, source, found)
-                _hold(f"{name} @ {place} ; {marker}" if marker else f"{name} @ {place}", name in needed, found)
+                _hold(f"{name} @ {place} {marker}", name in needed, found)
             else:
                 why = "its source names no index of this file, and no place that can be found"
                 found.withhold(name, why, optional=name not in needed)
     found.tie(tied)
+
+
+def _sources(table: dict[str, object]) -> dict[str, list[object]]:
+    listed = {str(canonicalize_name(name)): as_list(value) for name, value in table_at(table, "sources").items()}
+    check_count(listed)
+    if any(len(choices) > MOST_SOURCES for choices in listed.values()):
+        raise InputError("input-too-large", f"a package has more than {MOST_SOURCES} sources")
+    return listed
 
 
 def _read_indexes(table: dict[str, object], found: Declaration) -> dict[str, str]:
@@ -75,25 +83,15 @@ def _read_indexes(table: dict[str, object], found: Declaration) -> dict[str, str
         elif entry.get("default") is True:
             main.append(address)
         else:
-            found.search([address], instead_of_default=False)
+            found.search([address])
     for settings in (table, table_at(table, "pip")):
-        found.search(map(found.address, as_list(settings.get("extra-index-url"))), instead_of_default=False)
+        found.search(map(found.address, as_list(settings.get("extra-index-url"))))
         found.link(map(found.address, as_list(settings.get("find-links"))))
         main += map(found.address, as_list(settings.get("index-url")))
         finder = Finder(no_index=settings.get("no-index") is True, pre=settings.get("prerelease") == "allow")
-        found.lookup = found.lookup.then(Lookup(finder=finder))
+        found.look_in(Lookup(finder=finder))
     found.search(main[:1], instead_of_default=True)
     return named
-
-
-def _place(source: dict[str, object], member: str | None) -> str | None:
-    if "git" in source:
-        place = tables.git_place(source["git"], source)
-    elif address := source.get("url") or source.get("path") or (source.get("workspace") and member):
-        place = tables.place(address)
-    else:
-        return None
-    return f"{place}#subdirectory={source['subdirectory']}" if "subdirectory" in source else place
 
 
 def _move(needs: list[Need], place: str, source: dict[str, object], found: Declaration) -> None:
@@ -101,7 +99,7 @@ def _move(needs: list[Need], place: str, source: dict[str, object], found: Decla
     is_editable = source.get("editable", "workspace" in source) is True
     for need in needs:
         markers = [f"({marker})" for marker in (need.marker, source.get("marker")) if marker]
-        head = replace(requirement.parse(need.text), place=place, editable=is_editable, subdirectory=None)
+        head = replace(need, place=place, editable=is_editable, subdirectory=None)
         found.add(str(replace(head, marker=" and ".join(markers) or None)), optional=need.optional)
     if needs and "marker" not in source:
         name = needs[0].name

@@ -7,15 +7,15 @@ import json
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tfenv.catalog import api_names
 from tfenv.errors import InputError
-from tfenv.project.importers import formats, notebook
-from tfenv.project.importers.setup_py import parse_python
+from tfenv.project.importers import formats, instructions
+from tfenv.project.importers.setuptools import parse_python
 from tfenv.project.inference import usage
 from tfenv.project.inference.tree import Tree, is_aside, is_notebook
-from tfenv.project.inference.usage import Usage
+from tfenv.project.inference.usage import Import, Usage
 from tfenv.textfile import read_text
 from tfenv.wording import some
 
@@ -30,6 +30,7 @@ _HEADER = re.compile(rb"# ?/// ?script")
 _COMMAND = re.compile(r"pip[\d.]{0,5} |(?:PIP|UV)_\w{0,8}INDEX|%tensorflow_version")
 _NAMES = [re.compile(rb"tf\.[\w.]{1,200}"), re.compile(rb"keras\.[\w.]{1,200}")]
 _PYTHON_2 = re.compile(rb"print (?:[\"'][^\n]{0,80}|\w+[,\n])")
+_SCRIPT_FOLDERS = {"bin", "experiments", "notebooks", "scripts", "tools"}
 
 
 @dataclass(kw_only=True)
@@ -41,15 +42,22 @@ class Code:
     has_notebooks: bool = False  # among the files that decide
     declaring: list[str] = field(default_factory=list)  # those of them with a script's header, or pip commands
 
+    @property
+    def uses_tensorflow(self) -> bool:
+        return any(file.names or file.guarded_names for file in self.main)
 
-def uses_tensorflow(file: Usage) -> bool:
-    return bool(file.names or file.guarded_names)
+    @property
+    def imports(self) -> list[tuple[str, Import]]:
+        """Each with its file."""
+        return [(file.path, found) for file in self.main for found in file.imports]
 
 
 def read(tree: Tree) -> Code:
     """Modules decide. Where none of them uses TensorFlow, notebooks join them, and after those tests and examples."""
-    reader = _Reader(tree)
-    modules, notebooks, asides = [], [], []
+    parser = _BoundedParser(tree)
+    modules = []
+    notebooks = []
+    asides = []
     for path in tree.code:
         if is_aside(path):
             asides.append(path)
@@ -57,25 +65,25 @@ def read(tree: Tree) -> Code:
             notebooks.append(path)
         else:
             modules.append(path)
-    code = reader.code
+    code = parser.code
     for paths in (modules, notebooks, asides):
-        if any(map(uses_tensorflow, code.main)):
-            reader.read_all(paths)  # Only to count those that cannot be parsed.
+        if code.uses_tensorflow:
+            parser.read_all(paths)  # Only to count those that cannot be parsed.
         else:
-            code.main += reader.read_all(paths)
+            code.main += parser.read_all(paths)
             code.main_count += len(paths)
-            code.declaring += [path for path in paths if path in reader.declaring]
+            code.declaring += [path for path in paths if path in parser.declaring]
             code.has_notebooks = any(is_notebook(file.path) for file in code.main)
-    imported = {part for file in code.main for found in file.imports for part in found.module.split(".")}
+    imported = {part for _, found in code.imports for part in found.module.split(".")}
     for name in sorted(imported & tree.beside_data.keys()):
-        code.main += reader.read_all(tree.beside_data[name])
-    if reader.passed_over:
+        code.main += parser.read_all(tree.beside_data[name])
+    if parser.passed_over:
         limits = f"tfenv searches {SEARCH_LIMIT >> 20} MiB of code, and parses {PARSE_LIMIT >> 20} MiB"
-        code.unplaced.append(f"{some(reader.passed_over)}: not read, as {limits}")
+        code.unplaced.append(f"{some(parser.passed_over)}: not read, as {limits}")
     return code
 
 
-class _Reader:
+class _BoundedParser:
     def __init__(self, tree: Tree) -> None:
         self.root = tree.root
         self.code = Code()
@@ -95,24 +103,22 @@ class _Reader:
         for path in paths:
             if self.searched > SEARCH_LIMIT or self.parsed > PARSE_LIMIT:
                 self.passed_over.append(path)
-                continue
-            try:
-                body = self._read_notebook(path) if is_notebook(path) else self._read_module(path)
-            except InputError as error:
-                self.code.unplaced.append(f"{path}: not read: {error.message}")
-                continue
-            except OSError as error:
-                self.code.unplaced.append(f"{path}: cannot be read: {error.strerror}")
-                continue
-            except json.JSONDecodeError as error:
-                self.code.unplaced.append(f"{path}: cannot be read: {error}")
-                continue
-            except (ValueError, RecursionError):
-                self.code.unparsable.append(path)
-                continue
-            if body:
+            elif body := self._read(path):
                 found.append(usage.read(path, body))
         return found
+
+    def _read(self, path: str) -> list[ast.stmt]:
+        try:
+            return self._read_notebook(path) if is_notebook(path) else self._read_module(path)
+        except InputError as error:
+            self.code.unplaced.append(f"{path}: not read: {error.message}")
+        except OSError as error:
+            self.code.unplaced.append(f"{path}: cannot be read: {error.strerror}")
+        except json.JSONDecodeError as error:
+            self.code.unplaced.append(f"{path}: cannot be read: {error}")
+        except (ValueError, RecursionError):
+            self.code.unparsable.append(path)
+        return []
 
     def _read_module(self, path: str) -> list[ast.stmt]:
         with (self.root / path).open("rb") as file:
@@ -132,12 +138,12 @@ class _Reader:
             self.declaring.add(path)
         cells = []
         room = CELLS_LIMIT
-        for cell in notebook.code_cells(text):
+        for cell in instructions.code_cells(text):
             if len(cell) > room:
                 self.code.unplaced.append(f"{path}: only {CELLS_LIMIT >> 10} KiB of its code was read")
                 break
             if cell.strip():
-                cells.append(notebook.as_python(cell))
+                cells.append(instructions.as_python(cell))
                 room -= len(cell)
         return self._parse_if_new("\n".join(cells).encode(errors="replace"), lambda: _parse_cells(cells))
 
@@ -159,7 +165,8 @@ def _parse_cells(cells: list[str]) -> list[ast.stmt]:
     """One bad cell does not stop a notebook's others. Lines are counted through all of its code."""
     with suppress(ValueError):
         return parse_python("\n".join(cells)).body  # Renumbering each cell takes longer than parsing it.
-    modules, lines = [], 0
+    modules = []
+    lines = 0
     for cell in cells:
         with suppress(ValueError):
             modules.append(ast.increment_lineno(parse_python(cell), lines))
@@ -167,3 +174,55 @@ def _parse_cells(cells: list[str]) -> list[ast.stmt]:
     if cells and not modules:
         raise ValueError("no cell is Python 3")
     return [statement for module in modules for statement in module.body]
+
+
+def is_central(path: str) -> bool:
+    """Whether a file lies at the root, or at the top of one of the project's packages."""
+    folders = path.removeprefix("src/").split("/")[:-1]
+    return len(folders) <= 1 and not _SCRIPT_FOLDERS.intersection(folders)
+
+
+class OwnModules:
+    """Tells a project's own modules from other people's."""
+
+    def __init__(self, paths: list[str]) -> None:
+        self.files = {path[:-3] + ".py" for path in paths if path.lower().endswith(".py")}
+        self.anywhere: set[str] = set()
+        # What a script can import once some folder of the project is on its path.
+        self.importable: set[str] = set()
+        for path in self.files:
+            parts = path.removesuffix(".py").split("/")
+            self.anywhere.update(parts)
+            if is_aside(path):
+                continue
+            self.importable.add(parts[0])
+            for depth in range(1, len(parts)):
+                if "/".join([*parts[:depth], "__init__.py"]) in self.files:
+                    break
+                if depth == len(parts) - 1 or "/".join([*parts[: depth + 1], "__init__.py"]) in self.files:
+                    self.importable.add(parts[depth])
+
+    def hides(self, name: str, importer: str) -> bool:
+        """Whether a module of the project takes the place of an installed one, for this file."""
+        folder = importer[: importer.rfind("/") + 1]
+        folders = [""] if f"{folder}__init__.py" in self.files else ["", folder]
+        paths = {f"{place}{name}{end}" for place in folders for end in (".py", "/__init__.py")}
+        return bool(paths & self.files)
+
+    def without_own_tensorflow(self, file: Usage) -> Usage:
+        for module, prefix in (("tensorflow", "tf"), ("keras", "keras")):
+            if self.hides(module, file.path):
+                names = {name: line for name, line in file.names.items() if name.partition(".")[0] != prefix}
+                guarded = {name for name in file.guarded_names if name.partition(".")[0] != prefix}
+                imports = [found for found in file.imports if found.top != module]
+                file = replace(file, names=names, guarded_names=guarded, imports=imports)
+        return file
+
+    def packages(self, code: Code, *, is_installed: bool) -> tuple[str, ...]:
+        """The top-level packages. Importing one runs only its `__init__.py`, never a script."""
+        names = set()
+        for path in self.files.difference(code.unparsable):
+            name, _, rest = (path.removeprefix("src/") if is_installed else path).partition("/")
+            if rest == "__init__.py" and name.isidentifier() and name not in _SCRIPT_FOLDERS and not is_aside(path):
+                names.add(name)
+        return tuple(sorted(names))

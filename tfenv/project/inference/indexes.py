@@ -18,12 +18,11 @@ from tfenv.wording import command_line, some
 
 def choose(declared: Declared, chosen: Packages, unplaced: list[str]) -> Lookup:
     """The leading files' options hold for everything. Another's hold if it lists a package that is installed."""
-    leading = {file.source for file in declared.leading}
     installed = {key.partition(";")[0] for key in (*chosen.requirements, *chosen.constraints)}
     lookup = Lookup()
     for file in declared.files:
         commands = list(file.commands)
-        if file.source in leading or _speaks_for_the_project(file):
+        if declared.leads(file) or _speaks_for_the_project(file):
             lookup = lookup.then(file.lookup)
         elif file.lookup.addresses():
             commands.append(Command(lookup=file.lookup, names=frozenset(need.name for need in file.needs)))
@@ -32,7 +31,7 @@ def choose(declared: Declared, chosen: Packages, unplaced: list[str]) -> Lookup:
                 lookup = lookup.then(_places_alone(command.lookup))
                 continue
             names = {name for name in command.names & installed if not distributions.is_tensorflow(name)}
-            if names or file.source in leading:
+            if names or declared.leads(file):
                 lookup = lookup.then(command.lookup.only_for(names))
             else:
                 addresses = some(command.lookup.addresses())

@@ -55,8 +55,9 @@ class Names:
 
     def only_in_keras(self, major: int) -> Use | None:
         """A use that just one of Keras 2 and Keras 3 serves."""
-        last, newest = api_names.last_with_keras_2(), recipes.releases()[-1]
-        has, lacks = (last, newest) if major == 2 else (newest, last)
+        by_major = {2: api_names.last_with_keras_2(), 3: recipes.releases()[-1]}
+        has = by_major.pop(major)
+        (lacks,) = by_major.values()
         found = (use for use in self.uses if _is_keras(use) and has in use.releases and lacks not in use.releases)
         return next(found, None)
 

@@ -11,12 +11,10 @@ from packaging.utils import canonicalize_name
 
 from tfenv.catalog import distributions, import_names
 from tfenv.project.importers.declaration import Declaration, Need, Rank
-from tfenv.project.inference import statements
-from tfenv.project.inference.code import Code
+from tfenv.project.inference.code import is_central
 from tfenv.project.inference.declared import Declared
-from tfenv.project.inference.own_modules import OwnModules, is_central
+from tfenv.project.inference.sources import Sources
 from tfenv.project.inference.usage import Import
-from tfenv.spec import requirement
 from tfenv.wording import some
 
 # The release decides these. A project's pin of one would only block a move to another release.
@@ -35,114 +33,108 @@ class Packages:
     unplaced: list[str] = field(default_factory=list)
 
 
-def choose(declared: Declared, code: Code, own_modules: OwnModules, release: str, platform: str) -> Packages:
-    chooser = _Chooser(declared, code, own_modules, platform)
-    for file in declared.leading:
-        chooser.take_declared(file)
-    chooser.take_imports(_limits(declared, release, platform))
+def choose(sources: Sources, release: str) -> Packages:
+    chooser = _Chooser(sources)
+    for file in sources.declared.leading:
+        for need in file.needs:
+            chooser.take_declared(need, file)
+    chooser.take_imports(_limits(sources.declared, release))
     chooser.take_implied(release)
     chooser.take_places()
     chooser.report_other_files()
     return chooser.chosen
 
 
-def _limits(declared: Declared, release: str, platform: str) -> dict[str, Need]:
+def _limits(declared: Declared, release: str) -> dict[str, Need]:
     """The best word on each package, from the files that are about this release or about none."""
     limits: dict[str, Need] = {}
-    leading = {file.source for file in declared.leading}
     for file in declared.files:
-        if file.source in leading or statements.agrees(file, release, platform):
+        if declared.leads(file) or declared.agrees(file, release):
             for need in file.needs:
-                if not import_names.why_left_out(need.name, platform):
+                if not import_names.why_left_out(need.name, declared.platform):
                     limits.setdefault(need.name, need)
     return limits
 
 
 class _Chooser:
-    def __init__(self, declared: Declared, code: Code, own_modules: OwnModules, platform: str) -> None:
-        self.declared, self.code, self.own_modules, self.platform = declared, code, own_modules, platform
-        self.own_names = {canonicalize_name(file.own_name) for file in declared.files if file.own_name}
-        self.imported = {_as_package(found) for file in code.main for found in file.imports}
-        self.withheld = declared.withheld
-        self.leading = declared.leading
+    def __init__(self, sources: Sources) -> None:
+        self.declared = sources.declared
+        self.code = sources.code
+        self.own_modules = sources.own_modules
+        self.own_names = {canonicalize_name(file.own_name) for file in self.declared.files if file.own_name}
+        self.imported = {_as_package(found) for _, found in self.code.imports}
+        self.has_only_snapshots = not self.code.main and all(file.is_snapshot for file in self.declared.leading)
         self.needs: dict[str, Need] = {}
         self.chosen = Packages()
 
-    def take_declared(self, file: Declaration) -> None:
-        has_other_source = bool(self.code.main) or any(not other.is_snapshot for other in self.leading)
-        for need in file.needs:
-            if need.optional and not need.is_constraint:
-                continue
-            if distributions.is_tensorflow(need.name) or need.name in self.own_names:
-                continue
-            is_on_disk = need.place is not None and self._is_on_disk(need)
-            if not is_on_disk and (why := import_names.why_left_out(need.name, self.platform)):
-                if file.rank != Rank.LOCK:
-                    self.chosen.unplaced.append(f"{file.source}: left out {need.name}: {why}")
-            elif need.is_constraint:
+    def take_declared(self, need: Need, file: Declaration) -> None:
+        if need.is_extra or distributions.is_tensorflow(need.name) or need.name in self.own_names:
+            return
+        is_on_disk = self._is_on_disk(need)
+        if not is_on_disk and (why := import_names.why_left_out(need.name, self.declared.platform)):
+            if file.rank != Rank.LOCK:
+                self.chosen.unplaced.append(f"{file.source}: left out {need.name}: {why}")
+        elif need.is_constraint:
+            self._limit(need)
+        elif file.is_snapshot and not is_on_disk and need.name:
+            if need.name not in _NEVER_LIMITED:
                 self._limit(need)
-            elif file.is_snapshot and not is_on_disk and need.name:
-                if need.name not in _NEVER_LIMITED:
-                    self._limit(need)
-                if not has_other_source and need.name not in import_names.indirect() and self._is_on_index(need):
-                    self._add(need.name, _unpinned(need), f"{file.source} lists it")
-            elif self._is_on_index(need):
-                self._take(need)
-            else:
-                self.chosen.unplaced.append(f"{file.source}: left out {need.name}: it may be a package of conda only")
+            if self.has_only_snapshots and need.name not in import_names.indirect() and self._is_on_index(need):
+                self._add(need.name, _unpinned(need), f"{file.source} lists it")
+        elif self._is_on_index(need):
+            self._take(need)
+        else:
+            self.chosen.unplaced.append(f"{file.source}: left out {need.name}: it may be a package of conda only")
 
     def _limit(self, need: Need) -> None:
         """A place is no limit here: `take_places` applies it."""
-        key = f"{need.name}; {need.marker}" if need.marker else need.name
-        if need.specifier and (key not in self.chosen.constraints or need.is_constraint):
-            text = f"{need.name}{need.specifier}; {need.marker}" if need.marker else f"{need.name}{need.specifier}"
-            self.chosen.constraints[text if key in self.chosen.constraints else key] = text
+        marker = f"; {need.marker}" if need.marker else ""
+        is_limited = need.name + marker in self.chosen.constraints
+        if need.specifier and (need.is_constraint or not is_limited):
+            text = f"{need.name}{need.specifier}{marker}"
+            self.chosen.constraints[text if is_limited else need.name + marker] = text
             self.chosen.hashes[text] = need.hashes
 
     def _is_on_disk(self, need: Need) -> bool:
-        path = requirement.local_path(need.place or "", self.declared.files[0].root)
+        path = need.path(self.declared.files[0].root)
         return path is not None and os.path.exists(path)  # noqa: PTH110 (pathlib raises on a long name)
 
     def take_places(self) -> None:
         """A name that any file takes from a place of its own is never taken from an index instead."""
         chosen = self.chosen
-        leading = {file.source for file in self.leading}
         placed = {need.name for need in self.needs.values() if need.place}
         for file in self.declared.files:
             for need in file.needs:
                 if not (need.name and need.place) or need.name in placed or need.name in self.own_names:
                     continue
-                if need.name in self.needs and self._is_an_alternative(need, file.source in leading):
+                if need.name in self.needs and self._is_an_alternative(need, file):
                     continue
                 if need.name in chosen.requirements:
                     self._add(need.name, need.text, f"{need.source} says where it is")
                     chosen.hashes[need.text] = need.hashes
                     chosen.constraints.pop(need.name, None)
                     placed.add(need.name)
-                elif file.source in leading and not import_names.why_left_out(need.name, self.platform):
+                elif self.declared.leads(file) and not import_names.why_left_out(need.name, self.declared.platform):
                     self._keep_from_indexes(need)
                     placed.add(need.name)
-        for name in sorted((self.withheld - placed) & chosen.requirements.keys()):
+        withheld = {name for file in self.declared.files for name in file.withheld}
+        for name in sorted((withheld - placed) & chosen.requirements.keys()):
             del chosen.requirements[name]
             why = chosen.why.pop(name)
             chosen.unplaced.append(f"{why}, but {name} is left out: the project does not take it from an index")
 
-    @staticmethod
-    def _is_an_alternative(need: Need, is_leading: bool) -> bool:
+    def _is_an_alternative(self, need: Need, file: Declaration) -> bool:
         """An extra's place, or a lesser file's fork of a public package, does not replace what the project lists."""
-        if need.optional and not need.is_constraint:
-            return True
-        return not is_leading and need.name in import_names.known_packages()
+        return need.is_extra or (not self.declared.leads(file) and need.name in import_names.known_packages())
 
     def _keep_from_indexes(self, need: Need) -> None:
         """Nothing asks for it so far, but another package may."""
-        if need.optional and not need.is_constraint:
+        if need.is_extra:
             return
-        wanted = requirement.parse(need.text)
-        if wanted.path(self.declared.files[0].root) and not self._is_on_disk(need):
+        if need.path(self.declared.files[0].root) and not self._is_on_disk(need):
             self.chosen.unplaced.append(f"{need.source}: left out {need.text}: there is no package at that path")
         else:
-            self.chosen.constraints[need.name] = str(replace(wanted, editable=False, extras=()))
+            self.chosen.constraints[need.name] = str(replace(need, editable=False, extras=()))
 
     def _is_on_index(self, need: Need) -> bool:
         return not need.from_conda or need.name in import_names.known_packages() or need.name in self.imported
@@ -170,22 +162,21 @@ class _Chooser:
         snapshots = {file.source for file in self.declared.leading if file.is_snapshot}
         sites: dict[str, dict[str, Import]] = defaultdict(dict)
         unknown: dict[str, str] = {}
-        for file in self.code.main:
-            for found in file.imports:
-                is_needed = not (found.is_nested or found.is_guarded)
-                name = self._provider(found, file.path, limits)
-                if name == "" and is_needed:
-                    unknown.setdefault(found.module.partition(".")[0], f"{file.path}:{found.line}")
-                # What was installed on the author's machine is safe to install even for an optional import.
-                elif name and (is_needed or (not self.needs and name in limits and limits[name].source in snapshots)):
-                    sites[name].setdefault(file.path, found)
+        # What was installed on the author's machine is safe to install even for an optional import.
+        safe = {name for name, need in limits.items() if need.source in snapshots and not self.needs}
+        for path, found in self.code.imports:
+            name = self._provider(found, path, limits)
+            if name == "" and not found.is_optional:
+                unknown.setdefault(found.top, f"{path}:{found.line}")
+            elif name and (name in safe or not found.is_optional):
+                sites[name].setdefault(path, found)
         for module, site in unknown.items():
             self.chosen.unplaced.append(f"{site} imports {module}, and no package is known to provide it")
         for name, found_in in sites.items():
             if name in self.chosen.requirements:
                 continue
             path, found = next(iter(found_in.items()))
-            why = f"{path}:{found.line} imports {found.module.partition('.')[0]}"
+            why = f"{path}:{found.line} imports {found.top}"
             need = limits.get(name)
             if need and need.source in snapshots:
                 self._add(name, _unpinned(need), why)
@@ -214,8 +205,8 @@ class _Chooser:
 
     def _provider(self, found: Import, importer: str, limits: dict[str, Need]) -> str | None:
         """The package to install: empty where none is known, and None where none is needed."""
-        top = found.module.partition(".")[0]
-        if top in sys.stdlib_module_names or import_names.is_former_standard_module(top):
+        top = found.top
+        if top in sys.stdlib_module_names or top in import_names.of_kind("former-standard-modules"):
             return None
         if (
             top in ("tensorflow", "keras")
@@ -242,9 +233,8 @@ class _Chooser:
         return "the project does not declare it, and few files use it" if share < 0.02 else None
 
     def report_other_files(self) -> None:
-        leading = {file.source for file in self.declared.leading}
         for file in self.declared.files:
-            if file.source in leading or file.rank == Rank.README:
+            if self.declared.leads(file) or file.rank == Rank.README:
                 continue
             names = {need.name or need.text for need in file.needs if not distributions.is_tensorflow(need.name)}
             if left := sorted(names - self.chosen.requirements.keys() - {"keras"}):
@@ -258,7 +248,7 @@ class _Chooser:
 
 def _as_package(found: Import) -> str:
     """The import's name as a package's, only ever to compare with the names that the project declares."""
-    return canonicalize_name(found.module.partition(".")[0])
+    return canonicalize_name(found.top)
 
 
 def _unpinned(need: Need) -> str:

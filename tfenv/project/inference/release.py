@@ -6,13 +6,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 from tfenv.catalog import api_names
-from tfenv.dotted import minor, numbers
+from tfenv.dotted import major, minor, numbers
 from tfenv.project.importers.declaration import Rank
-from tfenv.project.inference import statements
-from tfenv.project.inference.declared import Declared
-from tfenv.project.inference.history import History
+from tfenv.project.inference.declared import Statement, patches
 from tfenv.project.inference.names import Names, Use
-from tfenv.project.inference.statements import Statement
+from tfenv.project.inference.sources import Sources
 
 _NAMES_SHOWN = 10
 
@@ -25,13 +23,18 @@ class Ranking:
     unplaced: list[str]
 
 
-def choose(declared: Declared, names: Names, history: History | None, platform: str, tf_keras: str | None) -> Ranking:
-    """`tf_keras` says where the project asks for that package, if it does."""
-    return _Chooser(declared, names, history, platform).choose(tf_keras)
+def rank(sources: Sources, names: Names) -> Ranking:
+    return _Ranker(sources, names).rank()
 
 
-def _major(release: str) -> int:
-    return numbers(release)[0]
+def _asks_for_tf_keras(sources: Sources) -> str | None:
+    for file in sources.declared.leading:
+        if any(need.name == "tf-keras" and not need.optional for need in file.needs):
+            return f"{file.source} asks for tf-keras"
+    for path, found in sources.code.imports:
+        if found.top == "tf_keras":
+            return f"{path}:{found.line} imports tf_keras"
+    return None
 
 
 def _loads_models_of(release: str, writer: str) -> bool:
@@ -40,56 +43,60 @@ def _loads_models_of(release: str, writer: str) -> bool:
     return numbers(release) >= numbers(writer) and not api_names.has_keras_3(release)
 
 
-class _Chooser:
-    def __init__(self, declared: Declared, names: Names, history: History | None, platform: str) -> None:
-        self.declared, self.names, self.history, self.platform = declared, names, history, platform
-        self.patches = statements.patches(platform)
+class _Ranker:
+    def __init__(self, sources: Sources, names: Names) -> None:
+        self.declared = sources.declared
+        self.history = sources.history
+        self.names = names
+        self.patches = patches(self.declared.platform)
         self.every = list(dict.fromkeys(map(minor, self.patches)))
-        self.weak = [found for found in statements.of(declared.weak, platform) if not found.need.optional]
+        self.weak = [found for found in self.declared.statements(self.declared.weak) if not found.need.optional]
         self.unplaced: list[str] = []
-        self.missing: dict[str, list[Use]] = {}
-        self.broken: dict[str, int] = {}
         self.outranked: set[str] = set()  # the releases that a losing declaration asked for
+        self.allowed, self.deciding = self._firm()
+        self.why_keras_2 = self._why_keras_2(sources)
+        self.missing = {release: names.missing(release, keras_2=bool(self.why_keras_2)) for release in self.every}
+        self.broken = {release: len({use.path for use in uses}) for release, uses in self.missing.items()}
 
-    def choose(self, tf_keras: str | None) -> Ranking:
-        allowed, deciding = self._firm()
-        why_keras_2 = self._why_keras_2({minor(patch) for patch in allowed}, tf_keras)
-        for release in self.every:
-            self.missing[release] = self.names.missing(release, keras_2=bool(why_keras_2))
-            self.broken[release] = len({use.path for use in self.missing[release]})
+    def rank(self) -> Ranking:
+        best, why = self._best()
+        first = minor(best)
+        self._report_losses(first)
+        others = [release for release in self.every if self.broken[release] <= self.broken[first]]
+        others = [release for release in self._nearest(others, first) if major(release) == major(first)]
+        if any(found.is_from_model for found in self.declared.statements(self.declared.files)):
+            others = [release for release in others if _loads_models_of(release, first)]
+        releases = tuple(dict.fromkeys([best, *others]))
+        return Ranking(releases=releases, why=f"{best}: {why}", why_keras_2=self.why_keras_2, unplaced=self.unplaced)
 
-        candidates = self._fittest([release for release in self.every if release in map(minor, allowed)])
-        if deciding and self._is_overruled(candidates[-1]):
-            stated = candidates[-1]
-            first = self._nearest(self._fittest(self.every), stated)[0]
+    def _best(self) -> tuple[str, str]:
+        """A release, or the one patch that is pinned, and why."""
+        deciding = self.deciding
+        candidates = self._fittest(list(dict.fromkeys(map(minor, self.allowed))))
+        stated = candidates[-1]
+        if deciding and self._is_overruled(stated):
             why = f"{self.missing[stated][0]}, which {stated} lacks"
             self.unplaced.append(f"{deciding}, but {why}")
-            exact = first
-        else:
-            first, why = self._pick(candidates, deciding, prefers_keras_2=bool(why_keras_2))
-            own = [patch for patch in allowed if minor(patch) == first]
-            exact = own[0] if deciding and deciding.need.is_exact and len(allowed) == 1 else first
-        self._report_losses(first)
-
-        others = [release for release in self.every if self.broken[release] <= self.broken[first]]
-        others = [release for release in self._nearest(others, first) if _major(release) == _major(first)]
-        if any(found.is_from_model for found in statements.of(self.declared.files, self.platform)):
-            others = [release for release in others if _loads_models_of(release, first)]
-        releases = tuple(dict.fromkeys([exact, *others]))
-        return Ranking(releases=releases, why=f"{exact}: {why}", why_keras_2=why_keras_2, unplaced=self.unplaced)
+            return self._nearest(self._fittest(self.every), stated)[0], why
+        first, why = self._pick(candidates)
+        is_pinned = deciding and deciding.need.is_exact and len(self.allowed) == 1
+        return self.allowed[0] if is_pinned else first, why
 
     def _firm(self) -> tuple[list[str], Statement | None]:
         """The patches that the firm declarations allow together, and the one that narrowed them last."""
-        allowed, deciding = list(self.patches), None
-        for statement in self._without_stale_locks(statements.of(self.declared.firm, self.platform)):
+        allowed = list(self.patches)
+        deciding = None
+        for statement in self._without_stale_locks(self.declared.statements(self.declared.firm)):
             narrowed = [patch for patch in allowed if patch in statement.patches]
             if not statement.patches:
-                self.unplaced.append(f"{statement}, which has no wheel for {self.platform} and Python 3.6 or later")
+                platform = self.declared.platform
+                self.unplaced.append(f"{statement}, which has no wheel for {platform} and Python 3.6 or later")
             elif not narrowed:
                 self.unplaced.append(f"{statement}, but {deciding}, which ranks higher")
                 self.outranked |= statement.releases
             elif len(narrowed) < len(allowed):
-                allowed, deciding = narrowed, statement
+                allowed = narrowed
+                deciding = statement
         return allowed, deciding
 
     def _without_stale_locks(self, found: list[Statement]) -> list[Statement]:
@@ -104,14 +111,14 @@ class _Chooser:
                 kept.append(statement)
         return kept
 
-    def _why_keras_2(self, allowed: set[str], tf_keras: str | None) -> str | None:
+    def _why_keras_2(self, sources: Sources) -> str | None:
         if self.names.only_in_keras(3):
             return None
         if use := self.names.only_in_keras(2):
             return f"{use}, which Keras 3 lacks"
-        if tf_keras:
+        if tf_keras := _asks_for_tf_keras(sources):
             return tf_keras
-        stated = [allowed, *(statement.releases for statement in self.weak if statement.patches)]
+        stated = [set(map(minor, self.allowed)), *(statement.releases for statement in self.weak if statement.patches)]
         if not self.names.uses_keras or any(all(map(api_names.has_keras_3, releases)) for releases in stated):
             return None
         # Much that Keras 3 dropped is arguments and behaviour, which no list of names shows.
@@ -131,33 +138,35 @@ class _Chooser:
         excess = self.broken[release] - fewest
         sound = [other for other in self.every if self.broken[other] == 0]
         # A move across 1.x and 2.x changes more than names, so a few files justify it only if a declaration agrees.
-        if any(_major(other) == _major(release) or other in self.outranked for other in sound):
+        if any(major(other) == major(release) or other in self.outranked for other in sound):
             return excess * 10 > self.names.file_count
         return excess * 3 > self.names.file_count
 
-    def _pick(self, candidates: list[str], deciding: Statement | None, *, prefers_keras_2: bool) -> tuple[str, str]:
-        if deciding and len(deciding.releases) == 1:
-            return candidates[0], str(deciding)
-        reasons = [str(deciding)] if deciding else []
-        candidates, stated = self._narrow_by_weak(candidates, deciding)
+    def _pick(self, candidates: list[str]) -> tuple[str, str]:
+        if self.deciding and len(self.deciding.releases) == 1:
+            return candidates[0], str(self.deciding)
+        candidates, stated = self._narrow_by_weak(candidates)
         if stated and len(stated.releases) == 1 and candidates[0] in stated.releases:
             return candidates[0], str(stated)
-        if stated:
-            reasons.append(str(stated))
-        if self.history:
-            earlier = [release for release in candidates if api_names.released(release) <= self.history.changed]
-            if earlier and earlier != candidates:
-                reasons.append(f"the code last changed on {self.history.changed}")
-            candidates = earlier or candidates[:1]
+        candidates, dated = self._narrow_by_date(candidates)
         older = [release for release in candidates if not api_names.has_keras_3(release)]
-        if prefers_keras_2 and older and older != candidates:
+        if self.why_keras_2 and older and older != candidates:
             return older[-1], "it is the last release with Keras 2"
         first = candidates[-1]
-        if limit := self._limiting_use(first):
-            reasons.insert(0, str(limit))
-        return first, "; ".join(reasons) or "it is the newest release, and nothing in the project rules it out"
+        reasons = filter(None, [self._limiting_use(first), self.deciding, stated, dated])
+        return first, "; ".join(
+            map(str, reasons)
+        ) or "it is the newest release, and nothing in the project rules it out"
 
-    def _narrow_by_weak(self, candidates: list[str], deciding: Statement | None) -> tuple[list[str], Statement | None]:
+    def _narrow_by_date(self, candidates: list[str]) -> tuple[list[str], str | None]:
+        if self.history is None:
+            return candidates, None
+        earlier = [release for release in candidates if api_names.released(release) <= self.history.changed]
+        if earlier and earlier != candidates:
+            return earlier, f"the code last changed on {self.history.changed}"
+        return earlier or candidates[:1], None
+
+    def _narrow_by_weak(self, candidates: list[str]) -> tuple[list[str], Statement | None]:
         """Weak statements choose a release only where they agree. Otherwise they give just the series."""
         usable = [statement for statement in self.weak if 0 < len(statement.patches) < len(self.patches)]
         agreed = [release for release in candidates if all(release in found.releases for found in usable)]
@@ -165,10 +174,11 @@ class _Chooser:
         if usable and agreed:
             candidates = agreed
         # With no date, a floor is the only sign of the code's age.
-        hints = [found for found in [*usable, deciding] if found and (self.history is None or found.need.is_exact)]
-        series = {_major(min(found.releases, key=numbers)) for found in hints}
+        stated = filter(None, [*usable, self.deciding])
+        hints = [found for found in stated if self.history is None or found.need.is_exact]
+        series = {major(min(found.releases, key=numbers)) for found in hints}
         if len(series) == 1:
-            candidates = [release for release in candidates if _major(release) in series] or candidates
+            candidates = [release for release in candidates if major(release) in series] or candidates
         return candidates, usable[0] if usable and agreed else None
 
     def _limiting_use(self, first: str) -> Use | None:
@@ -185,7 +195,7 @@ class _Chooser:
     def _nearest(self, releases: list[str], to: str) -> list[str]:
         def distance(release: str) -> tuple[bool, int, int]:
             steps = self.every.index(release) - self.every.index(to)
-            return _major(release) != _major(to), abs(steps), -steps
+            return major(release) != major(to), abs(steps), -steps
 
         return sorted(releases, key=distance)
 

@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from tfenv import paths
+from tfenv.catalog import import_names
 from tfenv.project.importers import formats
 from tfenv.project.importers.declaration import Rank
 
@@ -19,19 +20,6 @@ _CROWDED = 1000
 _JUNCTION_TAG = 0xA0000003
 _NEVER_READ = {"__pycache__", "bower_components", "build", "dist", "node_modules", "site-packages", "dist-packages"}
 _ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
-_DATA = {
-    "checkpoints",
-    "data",
-    "dataset",
-    "datasets",
-    "images",
-    "logs",
-    "mlruns",
-    "outputs",
-    "results",
-    "runs",
-    "wandb",
-}
 _ASIDE_FOLDER = re.compile(
     r"(?:^|/)(?:tests?|testing|docs?|examples?|samples?|demos?|tutorials?|benchmarks?|third_party|vendor|"
     r"legacy|deprecated|old|archive)/",
@@ -61,7 +49,8 @@ def is_aside(path: str) -> bool:
 
 def walk(root: Path) -> Tree:
     tree = Tree(root=root)
-    pending, seen = deque([""]), 0
+    pending = deque([""])
+    seen = 0
     while pending and seen < ENTRY_LIMIT:
         folder = pending.popleft()
         limit = FOLDER_LIMIT if folder else ENTRY_LIMIT  # The root's own files are the ones that matter most.
@@ -71,7 +60,7 @@ def walk(root: Path) -> Tree:
         except OSError as error:
             tree.unplaced.append(f"{folder or '.'}: cannot be listed: {error.strerror}")
             continue
-        if len(entries) > limit and _own_name(folder).lower() not in _DATA:
+        if len(entries) > limit and not _is_named_for_data(folder):
             tree.unplaced.append(f"{folder or '.'}: only {limit:,} of its files and folders were looked at")
         seen += len(entries)
         pending += _take_folder(tree, folder, sorted(entries, key=lambda entry: entry.name))
@@ -85,45 +74,64 @@ def _take_folder(tree: Tree, folder: str, entries: list[os.DirEntry[str]]) -> li
     names = {entry.name for entry in entries}
     if folder and names & _ENVIRONMENT_MARKS:
         return []
-    own_name = _own_name(folder)
-    is_data = own_name.lower() in _DATA and "__init__.py" not in names
+    is_data = _is_named_for_data(folder) and "__init__.py" not in names
     below = []
     for entry in entries:
-        name = entry.name.lower()
-        path = folder + entry.name
-        if name.startswith("."):
+        if entry.name.startswith("."):
             continue
         if entry.is_symlink():
-            is_declaration = not folder and _is_for_an_installer(name) and os.path.isfile(entry.path)  # noqa: PTH113
-            if is_declaration and paths.absolute(entry.path).is_relative_to(tree.root):
-                tree.declarations.append(path)
-            elif is_declaration:
-                tree.hidden_indexes[path] = "it is a link that leads out of the project"
-                tree.unplaced.append(f"{path}: {tree.hidden_indexes[path]}")
-            elif not folder or name.endswith(".py"):
-                tree.unplaced.append(f"{path}: links are not followed")
-        elif entry.is_dir():
-            if name not in _NEVER_READ and not name.endswith(".egg-info") and not _is_junction(entry):
-                below.append(f"{path}/")
-        elif not entry.is_file():
-            continue
-        elif formats.is_model(name):
-            tree.models.append(path)
-        elif is_data:
-            if name.endswith(".py"):
-                tree.beside_data.setdefault(own_name, []).append(path)
-        elif name.endswith((".py", ".ipynb")) and name != "setup.py":
-            tree.code.append(path)
-        elif formats.is_known(name) or (own_name.lower() == "requirements" and name.endswith(".txt")):
-            tree.declarations.append(path)
-    if is_data:
-        return []
-    if folder and below and len(names) > _CROWDED and not any(name.lower().endswith(".py") for name in names):
-        tree.unplaced.append(
-            f"{folder}: its folders were not looked at, as it has over {_CROWDED:,} entries and no code"
-        )
+            _take_link(tree, folder, entry)
+        elif entry.is_file():
+            _take_file(tree, folder, entry.name, is_data=is_data)
+        elif not is_data and _may_hold_code(entry):
+            below.append(f"{folder}{entry.name}/")
+    is_crowded = len(names) > _CROWDED and not any(name.lower().endswith(".py") for name in names)
+    if folder and below and is_crowded:
+        why = f"it has over {_CROWDED:,} entries and no code"
+        tree.unplaced.append(f"{folder}: its folders were not looked at, as {why}")
         return []
     return below
+
+
+def _take_file(tree: Tree, folder: str, file_name: str, *, is_data: bool) -> None:
+    name = file_name.lower()
+    path = folder + file_name
+    if formats.is_model(name):
+        tree.models.append(path)
+    elif is_data:
+        if name.endswith(".py"):
+            tree.beside_data.setdefault(_own_name(folder), []).append(path)
+    elif is_code(name):
+        tree.code.append(path)
+    elif formats.is_known(name) or (_own_name(folder).lower() == "requirements" and name.endswith(".txt")):
+        tree.declarations.append(path)
+
+
+def _take_link(tree: Tree, folder: str, entry: os.DirEntry[str]) -> None:
+    """Only a dependency file at the root is read through a link, and only if it lies inside the project."""
+    name = entry.name.lower()
+    path = folder + entry.name
+    if folder or not _is_for_an_installer(name) or not os.path.isfile(entry.path):  # noqa: PTH113
+        if not folder or name.endswith(".py"):
+            tree.unplaced.append(f"{path}: links are not followed")
+    elif paths.absolute(entry.path).is_relative_to(tree.root):
+        tree.declarations.append(path)
+    else:
+        tree.hidden_indexes[path] = "it is a link that leads out of the project"
+        tree.unplaced.append(f"{path}: {tree.hidden_indexes[path]}")
+
+
+def _may_hold_code(entry: os.DirEntry[str]) -> bool:
+    name = entry.name.lower()
+    return entry.is_dir() and name not in _NEVER_READ and not name.endswith(".egg-info") and not _is_junction(entry)
+
+
+def _is_named_for_data(folder: str) -> bool:
+    return _own_name(folder).lower() in import_names.of_kind("data-folders")
+
+
+def is_code(name: str) -> bool:
+    return name.lower().endswith((".py", ".ipynb")) and name.lower() != "setup.py"
 
 
 def _is_for_an_installer(name: str) -> bool:

@@ -21,6 +21,14 @@ class Import:
     is_nested: bool  # inside a function
     is_guarded: bool  # the code is ready for it to fail
 
+    @property
+    def top(self) -> str:
+        return self.module.partition(".")[0]
+
+    @property
+    def is_optional(self) -> bool:
+        return self.is_nested or self.is_guarded
+
 
 @dataclass(kw_only=True)
 class Usage:
@@ -32,30 +40,30 @@ class Usage:
 
 
 def read(path: str, body: list[ast.stmt]) -> Usage:
-    reader = _Reader(Usage(path=path))
+    bindings = _Bindings(Usage(path=path))
     # A loop, as generated code can nest deeper than Python's stack.
     pending: list[tuple[ast.AST, bool, bool]] = [(node, False, False) for node in reversed(body)]
     while pending:
         node, is_nested, is_guarded = pending.pop()
         if isinstance(node, ast.Attribute):
             if name := _dotted(node):
-                reader.use(name, node, is_guarded)
+                bindings.uses.append((name, node, is_guarded))
             else:
                 pending.append((_start_of(node), is_nested, is_guarded))
             continue
         if isinstance(node, ast.Import | ast.ImportFrom):
-            reader.take_import(node, is_nested, is_guarded)
+            bindings.take_import(node, is_nested, is_guarded)
             continue
         if isinstance(node, ast.Assign):
-            reader.take_assignment(node)
+            bindings.take_assignment(node)
         is_nested = is_nested or isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
         is_guarded = is_guarded or _guards(node)
         children = [child for child in ast.iter_child_nodes(node) if not isinstance(child, _LEAVES)]
         pending += [(child, is_nested, is_guarded) for child in reversed(children)]
-    return reader.finish()
+    return bindings.finish()
 
 
-class _Reader:
+class _Bindings:
     def __init__(self, usage: Usage) -> None:
         self.usage = usage
         self.meanings: dict[str, set[str]] = defaultdict(set)
@@ -83,9 +91,6 @@ class _Reader:
         target = node.targets[0]
         if isinstance(target, ast.Name) and (meaning := self._resolve(_dotted(node.value))):
             self.meanings[target.id].add(meaning)
-
-    def use(self, name: str, node: ast.Attribute, is_guarded: bool) -> None:
-        self.uses.append((name, node, is_guarded))
 
     def finish(self) -> Usage:
         if "*" in self.meanings and "tf" not in self.meanings:

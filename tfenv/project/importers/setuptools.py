@@ -1,16 +1,61 @@
-"""Reads setup.py without running it, by following the strings that can reach the arguments of `setup`."""
+"""Reads setup.cfg, a project's pip.conf, and setup.py, whose strings are followed to `setup` without running it."""
 
 from __future__ import annotations
 
 import ast
+import configparser
 import re
 import warnings
 from collections import defaultdict
 
-from tfenv.project.importers.declaration import Declaration
+from tfenv.errors import InputError
+from tfenv.project.importers import pip
+from tfenv.project.importers.declaration import LINE_LIMIT, Declaration
 from tfenv.project.requirements import logical_lines
 
+MOST_LINES = 5000
 _ADDERS = ("append", "extend")
+
+
+def _parse_ini(text: str) -> configparser.ConfigParser:
+    lines = text.splitlines()
+    # The parser's time grows with the square of a line's length, and of the number of bad lines.
+    if len(lines) > MOST_LINES or any(len(line) > 4 * LINE_LIMIT for line in lines):
+        message = f"it has more than {MOST_LINES:,} lines, or one of more than {4 * LINE_LIMIT:,} characters"
+        raise InputError("input-too-large", message)
+    parser = configparser.ConfigParser(interpolation=None, strict=False)
+    try:
+        parser.read_file(re.sub(r"(?<=\S)\s+", " ", line) for line in lines)
+    except configparser.Error:
+        raise ValueError("it is not a valid INI file") from None
+    return parser
+
+
+def read_pip_settings(text: str, found: Declaration) -> None:
+    parser = _parse_ini(text)
+    for section in ("global", "install"):
+        for key, value in parser.items(section) if parser.has_section(section) else ():
+            if key.replace("_", "-") in ("index-url", "extra-index-url"):
+                for address in value.split():
+                    pip.read_settings(f"PIP_{key.replace('-', '_').upper()}={address}", found)
+
+
+def read_cfg(text: str, found: Declaration) -> None:
+    parser = _parse_ini(text)
+    _add_from_cfg(parser.get("options", "install_requires", fallback=""), found, optional=False)
+    if parser.has_section("options.extras_require"):
+        for _, lines in parser.items("options.extras_require"):
+            _add_from_cfg(lines, found, optional=True)
+    if python := parser.get("options", "python_requires", fallback=""):
+        found.set_python(python)
+    found.own_name = parser.get("metadata", "name", fallback=None)
+
+
+def _add_from_cfg(lines: str, found: Declaration, *, optional: bool) -> None:
+    if lines.startswith("file:"):
+        pip.read_files(lines.removeprefix("file:").split(","), found, optional=optional)
+    else:
+        pip.read(lines, found, optional=optional)
 
 
 def parse_python(source: str | bytes) -> ast.Module:
@@ -23,7 +68,7 @@ def parse_python(source: str | bytes) -> ast.Module:
             raise ValueError("it is not Python 3") from None
 
 
-def read(text: str, found: Declaration) -> None:
+def read_py(text: str, found: Declaration) -> None:
     tree = parse_python(text)
     values = _values_by_name(tree)
     arguments: dict[str | None, ast.expr] = {}
@@ -79,7 +124,8 @@ def _values_by_name(tree: ast.Module) -> dict[str | None, list[ast.expr]]:
 
 def _strings(start: ast.expr | None, values: dict[str | None, list[ast.expr]]) -> tuple[list[str], bool]:
     """The strings that an expression can hold, in order, and whether every part of it could be followed."""
-    strings, is_whole = [], True
+    strings = []
+    is_whole = True
     unused = dict(values)
     pending = [start] if start else []
     while pending:
