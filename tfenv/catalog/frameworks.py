@@ -11,7 +11,8 @@ _NO_VERSION = "<0"
 
 def limits(recipe: Recipe, platform: str) -> dict[str, str]:
     """Limits on NVIDIA's wheels, by name, which pip and uv meet by choosing a framework of the same CUDA major."""
-    table, major = recipes.table("frameworks"), numbers(recipe.cuda)[0]
+    table = recipes.table("frameworks")
+    major = numbers(recipe.cuda)[0]
     libraries = table["libraries"] if recipe.carries_nccl else [*table["libraries"], "nccl"]
     others = [other for other in table["cuda_majors"] if other != major]
     found = {f"nvidia-{library}-cu{other}": _NO_VERSION for other in others for library in libraries}

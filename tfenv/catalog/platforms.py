@@ -9,7 +9,8 @@ from packaging import tags
 
 from tfenv.dotted import numbers
 
-OLDEST_GLIBC, USUAL_GLIBC = "2.17", "2.28"
+OLDEST_GLIBC = "2.17"
+USUAL_GLIBC = "2.28"
 PYTHONS = tuple(f"3.{minor}" for minor in range(6, 20))  # every one that a request may come to
 _UV_GLIBC_MINORS = (17, 28, *range(31, 41))  # uv has a platform name for only these
 _LEGACY_GLIBC_MINORS = {"manylinux1": 5, "manylinux2010": 12, "manylinux2014": 17}

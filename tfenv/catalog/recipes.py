@@ -24,6 +24,11 @@ class Build:
     ptx: str | None = None  # the oldest capability that its PTX can be compiled for
     published_as: Mapping[str, str] = field(default_factory=dict)  # the patches that have another distribution
 
+    @property
+    def pythons(self) -> list[str]:
+        """Those that any patch has a wheel for, oldest first."""
+        return sorted({python for listed in self.patches.values() for python in listed}, key=numbers)
+
     def distribution_of(self, patch: str) -> str:
         return self.published_as.get(patch, self.distribution)
 
@@ -99,7 +104,8 @@ class Recipe:
         return next((trial for trial in self.trials if capability in trial.capabilities), None)
 
     def accepts_cudnn(self, version: str, platform: str) -> bool:
-        found, built = numbers(version)[:2], numbers(self.gpu[platform].cudnn or "")
+        found = numbers(version)[:2]
+        built = numbers(self.gpu[platform].cudnn or "")
         return found == built if self.cudnn_exact else found[0] == built[0] and found >= built
 
     def cudnn_rule(self, platform: str) -> str:
@@ -188,7 +194,8 @@ def stack_names() -> tuple[str, ...]:
 
 @cache
 def stack(name: str) -> Stack:
-    data, sets = _frozen(table("stacks")["stacks"][name]), table("stacks")["sets"]
+    data = _frozen(table("stacks")["stacks"][name])
+    sets = table("stacks")["sets"]
     for key, shared in (("wheels", "wheel_set"), ("conda", "conda_set")):
         data[key] = (*data.get(key, ()), *sets.get(data.pop(shared, None), ()))
     return Stack(name=name, **data)

@@ -13,7 +13,8 @@ from tfenv.catalog.wheel_contents import CudaBuild
 from tfenv.dotted import minor, numbers
 
 # What a choice stores of a wheel in place of its CUDA build.
-NO_CUDA, UNREAD = "no CUDA", "unread"
+NO_CUDA = "no CUDA"
+UNREAD = "unread"
 
 
 def known_build(distribution: str, version: str) -> CudaBuild | None:
@@ -51,7 +52,8 @@ def route(release: str, platform: str, capability: str) -> str | None:
 @cache
 def recipe(distribution: str, version: str, platform: str, pythons: tuple[str, ...], stored: str) -> Recipe:
     """It has a GPU build only if tfenv has a stack that serves the wheel. Otherwise any CUDA is the system's."""
-    base, row = recipes.recipe(minor(version)), _row(distribution)
+    base = recipes.recipe(minor(version))
+    row = _row(distribution)
     built = None if stored in (NO_CUDA, UNREAD) else CudaBuild.parse(stored)
     plain = Build(distribution=distribution, patches={version: pythons})
     pins = {name: Pin(**values) for name, values in row.get("pins", {}).items()}
@@ -63,7 +65,8 @@ def recipe(distribution: str, version: str, platform: str, pythons: tuple[str, .
         return found
 
     official = base.gpu.get(platform, base.gpu["linux-64"])
-    kernels, ptx = (built.kernels, built.ptx) if built.kernels else (official.kernels, official.ptx)
+    kernels = built.kernels or official.kernels
+    ptx = built.ptx if built.kernels else official.ptx
     build = replace(plain, cudnn=_least_cudnn(built.cudnn, official.cudnn or ""), kernels=kernels, ptx=ptx)
     on_gpu = replace(found, cuda=built.cuda, libraries=libraries, gpu={platform: build}, torch_stacks=())
     if (built.cuda, kernels) != (base.cuda, official.kernels):

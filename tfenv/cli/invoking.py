@@ -33,12 +33,11 @@ def invoke(arguments: Sequence[str]) -> int:
     except TfenvError as known:
         error = known
     except KeyboardInterrupt:
-        error, code = TfenvError("interrupted", "interrupted", hints=["nothing was lost; run it again to go on"]), 130
+        error = TfenvError("interrupted", "interrupted", hints=["nothing was lost; run it again to go on"])
+        code = 130
     except typer.TyperException as usage:
-        verb = own[0] if own and own[0] in COMMANDS else None
-        error = InputError(
-            "bad-usage", usage.format_message(), hints=[f"see `tfenv {verb + ' ' if verb else ''}--help`"]
-        )
+        command = f"tfenv {own[0]}" if own and own[0] in COMMANDS else "tfenv"
+        error = InputError("bad-usage", usage.format_message(), hints=[f"see `{command} --help`"])
     except Exception as bug:
         if os.environ.get("TFENV_TRACEBACK"):
             raise

@@ -60,9 +60,11 @@ class Terminal(Listener):
     def transfer(self, name: str, done: int, total: int) -> None:
         with self._lock:
             done_before, total_before = self._files.get(name, (0, 0))
-            self._files[name] = done, max(total, done + 1) if total == 0 and done else total
+            if done and not total:  # Its size is unknown, so it is not finished.
+                total = done + 1
+            self._files[name] = (done, total)
             self._done += done - done_before
-            self._total += self._files[name][1] - total_before
+            self._total += total - total_before
             if self._done >= self._total:
                 self._files.clear()
                 self._done = self._total = 0

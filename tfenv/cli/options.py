@@ -13,8 +13,6 @@ import tfenv
 from tfenv import paths
 from tfenv.wording import some, suggestion
 
-_WHAT, _MACHINE = "What to install", "For which machine"
-
 
 def _seconds(value: float | None) -> float | None:
     if value is not None and not 0 < value <= 1e6:
@@ -37,11 +35,11 @@ Timeout = Annotated[
 
 
 def _what(*names: str, help: str, metavar: str | None = None) -> Any:
-    return Option(*names, metavar=metavar, help=help, rich_help_panel=_WHAT, show_default=False)
+    return Option(*names, metavar=metavar, help=help, rich_help_panel="What to install", show_default=False)
 
 
 def _machine(name: str, *, metavar: str, help: str) -> Any:
-    return Option(name, metavar=metavar, help=help, rich_help_panel=_MACHINE)
+    return Option(name, metavar=metavar, help=help, rich_help_panel="For which machine")
 
 
 Tf = Annotated[str | None, _what("--tf", metavar="VERSION", help="2.9, 2.9.1, or latest (the newest that suits).")]
@@ -155,17 +153,24 @@ def declared(driver: Driver = None, gpus: Gpus = None, platform: Platform = None
     """Empty if nothing is declared."""
     if driver is None and platform is None and not (gpus or saved):
         return ()
-    names = [word for word in saved or () if not _is_readable(word)]
+    if saved and (named := _of_the_team(saved, alone=not (driver or gpus or platform))):
+        return named
+    return tfenv.declare(driver=driver, gpus=gpus or (), platform=platform, files=saved or ())
+
+
+def _of_the_team(words: list[str], *, alone: bool) -> Targets:
+    """The team file's targets that --target names. Empty where it names files."""
+    names = [word for word in words if not _is_readable(word)]
     known = tfenv.team_targets() if names else {}
-    if saved and any(name in known for name in names):
-        if driver or gpus or platform or not all(word in known for word in saved):
-            message = "a target of the team file cannot be combined with other options that declare a machine"
-            raise tfenv.InputError("bad-usage", message)
-        return tuple(known[name] for name in saved)
-    if known:
+    if not known:
+        return ()
+    if not any(name in known for name in names):
         hints = [*suggestion(names[0], known), f"the team file's targets are {some(known, 20)}"]
         raise tfenv.InputError("unreadable-file", f"{names[0]} is neither a file nor a target", hints=hints)
-    return tfenv.declare(driver=driver, gpus=gpus or (), platform=platform, files=saved or ())
+    if not (alone and all(word in known for word in words)):
+        message = "a target of the team file cannot be combined with other options that declare a machine"
+        raise tfenv.InputError("bad-usage", message)
+    return tuple(known[word] for word in words)
 
 
 with_request = _group(_request, "request")

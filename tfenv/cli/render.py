@@ -57,14 +57,10 @@ def table(rows: Sequence[Sequence[str]], indent: str = "") -> Lines:
         yield (indent + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))).rstrip()
 
 
-def describe(target: tfenv.Target) -> str:
-    gpus = ", ".join((gpu.name and str(gpu)) or f"GPU {gpu.capability}" for gpu in target.gpus)
-    parts = [
-        target.platform + (" (WSL2)" if target.wsl else ""),
-        f"driver {target.driver or 'unknown'}",
-        gpus or "GPU unknown",
-    ]
-    return (f"{target.name}: " if target.name else "") + ", ".join(parts)
+def _for(target: tfenv.Target) -> str:
+    name = f"{target.name}: " if target.name else ""
+    gpus = ", ".join(str(gpu) if gpu.name else f"GPU {gpu.capability}" for gpu in target.gpus)
+    return f"For {name}{_platform(target)}, driver {target.driver or 'unknown'}, {gpus or 'GPU unknown'}"
 
 
 def _warnings(findings: Iterable[tfenv.Finding]) -> Lines:
@@ -79,30 +75,43 @@ def machine(target: tfenv.Target) -> Lines:
     from tfenv.resolve.rules import driver_advice, repair_advice
 
     driver = f"broken: {target.fault.message}" if target.fault else target.driver or "none found"
-    rows = [("platform", target.platform + (" (WSL2)" if target.wsl else "")), ("driver", driver)]
-    for gpu in (*target.gpus, *target.hidden_gpus):
-        memory = f", {gpu.memory_mib} MiB" if gpu.memory_mib else ""
-        hidden = ", hidden by CUDA_VISIBLE_DEVICES" if gpu in target.hidden_gpus else ""
-        limited = "" if gpu.virtual_memory else ", no virtual memory management"
-        rows.append(("GPU", f"{gpu.name}, capability {gpu.capability}{memory}{limited}{hidden}"))
-    rows += [("GPU", sentence) for sentence in target.unusable_gpus]
-    if target.driver and not (target.gpus or target.hidden_gpus or target.unusable_gpus):
-        rows.append(("GPU", "the driver shows none"))
+    rows = [("platform", _platform(target)), ("driver", driver), *(("GPU", text) for text in _gpus(target))]
     if target.glibc:
         rows.append(("glibc", target.glibc))
     rows.append(("AVX", {True: "yes", False: "no", None: "unknown"}[target.avx]))
     yield from table(rows)
     if target.fault:
         yield f"hint: {repair_advice(target)}"
-    elif not target.driver and (target.nvidia_card or target.wsl):
-        yield f"hint: {'an NVIDIA card is present: ' if target.nvidia_card else ''}{driver_advice(target)}"
-    elif not target.driver:
+    elif target.driver:
+        return
+    elif target.nvidia_card:
+        yield f"hint: an NVIDIA card is present: {driver_advice(target)}"
+    elif target.wsl:
+        yield f"hint: {driver_advice(target)}"
+    else:
         yield from (f"hint: {what_exists(kind)}" for kind in target.other_gpus)
 
 
+def _platform(target: tfenv.Target) -> str:
+    return f"{target.platform} (WSL2)" if target.wsl else target.platform
+
+
+def _gpus(target: tfenv.Target) -> Lines:
+    for gpu in (*target.gpus, *target.hidden_gpus):
+        memory = f", {gpu.memory_mib} MiB" if gpu.memory_mib else ""
+        hidden = ", hidden by CUDA_VISIBLE_DEVICES" if gpu in target.hidden_gpus else ""
+        limited = "" if gpu.virtual_memory else ", no virtual memory management"
+        yield f"{gpu.name}, capability {gpu.capability}{memory}{limited}{hidden}"
+    yield from target.unusable_gpus
+    if target.driver and not (target.gpus or target.hidden_gpus or target.unusable_gpus):
+        yield "the driver shows none"
+
+
 def plan(planned: tfenv.Plan) -> Lines:
-    choice, why = planned.choice, planned.reasons
-    yield from (f"For {describe(target)}" for target in planned.targets)
+    choice = planned.choice
+    why = planned.reasons
+    request = planned.request
+    yield from map(_for, planned.targets)
     rows = [
         ("TensorFlow", choice.tensorflow, why["tensorflow"].removeprefix(f"{choice.release}: ")),
         ("Python", choice.python, why["python"]),
@@ -116,18 +125,15 @@ def plan(planned: tfenv.Plan) -> Lines:
     if choice.legacy_keras:
         rows.append(("Keras", "2", "tf-keras, as tf.keras"))
     amount = size(planned.download_bytes) if planned.download_bytes else "unknown"
-    extra = (
-        f", and {redact(some(planned.request.packages, 12))}"
-        if planned.request.packages and not planned.inferred
-        else ""
-    )
-    rows.append(
-        ("download", amount, "less what is cached; nothing to solve" if planned.locked else f"exact once solved{extra}")
-    )
+    remark = "exact once solved"
+    if planned.locked:
+        remark = "less what is cached; nothing to solve"
+    elif request.packages and not planned.inferred:
+        remark += f", and {redact(some(request.packages, 12))}"
+    rows.append(("download", amount, remark))
     yield from table(rows, "  ")
     if planned.inferred:
-        yield from _inferred(planned.inferred, planned.request)
-    request = planned.request
+        yield from _inferred(planned.inferred, request)
     if request.packages and not planned.locked and not (request.python and request.tf):
         yield "When they are solved, the packages can still move a release or a Python that you left open."
     yield from _warnings(planned.warnings)
@@ -162,7 +168,7 @@ def _inferred(found: Mapping[str, Any], request: tfenv.Request) -> Lines:
 
 
 def versions(rows: Sequence[tfenv.Suitability], targets: Sequence[tfenv.Target]) -> Lines:
-    yield from (f"For {describe(target)}" for target in targets)
+    yield from map(_for, targets)
     cells = [("TensorFlow", "Python", "CUDA", "cuDNN", "backend", "suits")]
     for row in rows:
         pythons = "-".join(dict.fromkeys([row.pythons[0], row.pythons[-1]]))
@@ -208,17 +214,8 @@ def environments(found: Sequence[tfenv.Environment]) -> Lines:
     rows = [("name", "TensorFlow", "Python", "CUDA", "backend", "last check", "prefix")]
     for item in found:
         choice = item.choice
-        rows.append(
-            (
-                item.name or "-",
-                choice.tensorflow,
-                choice.python,
-                choice.cuda or "-",
-                choice.backend,
-                item.verification,
-                str(item.prefix),
-            )
-        )
+        made_of = (choice.tensorflow, choice.python, choice.cuda or "-", choice.backend)
+        rows.append((item.name or "-", *made_of, item.verification, str(item.prefix)))
     yield from table(rows) if found else ["There are no environments yet. `tfenv create` makes one."]
 
 

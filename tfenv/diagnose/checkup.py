@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,19 +16,38 @@ from tfenv import process
 from tfenv.catalog import recipes
 from tfenv.catalog.recipes import Stack
 from tfenv.diagnose.inventory import Inventory, tensorflow_in
-from tfenv.diagnose.row import Row
-from tfenv.dotted import minor, numbers
+from tfenv.dotted import major, minor, numbers
 from tfenv.env import constraints, wiring
 from tfenv.install.layout import WINDOWS
+from tfenv.logs.causes import Cure
 from tfenv.resolve import rules
 from tfenv.resolve.rules import Severity
 from tfenv.target.model import Target
 from tfenv.verification.checks import Report
 
 MACHINE_FAULTS: set[str] = {"driver-too-old", "gpu-too-new", "gpu-too-old", "cudnn-dropped-gpu"}
+_XLA_TOOLS = (("ptxas", wiring.PTXAS, "ptxas-unusable"), ("libdevice", wiring.LIBDEVICE, "libdevice-missing"))
+
+
+@dataclass(frozen=True)
+class Row:
+    item: str
+    needed: str
+    found: str
+    ok: bool | None  # None: worth knowing, but no fault
+    cause: str | None = None
+    mend: str | None = None  # a requirement, or one of cuda, cudnn, tools and wiring
+    package: str | None = None  # the package beside TensorFlow that the row judges
+    surplus: tuple[str, ...] = ()  # packages that have to go, since they own another's files
+    overwritten: str | None = None  # the package whose files those are
+    cure: Cure | None = None  # what a new environment would need
+
+    def to_json(self) -> dict[str, Any]:
+        return {"item": self.item, "needed": self.needed, "found": self.found, "ok": self.ok, "cause": self.cause}
 
 
 def _row(item: str, needed: str, found: str, cause: str | None = None, mend: str | None = None) -> Row:
+    """One that is a fault if it has a cause."""
     return Row(item, needed, found, cause is None, cause, mend if cause else None)
 
 
@@ -68,9 +88,11 @@ def _driver(machine: Target) -> Iterator[Row]:
 
 
 def _tensorflow(found: Inventory, machine: Target) -> Iterator[Row]:
-    recipe, own, seen = found.recipe, tensorflow_in(found.own), found.imported
+    recipe = found.recipe
+    own = tensorflow_in(found.own)
+    seen = found.imported
     build = recipe.gpu.get(machine.platform) or recipe.cpu.get(machine.platform) or recipe.gpu["linux-64"]
-    pythons = sorted({python for listed in build.patches.values() for python in listed}, key=numbers)
+    pythons = build.pythons
     yield Row("Python", f"{pythons[0]} to {pythons[-1]}", found.layout.python, found.layout.python in pythons or None)
     if own and seen and own.folder != seen.folder:
         text = f"{seen.version} in {seen.folder.parent} shadows the environment's {own.version}"
@@ -94,10 +116,12 @@ def _packages(found: Inventory) -> Iterator[Row]:
         if name in own_causes and found.applies(declared):
             limits[name] = limits.get(name, SpecifierSet()) & declared.specifier
     for name, limit in limits.items():
-        installed, pin = found.seen.get(name), pins.get(name)
+        installed = found.seen.get(name)
+        pin = pins.get(name)
         if installed is None and not (name in own_causes or (pin and pin.install)):
             continue
-        version, needed = installed.version if installed else "not installed", _tightest(limit)
+        version = installed.version if installed else "not installed"
+        needed = _tightest(limit)
         if installed and limit.contains(installed.version, prereleases=True):
             yield _row(name, needed, version)
         elif installed and name in found.own and installed.folder != found.own[name].folder:
@@ -111,7 +135,8 @@ def _packages(found: Inventory) -> Iterator[Row]:
 def _tightest(limit: SpecifierSet) -> str:
     """The limit for reading, without the bounds that others make redundant."""
     ordered = sorted(limit, key=lambda part: numbers(part.version))
-    lower, upper = ([part for part in ordered if part.operator[0] == sign] for sign in "><")
+    lower = [part for part in ordered if part.operator[0] == ">"]
+    upper = [part for part in ordered if part.operator[0] == "<"]
     others = [part for part in ordered if part.operator[0] in "=~"]
     return ",".join(map(str, [*lower[-1:], *upper[:1], *others])) or "any"
 
@@ -130,20 +155,19 @@ def _import(report: Report, *, explained: bool) -> Iterator[Row]:
 
 def _suitability(found: Inventory, machine: Target, libraries: Mapping[str, Any]) -> Iterator[Row]:
     """The driver and each GPU, by the resolver's own rules, against the CUDA and cuDNN that are really there."""
-    recipe, build = found.recipe, found.recipe.gpu[machine.platform]
-    cuda, cudnn = (libraries.get(name, {}).get("version") for name in ("cudart", "cudnn"))
-    cuda = cuda or (found.receipt.choice.cuda if found.receipt else None)
-    known = [
-        version for version in recipes.table("drivers")["toolkit"] if numbers(version) <= numbers(cuda or recipe.cuda)
-    ]
-    stack = Stack(name="found", backend="", cuda=(known or [recipe.cuda])[-1], cudnn=minor(cudnn or build.cudnn or ""))
+    recipe = found.recipe
+    build = recipe.gpu[machine.platform]
+    locked = found.receipt.choice.cuda if found.receipt else None
+    cuda = libraries.get("cudart", {}).get("version") or locked or recipe.cuda
+    cudnn = libraries.get("cudnn", {}).get("version") or build.cudnn or ""
+    toolkits = [version for version in recipes.table("drivers")["toolkit"] if numbers(version) <= numbers(cuda)]
+    stack = Stack(name="found", backend="", cuda=(toolkits or [recipe.cuda])[-1], cudnn=minor(cudnn))
     findings = [finding for finding in rules.judge(recipe, build, stack, machine) if finding.severity > Severity.NOTE]
-    subjects = [(str(gpu), "GPU", f"capability {build.kernels[0]} or later") for gpu in machine.gpus]
+    parts = []
     if machine.driver:
-        subjects.insert(
-            0, (machine.driver, "driver", f"{recipes.floor_driver(stack.cuda, machine.windows_driver)} or newer")
-        )
-    for text, item, needed in subjects:
+        parts.append((machine.driver, "driver", f"{recipes.floor_driver(stack.cuda, machine.windows_driver)} or newer"))
+    parts += [(str(gpu), "GPU", f"capability {build.kernels[0]} or later") for gpu in machine.gpus]
+    for text, item, needed in parts:
         finding = next((finding for finding in findings if finding.found == text), None)
         if finding is None:
             yield _row(item, needed, text)
@@ -156,64 +180,73 @@ def _suitability(found: Inventory, machine: Target, libraries: Mapping[str, Any]
 
 def _libraries(found: Inventory, libraries: Mapping[str, Any], witness: Report) -> Iterator[Row]:
     own = wiring.find_libraries(found.layout)
-    search = [
-        Path(folder)
-        for folder in os.environ.get("PATH" if WINDOWS else "LD_LIBRARY_PATH", "").split(os.pathsep)
-        if folder
-    ]
     for key, library in libraries.items():
-        name, path = library["name"], library["path"] and Path(library["path"])
-        if path:
-            copies = [*filter(None, [own.get(name)]), *(folder / name for folder in search)]
-            losers = [str(copy) for copy in copies if os.path.isfile(copy) and not copy.samefile(path)]  # noqa: PTH113
-            text = f"{library['version'] or ''} {_short(path, found)}".strip()
-            if losers:
-                text += f", which shadows {losers[0]}"
-            yield Row(key, name, text, None if name in own and not own[name].samefile(path) else True)
+        name = library["name"]
+        if library["path"]:
+            yield _loaded(found, key, library, own.get(name))
+        elif name not in own and key == "cudnn":
+            yield _row(key, name, "not found", "cudnn-missing", "cudnn")
         elif name not in own:
-            cause, mend = ("cudnn-missing", "cudnn") if key == "cudnn" else ("cuda-libs-missing", "cuda")
-            yield _row(key, name, "not found", cause, mend)
+            yield _row(key, name, "not found", "cuda-libs-missing", "cuda")
         elif not witness.check("import"):
             text = f"{_short(own[name], found)}; not tried, since TensorFlow does not import"
             yield Row(key, name, text, None, mend="wiring")
         else:
             cause = "pip-cuda-libs-not-found" if found.layout.site_packages in own[name].parents else "libs-not-on-path"
-            yield _row(
-                key, name, f"not found by TensorFlow, though it is at {_short(own[name], found)}", cause, "wiring"
-            )
+            text = f"not found by TensorFlow, though it is at {_short(own[name], found)}"
+            yield _row(key, name, text, cause, "wiring")
     if cudnn := witness.check("cudnn"):
-        loaded, copy = Path(libraries["cudnn"]["path"]), own.get(libraries["cudnn"]["name"])
-        mend = "wiring" if copy and not copy.samefile(loaded) else "cudnn"
+        copy = own.get(libraries["cudnn"]["name"])
+        mend = "wiring" if copy and not copy.samefile(libraries["cudnn"]["path"]) else "cudnn"
         needed = found.recipe.cudnn_rule("win-64" if WINDOWS else "linux-64")
         fault = (cudnn.get("cause") or "cudnn-version-mismatch") if cudnn["status"] == "failed" else None
         yield _row("cuDNN version", needed, cudnn["detail"].partition(" (needs")[0], fault, mend)
 
 
+def _loaded(found: Inventory, key: str, library: Mapping[str, Any], own: Path | None) -> Row:
+    """`own` is the environment's copy of the library."""
+    path = Path(library["path"])
+    folders = os.environ.get("PATH" if WINDOWS else "LD_LIBRARY_PATH", "").split(os.pathsep)
+    text = f"{library['version'] or ''} {_short(path, found)}".strip()
+    for copy in (own, *(Path(folder, library["name"]) for folder in folders if folder)):
+        if copy and os.path.isfile(copy) and not copy.samefile(path):  # noqa: PTH113
+            text += f", which shadows {copy}"
+            break
+    return Row(key, library["name"], text, None if own and not own.samefile(path) else True)
+
+
 def _tools(found: Inventory, machine: Target) -> Iterator[Row]:
-    """ptxas and libdevice, looked for as XLA does. Their absence is a fault only where plain training uses XLA."""
-    recipe, own = found.recipe, wiring.xla_tools(found.layout)
-    flag = re.search(r"--xla_gpu_cuda_data_dir=[\"']?([^\"'\s]+)", os.environ.get("XLA_FLAGS", ""))
-    roots = [Path(root) for root in (flag and flag[1], os.environ.get("CUDA_PATH"), "/usr/local/cuda") if root]
-    if not recipe.misses_own_wheels:
-        roots.append(found.layout.site_packages / "nvidia" / "cuda_nvcc")
-    if wiring.is_wired(found.layout):
-        roots.insert(0, found.layout.meta / "cuda")
-    for item, place, cause in (
-        ("ptxas", wiring.PTXAS, "ptxas-unusable"),
-        ("libdevice", wiring.LIBDEVICE, "libdevice-missing"),
-    ):
-        on_path = shutil.which(item) if item == "ptxas" else None
-        file = next((root / place for root in roots if (root / place).is_file()), Path(on_path) if on_path else None)
+    """ptxas and libdevice. Their absence is a fault only where plain training uses XLA."""
+    recipe = found.recipe
+    own = wiring.xla_tools(found.layout)
+    for item, place, cause in _XLA_TOOLS:
+        file = _as_xla_finds(place, found)
         version = _ptxas_version(file) if file and item == "ptxas" else ""
         text = f"{version} {_short(file, found)}".strip() if file else "not found"
         mend = "wiring" if place in own and not (file and own[place].samefile(file)) else "tools"
-        if file and (not version or rules.ptxas_serves(version, machine)):
-            foreign_major = bool(version) and numbers(version)[0] != numbers(recipe.cuda)[0]
-            yield Row(item, "for XLA", text, None if foreign_major else True, mend=mend if foreign_major else None)
-        elif recipe.fit_uses_xla:
-            yield _row(item, "for XLA", f"{text}, which does not know this GPU" if file else text, cause, mend)
+        if file is None or (version and not rules.ptxas_serves(version, machine)):
+            if recipe.fit_uses_xla:
+                yield _row(item, "for XLA", f"{text}, which does not know this GPU" if file else text, cause, mend)
+            else:
+                yield Row(item, "for XLA, if you use it", text, None, mend=mend)
+        elif version and major(version) != major(recipe.cuda):
+            yield Row(item, "for XLA", text, None, mend=mend)
         else:
-            yield Row(item, "for XLA, if you use it", text, None, mend=mend)
+            yield _row(item, "for XLA", text)
+
+
+def _as_xla_finds(place: str, found: Inventory) -> Path | None:
+    flag = re.search(r"--xla_gpu_cuda_data_dir=[\"']?([^\"'\s]+)", os.environ.get("XLA_FLAGS", ""))
+    roots = [Path(root) for root in (flag and flag[1], os.environ.get("CUDA_PATH"), "/usr/local/cuda") if root]
+    if not found.recipe.misses_own_wheels:
+        roots.append(found.layout.site_packages / "nvidia" / "cuda_nvcc")
+    if found.is_wired:
+        roots.insert(0, found.layout.meta / "cuda")
+    for root in roots:
+        if (root / place).is_file():
+            return root / place
+    on_path = shutil.which("ptxas") if place == wiring.PTXAS else None
+    return Path(on_path) if on_path else None
 
 
 def _ptxas_version(file: Path) -> str:

@@ -10,9 +10,9 @@ from typing import Any
 
 from tfenv import progress
 from tfenv.diagnose import checkup, neighbours
+from tfenv.diagnose.checkup import Row
 from tfenv.diagnose.inventory import Inventory, take
-from tfenv.diagnose.row import Row
-from tfenv.env import edits, wiring
+from tfenv.env import edits
 from tfenv.env import state as states
 from tfenv.env.receipt import Receipt
 from tfenv.env.state import State
@@ -68,7 +68,8 @@ class Diagnosis:
 def doctor(env: str | os.PathLike[str], project_of: Callable[[Receipt], Project | None] = lambda _: None) -> Diagnosis:
     """Inspect an environment, given by name, folder or Python. `project_of` finds the project that made it."""
     settings = {name: os.environ[name] for name in _USER_SETTINGS if name in os.environ}
-    found, machine = take(env, settings), detect()
+    found = take(env, settings)
+    machine = detect()
     with progress.step(f"Inspecting {found.layout.prefix}"):
         rows = _rows(found, machine, settings)
     project = project_of(found.receipt) if found.receipt else None
@@ -97,7 +98,7 @@ def _rows(found: Inventory, machine: Target, settings: dict[str, str]) -> list[R
 
 def _drift(found: Inventory, state: State, *, can_import: bool) -> Iterator[Row]:
     drift = state.drift()
-    if not wiring.is_wired(found.layout):
+    if not found.is_wired:
         drift.append("its wiring is gone")
     added = [record.name for record in state.added_by_hand]
     intact = "every package as locked" if state.edits else "every file as locked"

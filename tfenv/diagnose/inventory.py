@@ -62,11 +62,10 @@ class Inventory:
         if self.receipt:
             return bool(self.receipt.choice.cuda)
         build = self.recipe.gpu.get(host_platform())
-        return bool(
-            build
-            and self.tensorflow
-            and (self.tensorflow.name == build.distribution or tensorflows.means_gpu(self.tensorflow.name))
-        )
+        installed = self.tensorflow
+        if build is None or installed is None:
+            return False
+        return installed.name == build.distribution or tensorflows.means_gpu(installed.name)
 
     @property
     def is_wired(self) -> bool:
@@ -114,7 +113,8 @@ class Inventory:
     def expected(self) -> Expected:
         if self.receipt:
             return Expected.of(self.layout, self.receipt.choice)
-        gpu, tools = self.cuda_build, wiring.xla_tools(self.layout) if wiring.is_wired(self.layout) else {}
+        gpu = self.cuda_build
+        tools = wiring.xla_tools(self.layout) if self.is_wired else {}
         return Expected(
             layout=self.layout,
             tensorflow=self.tensorflow.version if self.tensorflow else "",
@@ -134,9 +134,8 @@ class Inventory:
             hint = f"install {recipe.keras2} in the environment first"
             raise InputError("keras-mismatch", "Keras 2 needs the tf-keras package", hints=[hint])
         legacy = wiring.uses_legacy_keras(self.layout) if legacy_keras is None else legacy_keras and bool(recipe.keras2)
-        ptxas = next(
-            (minor(item.version) for name, item in self.own.items() if name.startswith("nvidia-cuda-nvcc")), None
-        )
+        compilers = [item for name, item in self.own.items() if name.startswith("nvidia-cuda-nvcc")]
+        ptxas = minor(compilers[0].version) if compilers else None
         return wiring.contents(self.layout, recipe, gpu=self.cuda_build, legacy_keras=legacy, ptxas=ptxas)
 
 

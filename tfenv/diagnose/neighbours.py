@@ -10,9 +10,9 @@ from packaging.specifiers import SpecifierSet
 
 from tfenv.catalog import companions, distributions, import_names
 from tfenv.catalog.companions import Companion
+from tfenv.diagnose.checkup import Row
 from tfenv.diagnose.inventory import Inventory
-from tfenv.diagnose.row import Row
-from tfenv.dotted import numbers
+from tfenv.dotted import major, numbers
 from tfenv.install import records
 from tfenv.install.records import Record
 from tfenv.locks.model import Lock
@@ -23,8 +23,6 @@ from tfenv.verification import imports
 from tfenv.verification.imports import Outcome
 from tfenv.wording import some
 
-_NVIDIA_WHEEL = re.compile(r"(nvidia-.+)-cu(\d\d)")
-
 
 def shared_files(found: Inventory) -> Iterator[Row]:
     """pip lets two packages own one file. The later wins, and uninstalling either breaks the other."""
@@ -32,17 +30,20 @@ def shared_files(found: Inventory) -> Iterator[Row]:
     if (own := found.tensorflow) and own.name in present:
         others = [record for name, record in present.items() if name in distributions.names()]
         if rivals := _sharing(present[own.name], others):
-            row = _shared_row("TensorFlows", present[own.name], rivals, "tensorflow-damaged")
-            yield replace(row, cure=Cure())
-    major = str(numbers(found.recipe.cuda)[0])
-    wheels = [
-        (match[1], match[2], record) for name, record in present.items() if (match := _NVIDIA_WHEEL.fullmatch(name))
-    ]
-    for library, _, ours in (wheel for wheel in wheels if wheel[1] == major and found.cuda_build):
-        if rivals := _sharing(ours, [record for other, _, record in wheels if other == library]):
-            users = sorted({user for rival in rivals for user in found.dependents(rival.name)})
-            frameworks = tuple(user for user in users if not user.startswith("nvidia-"))
-            yield replace(_shared_row(library, ours, rivals, "framework-conflict"), cure=Cure(packages=frameworks))
+            yield _shared_row("TensorFlows", present[own.name], rivals, "tensorflow-damaged", Cure())
+    ending = f"-cu{major(found.recipe.cuda)}"
+    for name, ours in present.items():
+        if name.startswith("nvidia-") and name.endswith(ending) and found.cuda_build:
+            yield from _other_cuda_majors(found, ours, present)
+
+
+def _other_cuda_majors(found: Inventory, ours: Record, present: Mapping[str, Record]) -> Iterator[Row]:
+    library = ours.name.rpartition("-")[0]
+    others = [record for name, record in present.items() if re.fullmatch(rf"{re.escape(library)}-cu\d\d", name)]
+    if rivals := _sharing(ours, others):
+        users = sorted({user for rival in rivals for user in found.dependents(rival.name)})
+        frameworks = tuple(user for user in users if not user.startswith("nvidia-"))
+        yield _shared_row(library, ours, rivals, "framework-conflict", Cure(packages=frameworks))
 
 
 def _sharing(record: Record, others: Sequence[Record]) -> list[Record]:
@@ -51,10 +52,11 @@ def _sharing(record: Record, others: Sequence[Record]) -> list[Record]:
     return [other for other in others if other is not record and files & records.paths_of([other])]
 
 
-def _shared_row(item: str, ours: Record, rivals: Sequence[Record], cause: str) -> Row:
+def _shared_row(item: str, ours: Record, rivals: Sequence[Record], cause: str, cure: Cure) -> Row:
     named = some(f"{rival.name} {rival.version}" for rival in rivals)
     text = f"{ours.name} {ours.version} shares its files with {named}"
-    return Row(item, "one", text, False, cause, surplus=tuple(rival.name for rival in rivals), overwritten=ours.name)
+    surplus = tuple(rival.name for rival in rivals)
+    return Row(item, "one", text, False, cause, surplus=surplus, overwritten=ours.name, cure=cure)
 
 
 def packages(found: Inventory, lock: Lock | None, *, can_import: bool) -> Iterator[Row]:
@@ -96,7 +98,8 @@ def _worth_importing(found: Inventory, lock: Lock | None) -> set[str]:
 
 def _companion(found: Inventory, companion: Companion, *, is_trusted: bool) -> Row:
     """`is_trusted`: the lock holds this version and it imports, so the user's own pin wins over the table."""
-    name, release = companion.name, found.recipe.release
+    name = companion.name
+    release = found.recipe.release
     version = found.own[name].version
     needed = "not installed" if companion.limit is None else companion.limit or "any"
     row = Row(name, needed, version, True, package=name, cure=Cure(packages=(name,)))

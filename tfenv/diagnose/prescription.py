@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import re
 import tempfile
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from tfenv import progress
 from tfenv.catalog import distributions, platforms
-from tfenv.diagnose.checkup import MACHINE_FAULTS
+from tfenv.diagnose.checkup import MACHINE_FAULTS, Row
 from tfenv.diagnose.doctor import EDITS, Diagnosis
 from tfenv.diagnose.inventory import Inventory, tensorflow_in
-from tfenv.diagnose.row import Row
 from tfenv.engines import uv
 from tfenv.engines.failure import system_errors
 from tfenv.env import edits
@@ -68,53 +67,75 @@ class Repair:
 def plan_repair(diagnosis: Diagnosis) -> Repair:
     """Changes nothing, but may ask the package index."""
     state = states.of(diagnosis.survey.layout.prefix, thorough=any(row.item == EDITS for row in diagnosis.rows))
-    return _for_own(diagnosis, state) if state else _for_foreign(diagnosis)
+    if state and state.lock:
+        return _for_own(diagnosis, state, state.lock)
+    if state is None and _can_mend_foreign(diagnosis):
+        return _for_foreign(diagnosis)
+    return Repair(diagnosis=diagnosis)
 
 
-def _for_own(diagnosis: Diagnosis, state: State) -> Repair:
-    if state.lock is None:
-        return Repair(diagnosis=diagnosis)
-    found, rows = diagnosis.survey, [row for row in diagnosis.rows if row.cause]
-    faults = {row.cause for row in rows if not (row.package or row.surplus)} - _BEYOND_PACKAGES
-    # What the user added stays, unless nothing else explains the fault. Their own code always stays.
-    by_hand = [record for record in state.added_by_hand if record.manager == PIP and _again(record)[0] != "-e"]
-    surplus = _surplus(found, rows)
-    if faults and "lock-drift" not in faults and not surplus:
-        dropped = by_hand
-    else:
-        dropped = [record for record in by_hand if record.name in surplus or distributions.is_tensorflow(record.name)]
-    staying = {record.name for record in by_hand} - {record.name for record in dropped}
-    pinned = _pinned(diagnosis, sorted({row.mend for row in rows if row.mend and row.package in staying}), state.lock)
-    pinned = [package for package in pinned if package.key not in state.locked]
-    if _unsafe(found, state.records, {package.name: package.version for package in pinned}):
-        pinned = []
-    steps = [f"restore {state.prefix} to its lock"] if faults or dropped else []
+def _for_own(diagnosis: Diagnosis, state: State, lock: Lock) -> Repair:
+    found = diagnosis.survey
+    rows = [row for row in diagnosis.rows if row.cause]
+    faults = _faults_in_locked(rows)
+    by_hand = [record for record in state.added_by_hand if record.manager == PIP and not _is_editable(record)]
+    dropped = _to_drop(by_hand, faults, _surplus(found, rows))
+    pinned = _for_additions(diagnosis, state, lock, _names(by_hand) - _names(dropped))
+    pins = _versions(pinned)
+
+    steps = []
+    if faults or dropped:
+        steps.append(f"restore {state.prefix} to its lock")
     if dropped:
         steps.append(f"drop what was installed by hand: {some((record.name for record in dropped), 50)}")
-    pins = {package.name: package.version for package in pinned}
     steps += _replacements(found, pins)
     # Edits go only if they may be the fault, or if there is nothing else that --fix can have been given for.
-    are_suspect = any(row.item == EDITS for row in rows)
-    changed = [item for item in state.edits if item.kind != integrity.ADDED]
-    undoes_edits = bool(changed) and (are_suspect or not (steps or rows))
-    if undoes_edits:
-        listed = edits.listed(state.layout, changed)
-        steps.append(f"put the packages' own files back, and keep yours in {state.prefix / KEPT}: {listed}")
-    moved = [
-        record
-        for record in state.records
-        if record.manager == PIP and record.key in state.locked and not states.is_of(record, state.locked[record.key])
-    ]
-    replaced = [record for record in by_hand if record.name in pins]
+    are_suspect = EDITS in {row.item for row in rows}
+    undoing = _undoing_edits(state) if are_suspect or not (steps or rows) else []
+    steps += undoing
+    leaving = [*_off_their_lock(state), *dropped, *(record for record in by_hand if record.name in pins)]
     return Repair(
         diagnosis=diagnosis,
         steps=tuple(steps),
-        undo=tuple(_undo(found, [*moved, *dropped, *replaced], pins)) if steps else (),
+        undo=tuple(_undo(found, leaving, pins)) if steps else (),
         pins=pins,
         packages=tuple(pinned),
         drop=tuple(record.key for record in dropped),
-        undoes_edits=undoes_edits,
+        undoes_edits=bool(undoing),
     )
+
+
+def _faults_in_locked(rows: list[Row]) -> set[str | None]:
+    """The causes that lie neither in a package beside TensorFlow nor in the machine."""
+    return {row.cause for row in rows if not (row.package or row.surplus)} - _BEYOND_PACKAGES
+
+
+def _to_drop(by_hand: list[Record], faults: Collection[str | None], surplus: set[str]) -> list[Record]:
+    """What the user added stays, unless nothing else explains the fault."""
+    if faults and "lock-drift" not in faults and not surplus:
+        return by_hand
+    return [record for record in by_hand if record.name in surplus or distributions.is_tensorflow(record.name)]
+
+
+def _for_additions(diagnosis: Diagnosis, state: State, lock: Lock, staying: set[str]) -> list[Package]:
+    """The files that mend those of the user's additions which stay."""
+    mends = {row.mend for row in diagnosis.rows if row.cause and row.mend and row.package in staying}
+    pinned = [package for package in _pinned(diagnosis, sorted(mends), lock) if package.key not in state.locked]
+    return [] if _unsafe(diagnosis.survey, state.records, _versions(pinned)) else pinned
+
+
+def _undoing_edits(state: State) -> list[str]:
+    changed = [item for item in state.edits if item.kind != integrity.ADDED]
+    if not changed:
+        return []
+    listed = edits.listed(state.layout, changed)
+    return [f"put the packages' own files back, and keep yours in {state.prefix / KEPT}: {listed}"]
+
+
+def _off_their_lock(state: State) -> Iterator[Record]:
+    for record in state.records:
+        if record.manager == PIP and record.key in state.locked and not states.is_of(record, state.locked[record.key]):
+            yield record
 
 
 def _surplus(found: Inventory, rows: Sequence[Row]) -> set[str]:
@@ -148,35 +169,33 @@ def _undo(found: Inventory, leaving: Sequence[Record], changes: Mapping[str, str
         yield command_line(*pip, "uninstall", "-y", *new)
 
 
-def _for_foreign(diagnosis: Diagnosis) -> Repair:
-    found, layout = diagnosis.survey, diagnosis.survey.layout
-    isolated = (layout.prefix / "pyvenv.cfg").is_file() or (layout.prefix / "conda-meta").is_dir()
-    mends = {row.mend for row in diagnosis.rows if row.mend}
-    worthwhile = any(
-        row.surplus or (row.mend and (row.cause or row.mend not in ("wiring", "tools"))) for row in diagnosis.rows
-    )
-    if not (isolated and worthwhile and tensorflow_in(found.own)):  # A system's own Python is not ours to change.
-        return Repair(diagnosis=diagnosis)
+def _can_mend_foreign(diagnosis: Diagnosis) -> bool:
+    prefix = diagnosis.survey.layout.prefix
+    is_isolated = (prefix / "pyvenv.cfg").is_file() or (prefix / "conda-meta").is_dir()
+    if not (is_isolated and tensorflow_in(diagnosis.survey.own)):  # A system's own Python is not ours to change.
+        return False
+    rows = diagnosis.rows
+    return any(row.surplus or (row.mend and (row.cause or row.mend not in ("wiring", "tools"))) for row in rows)
 
-    present = records.read(layout)
+
+def _for_foreign(diagnosis: Diagnosis) -> Repair:
+    found = diagnosis.survey
+    mends = {row.mend for row in diagnosis.rows if row.mend}
+    present = records.read(found.layout)
     nvidia = _nvidia_wheels(diagnosis, mends)
-    if _unsafe(found, present, {package.name: package.version for package in nvidia}):
+    if _unsafe(found, present, _versions(nvidia)):
         nvidia = []
     surplus = _surplus(found, diagnosis.rows)
-    overwritten = {row.overwritten for row in diagnosis.rows if row.overwritten and surplus.issuperset(row.surplus)}
-    again = [f"{name}=={found.own[name].version}" for name in sorted(overwritten - {item.name for item in nvidia})]
-    pinned = [*_pinned(diagnosis, sorted(mends - {"wiring", *_WHEELS_FOR})), *_files(diagnosis, again)]
-    pins = {package.name: package.version for package in pinned}
-    if _unsafe(found, present, pins, surplus):
-        pinned, pins, surplus = [], {}, set()
-    changes = pins | {package.name: package.version for package in nvidia}
+    pinned = _pinned(diagnosis, sorted(mends - {"wiring", *_WHEELS_FOR})) + _overwritten(diagnosis, surplus, nvidia)
+    if _unsafe(found, present, _versions(pinned), surplus):
+        pinned = []
+        surplus = set()
+    changes = _versions([*pinned, *nvidia])
     if not changes and (found.is_wired or "wiring" not in mends):
         return Repair(diagnosis=diagnosis)
 
-    steps = [
-        *(f"uninstall {name} {found.own[name].version}" for name in sorted(surplus)),
-        *_replacements(found, changes),
-    ]
+    steps = [f"uninstall {name} {found.own[name].version}" for name in sorted(surplus)]
+    steps += _replacements(found, changes)
     if nvidia:
         steps.append(f"download up to {size(sum(package.size or 0 for package in nvidia))} of NVIDIA's wheels")
     steps.append(
@@ -186,12 +205,32 @@ def _for_foreign(diagnosis: Diagnosis) -> Repair:
     return Repair(
         diagnosis=diagnosis,
         steps=tuple(steps),
-        undo=(command_line("tfenv", "wire", "--undo", layout.prefix), *_undo(found, leaving, changes)),
-        pins=pins,
+        undo=(command_line("tfenv", "wire", "--undo", found.layout.prefix), *_undo(found, leaving, changes)),
+        pins=_versions(pinned),
         nvidia=tuple(nvidia),
         packages=tuple(pinned),
         drop=tuple((PIP, name) for name in sorted(surplus)),
     )
+
+
+def _overwritten(diagnosis: Diagnosis, surplus: set[str], coming: Sequence[Package]) -> list[Package]:
+    """The packages that lose files when the surplus ones go, and so have to be installed again."""
+    names = {row.overwritten for row in diagnosis.rows if row.overwritten and surplus.issuperset(row.surplus)}
+    own = diagnosis.survey.own
+    return _files(diagnosis, [f"{name}=={own[name].version}" for name in sorted(names - _names(coming))])
+
+
+def _names(items: Iterable[Record | Package]) -> set[str]:
+    return {item.name for item in items}
+
+
+def _versions(packages: Iterable[Package]) -> dict[str, str]:
+    return {package.name: package.version for package in packages}
+
+
+def _is_editable(record: Record) -> bool:
+    """Then it is the user's own code, which always stays."""
+    return _again(record)[0] == "-e"
 
 
 def _again(record: Record) -> list[str]:
@@ -257,9 +296,7 @@ def _unsafe(
     """Whether the change would take a package from conda or the user, or break what one such as torch asks for."""
     from_conda = {name for record in present if record.manager == CONDA for name in record.provides}
     reasons = [f"conda manages {name}" for name in changes if name in from_conda]
-    reasons += [
-        f"{record.name} is editable" for record in present if record.name in changes and _again(record)[0] == "-e"
-    ]
+    reasons += [f"{record.name} is editable" for record in present if record.name in changes and _is_editable(record)]
     moving = {
         name: version
         for name, version in changes.items()

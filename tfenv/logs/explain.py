@@ -10,15 +10,15 @@ from functools import cache
 from typing import IO, Any
 
 from tfenv.catalog import recipes
-from tfenv.logs import addons, advice, causes, conflicts, installers, names, native, signatures, tracebacks
+from tfenv.logs import advice, causes, installers, names, native, packages
 from tfenv.logs import setting as settings
 from tfenv.logs.advice import Project
 from tfenv.logs.causes import LIKELY, POSSIBLE, SURE, WEIGHTS, Cause, Clue
 from tfenv.logs.logscan import Found, Search, scan
-from tfenv.logs.setting import Setting, values
+from tfenv.logs.setting import Setting
 
 _ABOUT_LIBRARIES = (*native.LIBRARY_CAUSES, "pip-cuda-libs-not-found")
-_EXCEPTION = Search("error:", re.compile(r"(?<=[\w)'~^])([a-z]{2,12}error):(.{0,12})"))
+_EXCEPTION = Search("error:", r"(?<=[\w)'~^])([a-z]{2,12}error):(.{0,12})")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,9 +49,9 @@ def explain_log(log: str | IO[bytes], project: Project | None = None) -> Explana
     found, setting, clues = _read(log)
     if _errors(found) or any(clue.fatal for clue in clues):
         clues = _of_a_failure(clues)
-    ranked = _ranked([*clues, *tracebacks.clues(clues, found)])
+    ranked = _ranked([*clues, *packages.from_traceback(clues, found)])
     harmless = [
-        (next(iter(found[seen[0]].values())), meaning)
+        (found.line(seen[0]), meaning)
         for meaning, texts in causes.noise().items()
         if (seen := [text for text in texts if text in found])
     ]
@@ -83,14 +83,13 @@ def _read(log: str | IO[bytes]) -> tuple[Found, Setting, list[Clue]]:
     setting = settings.read(found)
     clues = [
         *installers.clues(found, setting),
-        *conflicts.clues(found),
         *native.clues(found, setting),
         *_text_clues(found),
-        *signatures.clues(found),
+        *names.signature_clues(found),
         *names.clues(found, setting),
     ]
-    clues = [*addons.blamed(clues, found, setting), *addons.clues(found, setting)]
-    clues = list(conflicts.cured(clues, found))
+    clues = [*packages.blamed(clues, found, setting), *packages.clues(found, setting)]
+    clues = list(installers.cured(clues, found))
     clues = list(native.sharpened(clues, found, setting))
     if any(text in found for text in _no_driver()["texts"]):
         # With no driver, CUDA's libraries would be of no use.
@@ -105,7 +104,7 @@ def _of_a_failure(clues: Sequence[Clue]) -> list[Clue]:
 
 
 def _errors(found: Found) -> list[str]:
-    return [line for _, line in values(found, "exception") if re.match(r"[\w.]+Error: ", line)]
+    return [line for _, line in found.each("exception") if re.match(r"[\w.]+Error: ", line)]
 
 
 def _no_driver() -> dict[str, Any]:
@@ -143,7 +142,7 @@ def _searches() -> dict[str, Search]:
     }
     texts.update(*causes.noise().values())
     searches = settings.searches() | {"exception": _EXCEPTION}
-    for reader in (names, installers, conflicts, native, addons, signatures, tracebacks):
+    for reader in (names, installers, native, packages):
         searches |= reader.SEARCHES
     return searches | {text: Search.for_text(text) for text in sorted(texts)}
 
@@ -158,7 +157,7 @@ def _text_clues(found: Found) -> Iterator[Clue]:
     for entry in causes.table().values():
         for sign in entry.signs:
             if all(text in found for text in sign.present) and not any(text in found for text in sign.absent):
-                yield replace(sign.clue, evidence=next(iter(found[sign.present[0]].values())))
+                yield replace(sign.clue, evidence=found.line(sign.present[0]))
 
 
 def _confidence(clue: Clue) -> str:

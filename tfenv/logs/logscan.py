@@ -21,7 +21,10 @@ from typing import IO
 from tfenv.credentials import redact
 from tfenv.errors import InputError
 
-_CHUNK, _OVERLAP, _MOST_VALUES, _EVIDENCE = 1 << 20, 4096, 64, 300
+_CHUNK = 1 << 20
+_OVERLAP = 4096
+_MOST_VALUES = 64
+_EVIDENCE = 300  # characters
 _COLOURS = re.compile(r"(?:\x1b|\\u001b|\\x1b|\u241b)\[[0-9;?]*[A-Za-z]")
 _PREFIXES = re.compile(
     r"\n(?: *(?:"
@@ -41,7 +44,20 @@ _PLAIN = {
 }
 _CONSOLE_WIDTHS = (80, 120)
 
-Found = dict[str, dict[tuple[str, ...], str]]
+
+class Found(dict[str, dict[tuple[str, ...], str]]):
+    """For each search that matched: the distinct values of its groups, each with the line that first showed it."""
+
+    def each(self, *searches: str) -> Iterator[tuple[tuple[str, ...], str]]:
+        for search in searches:
+            yield from self.get(search, {}).items()
+
+    def words(self, *searches: str) -> list[str]:
+        """The values of searches that have one group."""
+        return [word for (word,), _ in self.each(*searches)]
+
+    def line(self, *searches: str) -> str:
+        return next(line for _, line in self.each(*searches))
 
 
 @dataclass(frozen=True)
@@ -52,14 +68,18 @@ class Search:
     """
 
     anchor: str
-    pattern: re.Pattern[str]
+    regex: str
     spaced: bool = False  # match where single spaces still part the words, for text whose fields have no other border
     keep_case: bool = False  # in the values of the groups
 
     @classmethod
     def for_text(cls, text: str) -> Search:
         pieces = squash(text).split("*")
-        return cls(max(pieces, key=len), re.compile(".{0,200}?".join(map(re.escape, pieces))))
+        return cls(max(pieces, key=len), ".{0,200}?".join(map(re.escape, pieces)))
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(self.regex)
 
 
 def squash(text: str) -> str:
@@ -73,11 +93,8 @@ def _plain(text: str) -> str:
 
 
 def scan(stream: IO[bytes], searches: Mapping[str, Search], code_pages: Mapping[bytes, str]) -> Found:
-    """For each search that matched: the distinct values of its groups, each with the line that first showed it.
-
-    `code_pages` are messages whose bytes give away an encoding that is not Unicode.
-    """
-    found: Found = {}
+    """`code_pages` are messages whose bytes give away an encoding that is not Unicode."""
+    found = Found()
     pending = dict(searches)
     for window in _windows(stream, code_pages):
         for name, search in list(pending.items()):
@@ -139,7 +156,8 @@ class _Window:
 
     def _quote(self, start: int, end: int) -> str:
         lines, starts = self._lines
-        first, last = bisect_right(starts, start) - 1, bisect_right(starts, end - 1) - 1
+        first = bisect_right(starts, start) - 1
+        last = bisect_right(starts, end - 1) - 1
         words = redact(" ".join(lines[first : last + 1])).split()
         # In a long line, begin a little before the match.
         reach = list(accumulate(map(len, words)))
@@ -161,7 +179,8 @@ def _windows(stream: IO[bytes], code_pages: Mapping[bytes, str]) -> Iterator[_Wi
         # PowerShell's >> appends UTF-16 to whatever was there; without its zero bytes that reads as well.
         text = tail + decoder.decode(data).replace("\0", "")
         yield _Window(text)
-        tail, data = text[-_OVERLAP:], stream.read(_CHUNK)
+        tail = text[-_OVERLAP:]
+        data = stream.read(_CHUNK)
 
 
 def _encoding(start: bytes, code_pages: Mapping[bytes, str]) -> str:

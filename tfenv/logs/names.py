@@ -5,58 +5,62 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fnmatch import fnmatchcase
 
 from tfenv.catalog import api_names, recipes
-from tfenv.dotted import numbers
+from tfenv.dotted import major, numbers
+from tfenv.logs import causes
 from tfenv.logs.causes import LIKELY, POSSIBLE, SURE, Clue, Cure, clue
 from tfenv.logs.logscan import Found, Search
-from tfenv.logs.setting import Setting, values
+from tfenv.logs.setting import Setting
 from tfenv.wording import span
 
 _MODULE = r"((?:tensorflow|tensorflow_core|keras|tf_keras)(?:\.\w{1,60}){0,10})"
 _PUBLIC = r"(?:tf|tensorflow|keras)(?!\.(?:python|src|api|_api|core)\b)"
 SEARCHES = {
-    "no-attribute": Search(
-        "hasnoattribute", re.compile(rf"module'{_MODULE}'hasnoattribute'(\w{{1,80}})'"), keep_case=True
-    ),
-    "no-module": Search("nomodulenamed", re.compile(rf"nomodulenamed'{_MODULE}'"), keep_case=True),
-    "no-import": Search(
-        "cannotimportname", re.compile(rf"cannotimportname'(\w{{1,80}})'from'{_MODULE}'"), keep_case=True
-    ),
-    # Python 3.6 and older name no module, but the line above does.
-    "no-import-3.6": Search(
-        "cannotimportname",
-        re.compile(rf"from {_MODULE} import [\w ,]{{1,200}} importerror: cannot import name '?(\w+)\b'?(?!'| from)"),
+    "refused-keyword": Search(
+        "unexpectedkeyword",
+        r"(?:\b(\w{1,80})\(\) )?got an unexpected keyword argument '(\w{1,80})'?",
         spaced=True,
         keep_case=True,
     ),
-    "no-name-3.6": Search("cannotimportname", re.compile(r"cannotimportname'(\w{1,80})'(?!from')"), keep_case=True),
+    "lacking-attribute": Search(
+        "objecthasnoattribute", r"'(\w{1,80})'objecthasnoattribute'(\w{1,80})'", keep_case=True
+    ),
+    "torch": Search.for_text("torch"),
+    "no-attribute": Search("hasnoattribute", rf"module'{_MODULE}'hasnoattribute'(\w{{1,80}})'", keep_case=True),
+    "no-module": Search("nomodulenamed", rf"nomodulenamed'{_MODULE}'", keep_case=True),
+    "no-import": Search("cannotimportname", rf"cannotimportname'(\w{{1,80}})'from'{_MODULE}'", keep_case=True),
+    # Python 3.6 and older name no module, but the line above does.
+    "no-import-3.6": Search(
+        "cannotimportname",
+        rf"from {_MODULE} import [\w ,]{{1,200}} importerror: cannot import name '?(\w+)\b'?(?!'| from)",
+        spaced=True,
+        keep_case=True,
+    ),
+    "no-name-3.6": Search("cannotimportname", r"cannotimportname'(\w{1,80})'(?!from')", keep_case=True),
     "no-module-2.7": Search(
-        "nomodulenamed", re.compile(r"no module named ((?:tensorflow|keras)(?:\.\w+)*)\b"), spaced=True, keep_case=True
+        "nomodulenamed", r"no module named ((?:tensorflow|keras)(?:\.\w+)*)\b", spaced=True, keep_case=True
     ),
-    "no-attribute-2.7": Search(
-        "'module'object", re.compile(r"'module'objecthasnoattribute'(\w{1,80})'"), keep_case=True
-    ),
-    "no-part-2.7": Search("nomodulenamed", re.compile(r"no module named (\w[\w.]{0,80})"), spaced=True, keep_case=True),
-    "used": Search(
-        "error", re.compile(rf"(?<![\w./\\'])({_PUBLIC}(?:\.\w{{1,60}}){{1,8}})"), spaced=True, keep_case=True
-    ),
+    "no-attribute-2.7": Search("'module'object", r"'module'objecthasnoattribute'(\w{1,80})'", keep_case=True),
+    "no-part-2.7": Search("nomodulenamed", r"no module named (\w[\w.]{0,80})", spaced=True, keep_case=True),
+    "used": Search("error", rf"(?<![\w./\\'])({_PUBLIC}(?:\.\w{{1,60}}){{1,8}})", spaced=True, keep_case=True),
     "imported": Search(
         "error",
-        re.compile(rf"from ({_PUBLIC}(?:\.\w{{1,60}}){{0,8}}) import (\w{{1,80}})"),
+        rf"from ({_PUBLIC}(?:\.\w{{1,60}}){{0,8}}) import (\w{{1,80}})",
         spaced=True,
         keep_case=True,
     ),
     "unknown-object": Search(
         "unknown",
-        re.compile(r"unknown (layer|optimizer|activation)(?: function)?: ?'?(\w{1,80})"),
+        r"unknown (layer|optimizer|activation)(?: function)?: ?'?(\w{1,80})",
         spaced=True,
         keep_case=True,
     ),
     # The package of the last frame, which is the one that asked for the name.
     "asker": Search(
         "error:",
-        re.compile(r"-packages[/\\]+(\w+)[/\\](?:(?!-packages|file').){0,600}?(?:attribute|import|found)error:"),
+        r"-packages[/\\]+(\w+)[/\\](?:(?!-packages|file').){0,600}?(?:attribute|import|found)error:",
     ),
 }
 _RARELY_SEEN_BEFORE = (1, 8)
@@ -75,9 +79,9 @@ _HOMES = [
 
 def clues(found: Found, setting: Setting) -> Iterator[Clue]:
     yield from _newer_objects(found, setting)
-    used = [_public(".".join(parts)) for parts, _ in values(found, "imported", "used")]
-    askers = {module for (module,), _ in values(found, "asker")}
-    members = {line for _, line in values(found, "no-attribute", "no-import")}
+    used = [_public(".".join(parts)) for parts, _ in found.each("imported", "used")]
+    askers = set(found.words("asker"))
+    members = {line for _, line in found.each("no-attribute", "no-import")}
     for name, line in _missing(found, used):
         # The source line can show more of the name than the error, and so narrow the releases.
         fuller = [other for other in used if other.startswith(f"{name}.") and _having(other)]
@@ -91,7 +95,7 @@ def clues(found: Found, setting: Setting) -> Iterator[Clue]:
 def _newer_objects(found: Found, setting: Setting) -> Iterator[Clue]:
     """A saved model that names a layer, an optimizer or an activation that only later releases have."""
     home_made = recipes.table("causes")["keras-objects"]["home-made"].split()
-    for (kind, member), line in values(found, "unknown-object"):
+    for (kind, member), line in found.each("unknown-object"):
         module = f"tf.keras.{kind.lower()}s"
         having = _having(f"{module}.{member}")
         is_listed = having != _having(module)  # The table takes any other member to be wherever its module is.
@@ -101,15 +105,15 @@ def _newer_objects(found: Found, setting: Setting) -> Iterator[Clue]:
 
 
 def _missing(found: Found, used: Sequence[str]) -> Iterator[tuple[str, str]]:
-    for parts, line in values(found, "no-attribute", "no-module", "no-module-2.7", "no-import-3.6"):
+    for parts, line in found.each("no-attribute", "no-module", "no-module-2.7", "no-import-3.6"):
         yield _public(".".join(parts)), line
-    for (name, module), line in values(found, "no-import"):
+    for (name, module), line in found.each("no-import"):
         yield _public(f"{module}.{name}"), line
     # A notebook prints more lines between the import and the error.
-    for (part,), line in values(found, "no-name-3.6"):
+    for (part,), line in found.each("no-name-3.6"):
         yield from ((name, line) for name in used if name.endswith(f".{part}"))
     # Python 2 names only the part that is missing, so the source line has to supply the rest.
-    for (part,), line in values(found, "no-attribute-2.7", "no-part-2.7"):
+    for (part,), line in found.each("no-attribute-2.7", "no-part-2.7"):
         part = part.partition(".")[0]
         if whole := next((name for name in used if part in name.split(".")[1:]), None):
             yield f"{whole.partition(f'.{part}')[0]}.{part}", line
@@ -122,10 +126,9 @@ def _public(name: str) -> str:
 
 
 def _having(name: str) -> tuple[str, ...]:
-    having = api_names.releases_with(name)
     if name.startswith(("tf.compat.v1.contrib", "tf.contrib")):  # 2.0 has a contrib that only raises an error.
-        return tuple(release for release in api_names.releases_with("tf.contrib") if _is_1(release))
-    return having
+        return tuple(release for release in api_names.releases_with("tf.contrib") if major(release) == 1)
+    return api_names.releases_with(name)
 
 
 def _judged(missing: str, name: str, line: str, releases: tuple[str, ...], askers: set[str]) -> Iterator[Clue]:
@@ -185,7 +188,7 @@ def _of_tensorflow(name: str, line: str, having: tuple[str, ...], suspects: list
         if name.count(".") == 1 and numbers(suspects[-1]) < _RARELY_SEEN_BEFORE and len(suspects) > 1:
             return clue("tensorflow-damaged", LIKELY, line, note=note)
         return replace(found, cause="keras-mismatch" if is_keras else "tensorflow-too-old", weight=LIKELY + 20)
-    if _is_1(having[-1]) and not _is_1(suspects[-1]):
+    if major(having[-1]) == 1 and major(suspects[-1]) > 1:
         kept = name.replace("tf.", "tf.compat.v1.", 1)
         is_kept = recipes.releases()[-1] in _having(kept) and name.count(".") == 1
         return replace(found, cause="tf1-code-on-tf2", note=f"{note} 2.x has it as {kept}." if is_kept else note)
@@ -209,5 +212,24 @@ def _of_keras(name: str, line: str, having: tuple[str, ...]) -> Clue:
     return clue("keras-mismatch", SURE, line, note=f"{name} is in Keras {span(versions, every)}.", cure=cure)
 
 
-def _is_1(release: str) -> bool:
-    return numbers(release)[0] == 1
+def signature_clues(found: Found) -> Iterator[Clue]:
+    """From a keyword that a function refuses, or an attribute that one of Keras's objects lacks."""
+    entries = causes.table().values()
+    arguments = {word: item for entry in entries for word, item in entry.arguments.items()}
+    attributes = {word: item for entry in entries for word, item in entry.attributes.items()}
+    for (function, keyword), line in found.each("refused-keyword"):
+        function = function.removesuffix("_v2")  # The function behind a name in 2.x often ends so.
+        if known := arguments.get(f"{function}.{keyword}") or arguments.get(keyword):
+            yield replace(known, evidence=line)
+    for (holder, attribute), line in found.each("lacking-attribute"):
+        if "torch" in found or not _is_keras_class(holder):  # PyTorch has classes with the same names.
+            continue
+        if known := attributes.get(f"{holder}.{attribute}") or attributes.get(attribute):
+            yield replace(known, evidence=line)
+        elif attribute.startswith("_") and not attribute.startswith("__"):
+            note = f"{attribute} is private to some versions of Keras: the code is for another, or mixes two."
+            yield clue("keras-mismatch", LIKELY, line, note=note, cure=None)
+
+
+def _is_keras_class(name: str) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in recipes.table("causes")["keras-objects"]["classes"].split())

@@ -10,7 +10,7 @@ from tfenv.catalog import distributions, recipes
 from tfenv.dotted import numbers
 from tfenv.logs.causes import LIKELY, POSSIBLE, SURE, Clue, Cure, clue
 from tfenv.logs.logscan import Found, Search
-from tfenv.logs.setting import Setting, package_of, values
+from tfenv.logs.setting import Setting, package_of
 from tfenv.resolve.resolver import Refusal, choose
 from tfenv.spec.request import Request
 from tfenv.target.model import Target
@@ -26,38 +26,36 @@ _BY_FIRST_MISSING = {
 SEARCHES = {
     "exit": Search(
         "exit|code",
-        re.compile(
-            r"(?:exit ?(?:code|status)|exited with(?: (?:code|status))?|return ?code|non-zero code)[ :=(]{0,3}"
-            r"(0x[\da-f]{8}|-?\d{1,10})\b",
-        ),
+        r"(?:exit ?(?:code|status)|exited with(?: (?:code|status))?|return ?code|non-zero code)[ :=(]{0,3}"
+        r"(0x[\da-f]{8}|-?\d{1,10})\b",
         spaced=True,
     ),
-    "container-cuda": Search("cuda>=", re.compile(r"(?:--require=|condition:)cuda>=(\d\d?\.\d)")),
+    "container-cuda": Search("cuda>=", r"(?:--require=|condition:)cuda>=(\d\d?\.\d)"),
     "crashed-in": Search(
-        "mostrecentcallfirst", re.compile(r"currentthread0x.{0,20}mostrecentcallfirst\):.{0,1500}?-packages[/\\](\w+)")
+        "mostrecentcallfirst", r"currentthread0x.{0,20}mostrecentcallfirst\):.{0,1500}?-packages[/\\](\w+)"
     ),
-    "killed": Search("killed", re.compile(r"(?<![\w'])killed$"), spaced=True),
+    "killed": Search("killed", r"(?<![\w'])killed$", spaced=True),
     "tensorflow": Search.for_text("tensorflow"),
-    "empty-list": Search("[]", re.compile(r"(?<![=:,(] )(?<= )\[\](?: >>>)?$"), spaced=True),
+    "empty-list": Search("[]", r"(?<![=:,(] )(?<= )\[\](?: >>>)?$", spaced=True),
 }
 
 
 def clues(found: Found, setting: Setting) -> Iterator[Clue]:
     yield from _libraries(found)
     yield from _exits(found)
-    for (module,), line in values(found, "crashed-in"):
+    for (module,), line in found.each("crashed-in"):
         package = package_of(module)
         if package and package in setting.packages and not distributions.is_tensorflow(package):
             note = f"The process died inside {package}: try importing it before TensorFlow."
             yield clue("framework-conflict", LIKELY + 1, line, note=note, cure=None, fatal=True)
-    for _, line in values(found, "killed"):  # The shell's one word, printed last.
-        yield clue("host-memory-exhausted", POSSIBLE, line)
+    if "killed" in found:  # The shell's one word, printed last.
+        yield clue("host-memory-exhausted", POSSIBLE, found.line("killed"))
     if "empty-list" in found and "tensorflow" in found:  # A list of GPUs, printed last, with nothing to label it.
         yield clue("gpu-not-used", POSSIBLE, "[]")
 
 
 def _libraries(found: Found) -> Iterator[Clue]:
-    missing = {name: line for (name,), line in values(found, "not-found", "not-loaded")}
+    missing = {name: line for (name,), line in found.each("not-found", "not-loaded")}
     fatal = "not-imported" in found
     for kinds, ranking in _BY_FIRST_MISSING.items():
         if line := _line_for(kinds, missing):
@@ -72,7 +70,7 @@ def _line_for(kinds: str, missing: dict[str, str]) -> str | None:
 
 
 def _exits(found: Found) -> Iterator[Clue]:
-    for (text,), line in values(found, "exit"):
+    for (text,), line in found.each("exit"):
         code = int(text, 16 if text.startswith("0x") else 10)
         for row in recipes.table("causes")["exits"]:
             # Windows shows one code signed or unsigned.
@@ -103,8 +101,7 @@ def sharpened(clues: Sequence[Clue], found: Found, setting: Setting) -> Iterator
         yield clue("windows-native-no-gpu", SURE, no_gpu)
     kernel_trouble = evidence.keys() & {"gpu-too-new", "gpu-too-old", "gpu-memory-exhausted"}
     if kernel_trouble and refusals in ({"gpu-too-new"}, {"gpu-too-old"}):
-        _, shown = next(values(found, "capability", "major"))
-        yield clue(str(refusals.pop()), SURE - 1, shown)
+        yield clue(str(refusals.pop()), SURE - 1, found.line("capability", "major"))
 
 
 def _refusal(release: str, target: Target) -> str | None:
@@ -124,13 +121,13 @@ def _needs(found: Found, setting: Setting) -> str:
     if by_needs:
         each = "; ".join(f"for {span(releases)}, {needs}" for needs, releases in by_needs.items())
         return f"This is TensorFlow {span(setting.releases)}. It needs: {each}."
-    if names := [name for (name,), _ in values(found, "not-found", "not-loaded")]:
+    if names := found.words("not-found", "not-loaded"):
         return f"It needs the version that has {names[0]}."
     return "The log does not show which version it needs: `tfenv doctor` in that environment does."
 
 
 def _container_needs(found: Found) -> str:
-    (cuda,), _ = next(values(found, "container-cuda"))
+    cuda = found.words("container-cuda")[0]
     toolkits = [version for version in recipes.table("drivers")["toolkit"] if numbers(version) >= numbers(cuda)]
     driver = f", which driver {recipes.toolkit_driver(toolkits[0], windows=False)} has" if toolkits else ""
     return f"The image asks the host for CUDA {cuda}{driver}. An older tag of the image asks for less."

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -22,47 +21,43 @@ _TENSORFLOW = r"tensorflow(?:[-_](gpu|cpu|intel|macos))?"
 _RELEASE = r"([12]\.\d\d?)"
 
 
-def _search(anchor: str, pattern: str, *, spaced: bool = False, keep_case: bool = False) -> Search:
-    return Search(anchor, re.compile(pattern), spaced, keep_case)
-
-
 SEARCHES = {
-    "not-loaded": _search(
+    "not-loaded": Search(
         "ould", rf"ould(?:not|n't)(?:load|dlopen|open|find|locate)(?:dynamic|cuda)?(?:library)?'?{_LIBRARY}"
     ),
-    "not-found": _search(":cannotopen", rf"{_LIBRARY}:cannotopensharedobject"),
-    "not-imported": _search("importerror:", rf"importerror:(?:couldnotfind')?{_LIBRARY}"),
-    "opened": _search("successfullyopened", rf"successfullyopened(?:dynamic|cuda)library{_LIBRARY}"),
+    "not-found": Search(":cannotopen", rf"{_LIBRARY}:cannotopensharedobject"),
+    "not-imported": Search("importerror:", rf"importerror:(?:couldnotfind')?{_LIBRARY}"),
+    "opened": Search("successfullyopened", rf"successfullyopened(?:dynamic|cuda)library{_LIBRARY}"),
     # In order of trust: a package's own check, a version with its patch, then prose.
-    "detected": _search("version", rf"(?:detectedaninstallationofversion|tensorflowyouarecurrentlyusingis){_RELEASE}"),
-    "release": _search("tensorflow", rf"{_TENSORFLOW}(?:\[and-cuda\])?(?:==?|-|version:?|:)?v?{_RELEASE}\.[\d*]"),
-    "mentioned": _search(
+    "detected": Search("version", rf"(?:detectedaninstallationofversion|tensorflowyouarecurrentlyusingis){_RELEASE}"),
+    "release": Search("tensorflow", rf"{_TENSORFLOW}(?:\[and-cuda\])?(?:==?|-|version:?|:)?v?{_RELEASE}\.[\d*]"),
+    "mentioned": Search(
         "tensorflow",
         rf"(?:(?:using|(?<!compatible )with|installed|have) {_TENSORFLOW} v?|{_TENSORFLOW}==?|tensorflow version:? v?)"
         rf"{_RELEASE}(?![\d+]| or| and (?:later|above))",
         spaced=True,
     ),
-    "python": _search("python3", r"[/\\.]python3\.?(\d\d?)(?:[/\\_]|-32)"),
-    "python-tag": _search("-cp3", r"-cp3(\d\d?)-(?:cp3|none)"),
-    "python-said": _search("python", r"\b(?:python(?: version)?:? ?=?|cpython )3\.(\d\d?)\b(?! or|\+)", spaced=True),
-    "compiled": _search("compiledwith", r"sourcewascompiledwith:?(\d)(?:\.(\d+)\.|(\d)\d\d)"),
-    "capability": _search("capability", r"computecapability:?(1?\d)\.(\d)"),
-    "major": _search("major:", r"major:(1?\d)minor:(\d)"),
-    "driver": _search("version", r"(?:kernelreportedversionis|driverversion):(\d{3}\.\d\d)"),
-    "win-64": _search(":\\|win_amd64|win-64|.dll", r"[a-z]:\\|win_amd64|win-64|\.dll"),
-    "osx": _search(
+    "python": Search("python3", r"[/\\.]python3\.?(\d\d?)(?:[/\\_]|-32)"),
+    "python-tag": Search("-cp3", r"-cp3(\d\d?)-(?:cp3|none)"),
+    "python-said": Search("python", r"\b(?:python(?: version)?:? ?=?|cpython )3\.(\d\d?)\b(?! or|\+)", spaced=True),
+    "compiled": Search("compiledwith", r"sourcewascompiledwith:?(\d)(?:\.(\d+)\.|(\d)\d\d)"),
+    "capability": Search("capability", r"computecapability:?(1?\d)\.(\d)"),
+    "major": Search("major:", r"major:(1?\d)minor:(\d)"),
+    "driver": Search("version", r"(?:kernelreportedversionis|driverversion):(\d{3}\.\d\d)"),
+    "win-64": Search(":\\|win_amd64|win-64|.dll", r"[a-z]:\\|win_amd64|win-64|\.dll"),
+    "osx": Search(
         "/users/|.dylib|osx|homebrew|macos",
         r"(?<![a-z]:)(?<!/mnt/[a-z])/users/|\.dylib|macosx_|/opt/homebrew|osx-(?:arm)?64|tensorflow[-_]macos",
     ),
-    "intel-mac": _search("macosx_|osx-64|cellar", r"macosx_\d+_\d+_x86_64|osx-64|/usr/local/cellar"),
-    "linux-aarch64": _search("aarch64", r"aarch64"),
-    "frame": _search("-packages", r"(?:site|dist)-packages[/\\]+([a-z_]\w{0,60})[/\\]", keep_case=True),
-    "import": _search("import", r"(?:^| )(?:import|from) ((?:tensorflow|tf)_(?!core|keras)\w{2,30})\b", spaced=True),
-    "site": _search("-packages", r"file '((?:/(?!/)|[a-z]:\\)[^']{1,240}?-packages)[/\\]", spaced=True, keep_case=True),
-    "plain-keras": _search(
+    "intel-mac": Search("macosx_|osx-64|cellar", r"macosx_\d+_\d+_x86_64|osx-64|/usr/local/cellar"),
+    "linux-aarch64": Search("aarch64", r"aarch64"),
+    "frame": Search("-packages", r"(?:site|dist)-packages[/\\]+([a-z_]\w{0,60})[/\\]", keep_case=True),
+    "import": Search("import", r"(?:^| )(?:import|from) ((?:tensorflow|tf)_(?!core|keras)\w{2,30})\b", spaced=True),
+    "site": Search("-packages", r"file '((?:/(?!/)|[a-z]:\\)[^']{1,240}?-packages)[/\\]", spaced=True, keep_case=True),
+    "plain-keras": Search(
         "keras", r"(?<![\w.])(?:from keras[ .]|(?<!flow )import keras)(?!src\b|api\b|_)", spaced=True
     ),
-    "tf-keras": _search("keras", r"(?<![\w'.])(?:tf|tensorflow)\.keras\b|_tf_keras", spaced=True),
+    "tf-keras": Search("keras", r"(?<![\w'.])(?:tf|tensorflow)\.keras\b|_tf_keras", spaced=True),
 }
 
 
@@ -101,12 +96,6 @@ def searches() -> dict[str, Search]:
     return SEARCHES | {text: Search.for_text(text) for text in recipes.table("causes")["eras"]}
 
 
-def values(found: Found, *keys: str) -> Iterator[tuple[tuple[str, ...], str]]:
-    """What these searches found, each value with its evidence."""
-    for key in keys:
-        yield from found.get(key, {}).items()
-
-
 @cache
 def releases_within(limit: str) -> tuple[str, ...]:
     allowed = Request(tf=limit).versions
@@ -117,13 +106,12 @@ def releases_within(limit: str) -> tuple[str, ...]:
 
 def pythons_of(release: str) -> set[str]:
     recipe = recipes.recipe(release)
-    builds = [*recipe.gpu.values(), *recipe.cpu.values()]
-    return {python for build in builds for pythons in build.patches.values() for python in pythons}
+    return {python for build in (*recipe.gpu.values(), *recipe.cpu.values()) for python in build.pythons}
 
 
 def read(found: Found) -> Setting:
     platform = _platform(found)
-    python = next((f"3.{part}" for (part,), _ in values(found, "python", "python-tag", "python-said")), None)
+    python = next((f"3.{part}" for part in found.words("python", "python-tag", "python-said")), None)
     stated, flavour = _stated(found)
     releases, told = ((stated,), True) if stated else _by_libraries(found, platform)
     for text, limit in recipes.table("causes")["eras"].items():
@@ -131,11 +119,11 @@ def read(found: Found) -> Setting:
             releases = _narrowed(releases, releases_within(limit))
     if python:
         releases = _narrowed(releases, [release for release in releases if python in pythons_of(release)])
-    capability = next((".".join(parts) for parts, _ in values(found, "capability", "major")), None)
+    capability = next((".".join(parts) for parts, _ in found.each("capability", "major")), None)
     target = Target(
         platform=platform,
         gpus=(Gpu(capability=capability),) if capability else (),
-        driver=next((version for (version,), _ in values(found, "driver")), None),
+        driver=next(iter(found.words("driver")), None),
     )
     return Setting(
         releases=releases,
@@ -143,7 +131,7 @@ def read(found: Found) -> Setting:
         python=python,
         target=target,
         cpu=flavour in ("cpu", "intel"),
-        modules=tuple(dict.fromkeys(module for (module,), _ in values(found, "import", "frame"))),
+        modules=tuple(dict.fromkeys(found.words("import", "frame"))),
         only_tf_keras="tf-keras" in found and "plain-keras" not in found,
     )
 
@@ -158,7 +146,7 @@ def _platform(found: Found) -> str:
 
 def _stated(found: Found) -> tuple[str | None, str]:
     """The release that the log names or leads to, and what follows `tensorflow-` in its distribution's name."""
-    said = [(groups[-1], "".join(groups[:-1])) for groups, _ in values(found, "detected", "release", "mentioned")]
+    said = [(groups[-1], "".join(groups[:-1])) for groups, _ in found.each("detected", "release", "mentioned")]
     installed = list(_installed(found))
     known = [pair for pair in (*said, *installed) if pair[0] in recipes.releases()]
     if not known:
@@ -169,7 +157,7 @@ def _stated(found: Found) -> tuple[str | None, str]:
 
 def _installed(found: Found) -> Iterator[tuple[str, str]]:
     """A traceback seldom shows versions, but its paths may lead to the environment, if that is on this machine."""
-    for (folder,), _ in values(found, "site"):
+    for folder in found.words("site"):
         with suppress(OSError, ValueError):
             present = layout.distributions([Path(folder)]) if Path(folder).is_absolute() else {}
             for name in distributions.names():
@@ -182,9 +170,9 @@ def _by_libraries(found: Found, platform: str) -> tuple[tuple[str, ...], bool]:
     built = [recipes.recipe(release) for release in recipes.releases() if platform in recipes.recipe(release).gpu]
     tests = [
         [recipe.release for recipe in built if name in recipe.library_names(platform).values()]
-        for (name,), _ in values(found, "not-found", "not-loaded", "opened")
+        for name in found.words("not-found", "not-loaded", "opened")
     ]
-    for parts, _ in values(found, "compiled"):
+    for parts, _ in found.each("compiled"):
         cudnn = numbers(".".join(filter(None, parts)))
         tests.append([recipe.release for recipe in built if numbers(recipe.gpu[platform].cudnn or "") == cudnn])
     releases = recipes.releases()

@@ -11,7 +11,7 @@ from packaging.utils import canonicalize_name
 from tfenv.catalog import distributions
 from tfenv.errors import InputError
 from tfenv.project.importers import formats, pyproject, uv
-from tfenv.project.importers.declaration import Declaration, Rank
+from tfenv.project.importers.declaration import Declaration, Need, Rank
 from tfenv.project.lookup import Lookup
 from tfenv.project.search import PYPROJECT
 from tfenv.spec import local, requirement
@@ -103,8 +103,7 @@ def _with_declared(request: Request, found: Declaration) -> Request:
         needs = [need for need in needs if not distributions.is_tensorflow(need.name)]
         repeated = {need.text for need in needs if not need.place} - set(request.packages)
         pythons = None
-    asked = {wanted.name for wanted in request.wanted() if wanted.place is None}
-    needs += [need for need in found.needs if need.optional and need.place and need.name in asked]
+    needs += _places_from_extras(request, found)
     for need in needs:
         local.check(need, request.root)
     request = replace(
@@ -118,6 +117,12 @@ def _with_declared(request: Request, found: Declaration) -> Request:
         repeated=frozenset(repeated),
     )
     return found.lookup.applied_to(request)
+
+
+def _places_from_extras(request: Request, found: Declaration) -> list[Need]:
+    """A package that the team file asks for by name comes from where an extra or a group says."""
+    asked = {wanted.name for wanted in request.wanted() if wanted.place is None}
+    return [need for need in found.needs if need.optional and need.place and need.name in asked]
 
 
 def _tf_wheel(found: Declaration) -> str | None:

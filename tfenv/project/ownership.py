@@ -43,7 +43,8 @@ def is_free_for(prefix: Path, owner: Path) -> bool:
     receipt = receipts.read(prefix)
     if receipt is None:
         return True
-    made_from, root = recorded_owner(receipt), folder_of(owner)
+    made_from = recorded_owner(receipt)
+    root = folder_of(owner)
     if root is None:
         return made_from == owner
     if _is_same_project(made_from, root):

@@ -145,8 +145,10 @@ class Contents:
             if page.startswith(".") and os.path.exists(line.file.parent / page):  # noqa: PTH110 (it may be too long)
                 page = requirement.rebased(page, line.file.parent, self.root)
             self._set(find_links=(*self.lookup.finder.find_links, page))
-        elif option in ("--only-binary", "--no-binary"):
-            self._set_formats(option == "--only-binary", value)
+        elif option == "--only-binary":
+            self._set_formats("only_binary", "no_binary", value)
+        elif option == "--no-binary":
+            self._set_formats("no_binary", "only_binary", value)
         elif option == "--no-index":
             self._set(no_index=True)
         elif option == "--pre" or (option, value) == ("--all-releases", ":all:"):
@@ -160,11 +162,10 @@ class Contents:
     def _set(self, **fields: Any) -> None:
         self.lookup = replace(self.lookup, finder=replace(self.lookup.finder, **fields))
 
-    def _set_formats(self, only_binary: bool, value: str) -> None:
+    def _set_formats(self, key: str, opposite: str, value: str) -> None:
         """As for pip, a later option takes a name from the opposite one."""
-        finder = self.lookup.finder
-        own = list(finder.only_binary if only_binary else finder.no_binary)
-        other = list(finder.no_binary if only_binary else finder.only_binary)
+        own = list(getattr(self.lookup.finder, key))
+        other = list(getattr(self.lookup.finder, opposite))
         for word in filter(None, value.split(",")):
             if word == ":none:":
                 own = []
@@ -176,10 +177,7 @@ class Contents:
                 own.append(name)
                 other = [item for item in other if item != name]
                 check_count(own)
-        if only_binary:
-            self._set(only_binary=tuple(own), no_binary=tuple(other))
-        else:
-            self._set(only_binary=tuple(other), no_binary=tuple(own))
+        self._set(**{key: tuple(own), opposite: tuple(other)})
 
 
 def read_requirements(path: StrPath) -> tuple[str, ...]:
@@ -204,12 +202,9 @@ def with_requirements(request: Request, files: Iterable[StrPath] | StrPath) -> R
             if not wanted.hashes:
                 raise InputError("bad-requirement", f"{listed[0]} has --require-hashes, but no --hash for {wanted}")
     return replace(
-        request,
+        contents.lookup.in_place_of(request),
         packages=(*request.packages, *(wanted.line for wanted in contents.packages)),
         constraints=(*request.constraints, *(wanted.line for wanted in contents.constraints)),
-        indexes=contents.lookup.indexes,
-        finder=contents.lookup.finder,
-        declared_in=contents.lookup.declared_in,
         files=(*request.files, *listed),
     )
 

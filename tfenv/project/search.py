@@ -14,7 +14,8 @@ from tfenv import paths, progress
 from tfenv.errors import InputError
 from tfenv.textfile import read_text
 
-FILE_NAME, PYPROJECT = "tfenv.toml", "pyproject.toml"
+FILE_NAME = "tfenv.toml"
+PYPROJECT = "pyproject.toml"
 DEPENDENCY_FILES = ("requirements.txt", "environment.yml", "environment.yaml", "setup.py", PYPROJECT, "Pipfile")
 _TOOL_TABLE = re.compile(r'(?i)\[*tool\."?tfenv\b')
 

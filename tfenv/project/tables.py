@@ -15,7 +15,9 @@ class Table:
     """Keys may be in any case, and with _ for -."""
 
     def __init__(self, data: object, title: str, path: Path, text: str) -> None:
-        self.title, self.path, self._text = title, path, text
+        self.title = title
+        self.path = path
+        self._text = text
         if not isinstance(data, dict):
             raise InputError("bad-team-file", f"{path}: {title} must be a table")
         self.values: dict[str, Any] = {plain_key(key): value for key, value in data.items()}

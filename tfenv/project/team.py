@@ -55,7 +55,7 @@ class Team:
 
     @property
     def locks(self) -> Path:
-        return self.root / "lockfiles"
+        return self.root / paths.LOCKS_FOLDER
 
 
 def read(path: Path) -> Team:
@@ -74,7 +74,8 @@ def parse(path: Path, text: str) -> Team:
     _check_keys(table, _KEYS)
     if not table.values:
         raise InputError("bad-team-file", f"{path}: it is empty", hints=['name a release, as in tf = "2.9"'])
-    name, prefix = table.text("name"), table.text("prefix")
+    name = table.text("name")
+    prefix = table.text("prefix")
     with table.about("prefix"):
         if name is not None and prefix is not None:
             raise InputError("bad-team-file", "give name or prefix, not both")
@@ -224,7 +225,8 @@ def _with_settings(request: Request, table: Table) -> Request:
 
 def _target(table: Table, name: str) -> Target:
     _check_keys(table, _TARGET_KEYS)
-    driver, platform = table.parsed("driver", parse_driver), table.parsed("platform", parse_platform)
+    driver = table.parsed("driver", parse_driver)
+    platform = table.parsed("platform", parse_platform)
     gpus = parse_gpus(table.texts("gpus", lambda gpu: parse_gpus([gpu])))
     glibc = table.text("glibc", _check_glibc)
     # The default is not this machine's platform: a team file must mean the same to everybody.

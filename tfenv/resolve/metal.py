@@ -11,7 +11,8 @@ from tfenv.resolve.rules import Finding, Severity
 from tfenv.spec.request import Request
 from tfenv.spec.requirement import Requirement
 
-PLUGIN, PLATFORM = "tensorflow-metal", "osx-arm64"
+PLUGIN = "tensorflow-metal"
+PLATFORM = "osx-arm64"
 
 
 def lines(request: Request, recipe: Recipe, platform: str) -> list[Requirement]:
@@ -30,7 +31,8 @@ def narrowed(build: Build, recipe: Recipe, request: Request, platform: str) -> B
 
 def limit(request: Request, recipe: Recipe, platform: str) -> str | None:
     """The constraint for the solve, unless the user's own limits rule that version out."""
-    asked, metal = lines(request, recipe, platform), recipe.metal
+    asked = lines(request, recipe, platform)
+    metal = recipe.metal
     if platform == PLATFORM and metal and asked and all(item.specifier.contains(metal.version) for item in asked):
         return None if any(item.place for item in asked) else f"{PLUGIN}=={metal.version}"
     return None

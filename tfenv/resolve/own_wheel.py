@@ -9,7 +9,7 @@ from tfenv.catalog.platforms import PYTHONS
 from tfenv.catalog.recipes import Recipe
 from tfenv.dotted import minor, public
 from tfenv.errors import InputError
-from tfenv.resolve.rules import Finding, Severity
+from tfenv.resolve.rules import Finding, impossible
 from tfenv.spec.request import Request
 from tfenv.spec.tf_wheel import TfWheel
 
@@ -26,12 +26,10 @@ def release(wheel: TfWheel) -> str:
 
 def obstacle(wheel: TfWheel, request: Request, platform: str) -> Finding | None:
     if not request.versions.contains(public(wheel.version)):
-        cause, message = "unknown-version", f"{wheel.filename} is TensorFlow {wheel.version}, not {request.tf}"
-    elif not _pythons(wheel, platform):
-        cause, message = "platform-unsupported", f"{wheel.filename} is not for {platform} and Python 3.6 or later"
-    else:
-        return None
-    return Finding(severity=Severity.IMPOSSIBLE, cause=cause, message=message)
+        return impossible("unknown-version", f"{wheel.filename} is TensorFlow {wheel.version}, not {request.tf}")
+    if not _pythons(wheel, platform):
+        return impossible("platform-unsupported", f"{wheel.filename} is not for {platform} and Python 3.6 or later")
+    return None
 
 
 def build(wheel: TfWheel, request: Request, file: Path | None) -> str:
@@ -53,13 +51,12 @@ def missing(request: Request) -> Finding | None:
         if wanted.name and not request.tf_wheel and vendors.is_vendors(wanted.name):
             message = f"{wanted.name} is a TensorFlow of its own, not a package to put beside one"
             hint = "get its wheel from its maker's index, and pass that with --tf-wheel"
-            return Finding(severity=Severity.IMPOSSIBLE, cause="bad-wheel", message=message, hint=hint)
+            return impossible("bad-wheel", message, hint)
     return None
 
 
 def _pythons(wheel: TfWheel, platform: str) -> tuple[str, ...]:
     fitting = [python for python in PYTHONS if wheel.tags & set(platforms.wheel_tags(platform, python, _ANY_GLIBC))]
     # A tag such as py3 fits every Python, so the release's own wheels have to say which can run it.
-    patches = recipes.recipe(minor(wheel.version)).gpu["linux-64"].patches
-    known = {vendors.python(wheel.distribution), *(python for listed in patches.values() for python in listed)}
+    known = {vendors.python(wheel.distribution), *recipes.recipe(minor(wheel.version)).gpu["linux-64"].pythons}
     return tuple([python for python in fitting if python in known] or fitting[:1])

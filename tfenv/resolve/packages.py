@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from packaging.specifiers import SpecifierSet
 
 from tfenv.catalog import companions
-from tfenv.resolve.rules import Finding, Severity
+from tfenv.catalog.recipes import Recipe
+from tfenv.dotted import major
+from tfenv.resolve import metal
+from tfenv.resolve.rules import Finding, Severity, impossible
 from tfenv.spec import requirement
 from tfenv.spec.request import Request
 
@@ -27,7 +31,25 @@ def allows(request: Request, platform: str, patch: str, python: str) -> bool:
     return all(line.specifier.contains(patch) for line in lines if line.applies(platform, python))
 
 
-def companion_findings(request: Request, release: str, platform: str, python: str) -> Iterator[Finding]:
+def findings(request: Request, recipe: Recipe, platform: str, python: str, *, on_gpu: bool) -> Iterator[Finding]:
+    yield from _companions(request, recipe.release, platform, python)
+    yield from metal.findings(request, recipe, platform)
+    if on_gpu:
+        yield from _cuda_extras(request, recipe, platform)
+
+
+def _cuda_extras(request: Request, recipe: Recipe, platform: str) -> Iterator[Finding]:
+    """An extra such as jax[cuda13] names its CUDA. A solver that cannot have it takes a JAX too old to know of it."""
+    own = major(recipe.cuda)
+    for wanted in request.wanted():
+        majors = [match[1] for extra in wanted.extras if (match := re.fullmatch(r"cuda(\d\d)(?:[-_]pip)?", extra))]
+        if majors and int(majors[0]) != own and wanted.applies(platform, recipe.python):
+            message = f"{wanted} would replace the CUDA {own} libraries of TensorFlow {recipe.release}"
+            hint = f"ask for {wanted.name}[cuda{own}] if there is one, or for plain {wanted.name}"
+            yield impossible("framework-conflict", message, hint)
+
+
+def _companions(request: Request, release: str, platform: str, python: str) -> Iterator[Finding]:
     """Companions that cannot go with this release. The user's own pin wins, with a warning."""
     lines = [*request.wanted(), *map(requirement.parse, (*request.constraints, *request.overrides))]
     asked = {wanted.name for wanted in request.wanted() if wanted.applies(platform, python)}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from tfenv.catalog import recipes, vendors
@@ -58,6 +58,11 @@ class Choice:
     @property
     def lock_key(self) -> str:
         return lock_key(self.release, self.platform, self.stack or "cpu")
+
+    def on(self, stack: Stack) -> Choice:
+        return replace(
+            self, backend=stack.backend, stack=stack.name, cuda=stack.cuda, cudnn=stack.cudnn, ptxas=stack.ptxas
+        )
 
     def recorded_stack(self) -> Stack | None:
         """The stack as far as the rules need it, from this record alone."""

@@ -11,7 +11,7 @@ from tfenv.catalog.recipes import Build, Recipe, Stack
 from tfenv.catalog.shipped import lock_key, shipped_locks
 from tfenv.dotted import numbers
 from tfenv.errors import InputError
-from tfenv.resolve import metal, own_wheel, packages, reasons, rules, variants
+from tfenv.resolve import metal, own_wheel, packages, reasons, rules
 from tfenv.resolve.plan import Choice, Plan
 from tfenv.resolve.rules import Finding, Severity
 from tfenv.spec.request import Request
@@ -24,6 +24,10 @@ OLDEST_PYTHON = (3, 6)  # the oldest that uv installs into
 class Refusal:
     release: str
     findings: tuple[Finding, ...]
+
+
+class _ImpossibleError(Exception):
+    """A release has no wheel or no CUDA for the request. The arguments are a finding's cause, message and hint."""
 
 
 def choose(request: Request, targets: Sequence[Target], *, wheel_file: Path | None = None) -> Plan | Refusal:
@@ -90,69 +94,18 @@ def _worst(findings: Sequence[Finding]) -> Severity:
 def _choose_within(
     recipe: Recipe, request: Request, targets: Sequence[Target], wheel: str | None = None
 ) -> Plan | Refusal:
-    name, platform = f"TensorFlow {recipe.release}", targets[0].platform
-
-    def refuse(cause: str, message: str, hint: str | None = None) -> Refusal:
-        return Refusal(
-            recipe.release, (Finding(severity=Severity.IMPOSSIBLE, cause=cause, message=message, hint=hint),)
-        )
-
+    platform = targets[0].platform
     cpu = request.cpu or platform not in ("linux-64", "win-64") or not recipe.gpu
-    build = (recipe.cpu if cpu else recipe.gpu).get(platform)
-    if build is None and not cpu and platform == "win-64":
-        hint = f"for {recipe.release} on the GPU, run tfenv inside WSL2 (`wsl --install`); it uses the Windows driver"
-        return refuse("windows-native-no-gpu", f"{name} has no GPU build for native Windows", hint)
-    if build is None:
-        return refuse(
-            "platform-unsupported", f"{name} has no {'CPU-only wheel' if request.cpu else 'wheel'} for {platform}"
-        )
-    if request.keras == "3" and not recipe.keras2:
-        return refuse("keras-mismatch", f"{name} comes with Keras 2, not 3")
-
-    build = metal.narrowed(build, recipe, request, platform)
-    patches = list(build.patches)
-    if request.tf not in (None, recipe.release):
-        patches = [patch for patch in patches if request.versions.contains(patch)]
-    if not patches:
-        return refuse("platform-unsupported", f"TensorFlow {request.tf} has no such wheel for {platform}")
-    usable = {
-        patch: pythons
-        for patch in patches
-        if (pythons := [python for python in build.patches[patch] if numbers(python) >= OLDEST_PYTHON])
-        and (request.python is None or request.python in pythons)
-    }
-    if not usable:
-        offered = sorted({python for patch in patches for python in build.patches[patch]}, key=numbers)
-        version = patches[0] if len(patches) == 1 else recipe.release
-        beside = f" with {metal.PLUGIN}" if metal.limit(request, recipe, platform) else ""
-        message = f"TensorFlow {version}{beside} has wheels for Python {', '.join(offered)}"
-        if request.python and request.python not in offered:
-            return refuse("python-unsupported", f"{message}, not {request.python}")
-        needs = "" if cpu else f" (it needs CUDA {recipe.cuda} and cuDNN {build.cudnn})"
-        return refuse("python-unsupported", f"{message}{needs}, and tfenv builds 3.6 and later")
-    allowed = {
-        patch: fitting
-        for patch, pythons in usable.items()
-        if (fitting := [python for python in pythons if packages.allows(request, platform, patch, python)])
-        and (request.python is None or request.python in fitting)
-    }
-    if not allowed:
-        limits = " and ".join(filter(None, [request.requires_python, *request.tensorflow_lines]))
-        return refuse("python-unsupported", f"{name} has no wheel for a Python that meets {limits}")
-    patch, pythons = list(allowed.items())[-1]
-    python = request.python or (recipe.python if recipe.python in pythons else pythons[-1])
-
-    stacks: list[Stack | None] = [None] if cpu else list(_stacks(recipe, request, platform))
-    if not stacks:
-        return refuse("backend-unavailable", f"the {request.backend} backend has no CUDA {recipe.cuda} for {name}")
+    try:
+        build = _build(recipe, request, platform, cpu=cpu)
+        patch, python = _patch_and_python(recipe, build, request, platform)
+        stacks = [None] if cpu else _stacks(recipe, request, platform)
+    except _ImpossibleError as error:
+        return Refusal(recipe.release, (rules.impossible(*error.args),))
     judged = [(stack, _judge(recipe, build, stack, request, targets)) for stack in stacks]
     stack, findings = min(judged, key=lambda pair: _rank(recipe, platform, *pair))
-    findings = [*findings, *packages.companion_findings(request, recipe.release, platform, python)]
-    findings += metal.findings(request, recipe, platform)
-    if stack:
-        findings += variants.extra_findings(request, recipe, platform)
-    limit = Severity.IMPOSSIBLE if request.allow_unsupported else Severity.UNSUPPORTED
-    if blocking := [finding for finding in findings if finding.severity >= limit]:
+    findings = [*findings, *packages.findings(request, recipe, platform, python, on_gpu=not cpu)]
+    if blocking := rules.blocking(findings, allow_unsupported=request.allow_unsupported):
         return Refusal(recipe.release, tuple(blocking))
 
     choice = Choice(
@@ -160,14 +113,12 @@ def _choose_within(
         distribution=build.distribution_of(patch),
         python=python,
         platform=platform,
-        backend=stack.backend if stack else "conda" if request.backend == "conda" or request.needs_conda else "pip",
-        stack=stack.name if stack else None,
-        cuda=stack.cuda if stack else None,
-        cudnn=stack.cudnn if stack else None,
-        ptxas=stack.ptxas if stack else None,
+        backend="conda" if request.backend == "conda" or request.needs_conda else "pip",
         legacy_keras=request.keras == "2" and bool(recipe.keras2),
         wheel=wheel,
     )
+    if stack:
+        choice = choice.on(stack)
     lock = shipped_locks().get(choice.lock_key, {})
     plain = request.is_plain and not choice.legacy_keras
     return Plan(
@@ -181,10 +132,60 @@ def _choose_within(
     )
 
 
-def _stacks(recipe: Recipe, request: Request, platform: str) -> list[Stack]:
+def _build(recipe: Recipe, request: Request, platform: str, *, cpu: bool) -> Build:
+    """The release's wheels for the platform."""
+    name = f"TensorFlow {recipe.release}"
+    build = (recipe.cpu if cpu else recipe.gpu).get(platform)
+    if build is None and not cpu and platform == "win-64":
+        hint = f"for {recipe.release} on the GPU, run tfenv inside WSL2 (`wsl --install`); it uses the Windows driver"
+        raise _ImpossibleError("windows-native-no-gpu", f"{name} has no GPU build for native Windows", hint)
+    if build is None:
+        kind = "CPU-only wheel" if request.cpu else "wheel"
+        raise _ImpossibleError("platform-unsupported", f"{name} has no {kind} for {platform}")
+    if request.keras == "3" and not recipe.keras2:
+        raise _ImpossibleError("keras-mismatch", f"{name} comes with Keras 2, not 3")
+    return metal.narrowed(build, recipe, request, platform)
+
+
+def _patch_and_python(recipe: Recipe, build: Build, request: Request, platform: str) -> tuple[str, str]:
+    """The newest patch that has a wheel for an allowed Python, with the release's usual Python or else its newest."""
+    patches = dict(build.patches)
+    if request.tf not in (None, recipe.release):
+        patches = {patch: pythons for patch, pythons in patches.items() if request.versions.contains(patch)}
+    if not patches:
+        raise _ImpossibleError("platform-unsupported", f"TensorFlow {request.tf} has no such wheel for {platform}")
+    matching = replace(build, patches=patches)
+    usable = [one for one in matching.pythons if numbers(one) >= OLDEST_PYTHON and request.python in (None, one)]
+    if not usable:
+        raise _ImpossibleError("python-unsupported", _why_no_python(recipe, matching, request, platform))
+    for patch in reversed(patches):
+        pythons = [one for one in patches[patch] if one in usable and packages.allows(request, platform, patch, one)]
+        if pythons:
+            return patch, recipe.python if recipe.python in pythons else pythons[-1]
+    limits = " and ".join(filter(None, [request.requires_python, *request.tensorflow_lines]))
+    message = f"TensorFlow {recipe.release} has no wheel for a Python that meets {limits}"
+    raise _ImpossibleError("python-unsupported", message)
+
+
+def _why_no_python(recipe: Recipe, build: Build, request: Request, platform: str) -> str:
+    version = next(iter(build.patches)) if len(build.patches) == 1 else recipe.release
+    beside = f" with {metal.PLUGIN}" if metal.limit(request, recipe, platform) else ""
+    message = f"TensorFlow {version}{beside} has wheels for Python {', '.join(build.pythons)}"
+    if request.python and request.python not in build.pythons:
+        return f"{message}, not {request.python}"
+    if build.cudnn:
+        message += f" (it needs CUDA {recipe.cuda} and cuDNN {build.cudnn})"
+    return f"{message}, and tfenv builds 3.6 and later"
+
+
+def _stacks(recipe: Recipe, request: Request, platform: str) -> Sequence[Stack | None]:
     backend = "conda" if request.needs_conda else request.backend
     stacks = map(recipes.stack, recipe.stacks)
-    return [stack for stack in stacks if platform in stack.platforms and backend in ("auto", stack.backend)]
+    fitting = [stack for stack in stacks if platform in stack.platforms and backend in ("auto", stack.backend)]
+    if not fitting:
+        message = f"the {request.backend} backend has no CUDA {recipe.cuda} for TensorFlow {recipe.release}"
+        raise _ImpossibleError("backend-unavailable", message)
+    return fitting
 
 
 def _judge(
@@ -193,13 +194,9 @@ def _judge(
     findings = [finding for target in targets for finding in rules.judge(recipe, build, stack, target)]
     if stack and stack.needs_channel and not request.channels:
         needs = f"CUDA {recipe.cuda} and cuDNN {recipe.cudnn_rule(targets[0].platform)}"
-        missing = Finding(
-            severity=Severity.IMPOSSIBLE,
-            cause="cuda-unavailable",
-            message=f"TensorFlow {recipe.release} needs {needs}, which conda-forge does not have",
-            hint=f"pass --channel with a conda channel that has {' and '.join(stack.conda)}",
-        )
-        findings.insert(0, missing)
+        message = f"TensorFlow {recipe.release} needs {needs}, which conda-forge does not have"
+        hint = f"pass --channel with a conda channel that has {' and '.join(stack.conda)}"
+        findings.insert(0, rules.impossible("cuda-unavailable", message, hint))
     return findings
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from tfenv.catalog import recipes, vendors
 from tfenv.catalog.recipes import Architecture, Build, Recipe, Stack
-from tfenv.dotted import numbers
+from tfenv.dotted import major, numbers
 from tfenv.target.model import Gpu, Target
 
 _REPAIR = {
@@ -42,6 +42,15 @@ class Finding:
         return {"cause": self.cause, "message": str(self), "hint": self.hint}
 
 
+def impossible(cause: str, message: str, hint: str | None = None) -> Finding:
+    return Finding(severity=Severity.IMPOSSIBLE, cause=cause, message=message, hint=hint)
+
+
+def blocking(findings: Iterable[Finding], *, allow_unsupported: bool) -> list[Finding]:
+    limit = Severity.IMPOSSIBLE if allow_unsupported else Severity.UNSUPPORTED
+    return [finding for finding in findings if finding.severity >= limit]
+
+
 def judge(recipe: Recipe, build: Build, stack: Stack | None, target: Target) -> list[Finding]:
     findings = list(_system(recipe, build, stack, target))
     if stack:
@@ -56,7 +65,7 @@ def judge(recipe: Recipe, build: Build, stack: Stack | None, target: Target) -> 
 
 def runs_on(kernel: str, capability: str) -> bool:
     """Whether machine code for one capability runs on a GPU of another."""
-    return numbers(kernel)[0] == numbers(capability)[0] and numbers(kernel) <= numbers(capability)
+    return major(kernel) == major(capability) and numbers(kernel) <= numbers(capability)
 
 
 def has_machine_code(build: Build, capability: str) -> bool:
@@ -126,9 +135,11 @@ def _system(recipe: Recipe, build: Build, stack: Stack | None, target: Target) -
 
 
 def _driver(recipe: Recipe, build: Build, stack: Stack, target: Target) -> Iterator[Finding]:
-    name, windows = f"TensorFlow {recipe.release}", target.windows_driver
-    floor, own = recipes.floor_driver(stack.cuda, windows), recipes.toolkit_driver(stack.cuda, windows)
-    if stack.ptxas and numbers(stack.ptxas)[0] > numbers(stack.cuda)[0]:  # The driver has to load what ptxas makes.
+    name = f"TensorFlow {recipe.release}"
+    windows = target.windows_driver
+    floor = recipes.floor_driver(stack.cuda, windows)
+    own = recipes.toolkit_driver(stack.cuda, windows)
+    if stack.ptxas and major(stack.ptxas) > major(stack.cuda):  # The driver has to load what ptxas makes.
         floor = recipes.floor_driver(stack.ptxas, windows)
     found = target.driver or f"{_last_driver(target)}, the last driver for this GPU"
 
@@ -148,7 +159,7 @@ def _driver(recipe: Recipe, build: Build, stack: Stack, target: Target) -> Itera
         yield too_old(Severity.CAVEAT, message, own)
     last = _last_driver(target)
     # Windows numbers run past the Linux branch: the 470 series ends at 475, and 580 at 582.
-    if last and target.driver and numbers(target.driver)[0] >= int(last) + 10:
+    if last and target.driver and major(target.driver) >= int(last) + 10:
         message = f"the {last} series is the last driver for the oldest GPU, which a later driver will not see"
         yield Finding(severity=Severity.NOTE, cause="gpu-too-old", message=message, found=target.driver)
 
@@ -165,7 +176,8 @@ def _virtual_memory(recipe: Recipe, target: Target) -> Iterator[Finding]:
 
 
 def _gpu(recipe: Recipe, build: Build, stack: Stack, gpu: Gpu, platform: str) -> Finding | None:
-    name, generation = f"TensorFlow {recipe.release}", recipes.architecture(gpu.capability)
+    name = f"TensorFlow {recipe.release}"
+    generation = recipes.architecture(gpu.capability)
 
     def finding(severity: Severity, cause: str, message: str) -> Finding:
         hint = generation.way_out

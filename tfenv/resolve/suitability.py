@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from tfenv.catalog import recipes
+from tfenv.catalog.recipes import Recipe
 from tfenv.dotted import numbers
 from tfenv.resolve.plan import Plan
 from tfenv.resolve.resolver import OLDEST_PYTHON, choose
@@ -34,27 +35,32 @@ class Suitability:
 
 def rate_releases(request: Request, targets: Sequence[Target]) -> list[Suitability]:
     """Each release, newest first, and whether it suits the targets."""
-    rows = []
+    return [_rate(recipes.recipe(release), request, targets) for release in reversed(recipes.releases())]
+
+
+def _rate(recipe: Recipe, request: Request, targets: Sequence[Target]) -> Suitability:
     platform = targets[0].platform
-    for release in reversed(recipes.releases()):
-        recipe = recipes.recipe(release)
-        outcome = choose(replace(request, tf=release), targets)
-        choice = outcome.choice if isinstance(outcome, Plan) else None
-        gpu = None if request.cpu else recipe.gpu.get(platform)
-        build = gpu or recipe.cpu.get(platform) or recipe.gpu["linux-64"]
-        patch = choice.tensorflow if choice else list(build.patches)[-1]
-        pythons = build.patches[patch]
-        findings = outcome.warnings if isinstance(outcome, Plan) else outcome.findings
-        rows.append(
-            Suitability(
-                release=release,
-                tensorflow=patch,
-                pythons=tuple(item for item in pythons if numbers(item) >= OLDEST_PYTHON) or pythons,
-                cuda=choice.cuda if choice else recipe.cuda if gpu else None,
-                cudnn=choice.cudnn if choice else gpu.cudnn if gpu else None,
-                backend=choice.backend if choice else None,
-                suits=choice is not None,
-                findings=tuple(finding for finding in findings if finding.severity > Severity.NOTE),
-            )
-        )
-    return rows
+    gpu = None if request.cpu else recipe.gpu.get(platform)
+    build = gpu or recipe.cpu.get(platform) or recipe.gpu["linux-64"]
+    patch = list(build.patches)[-1]
+    cuda = recipe.cuda if gpu else None
+    cudnn = gpu.cudnn if gpu else None
+    backend = None
+    outcome = choose(replace(request, tf=recipe.release), targets)
+    if isinstance(outcome, Plan):
+        patch = outcome.choice.tensorflow
+        cuda = outcome.choice.cuda
+        cudnn = outcome.choice.cudnn
+        backend = outcome.choice.backend
+    findings = outcome.warnings if isinstance(outcome, Plan) else outcome.findings
+    pythons = build.patches[patch]
+    return Suitability(
+        release=recipe.release,
+        tensorflow=patch,
+        pythons=tuple(item for item in pythons if numbers(item) >= OLDEST_PYTHON) or pythons,
+        cuda=cuda,
+        cudnn=cudnn,
+        backend=backend,
+        suits=isinstance(outcome, Plan),
+        findings=tuple(finding for finding in findings if finding.severity > Severity.NOTE),
+    )

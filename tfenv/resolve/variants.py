@@ -2,24 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from tfenv.catalog import recipes, vendors
-from tfenv.catalog.recipes import Recipe
-from tfenv.dotted import numbers
 from tfenv.resolve import rules
 from tfenv.resolve.plan import Choice, Plan
-from tfenv.resolve.rules import Finding, Severity
-from tfenv.spec.request import Request
+from tfenv.resolve.rules import Finding
 
 
 def beside_torch(plan: Plan) -> Iterator[Choice]:
     """The plan's choice on each stack that a PyTorch pins and that suits the targets, the newest first."""
     choice = plan.choice
     for stack in map(recipes.stack, choice.recipe.torch_stacks if choice.stack else ()):
-        other = replace(choice, stack=stack.name, cuda=stack.cuda, cudnn=stack.cudnn, ptxas=stack.ptxas)
+        other = choice.on(stack)
         if stack.backend == choice.backend and choice.platform in stack.platforms and _suits(other, plan):
             yield other
 
@@ -44,28 +40,14 @@ def taking(plan: Plan, choice: Choice) -> Plan:
     return replace(plan, choice=choice, reasons=reasons, warnings=(*kept, *_findings(choice, plan)))
 
 
-def extra_findings(request: Request, recipe: Recipe, platform: str) -> Iterator[Finding]:
-    """An extra such as jax[cuda13] names its CUDA. A solver that cannot have it takes a JAX too old to know of it."""
-    own = numbers(recipe.cuda)[0]
-    for wanted in request.wanted():
-        majors = [match[1] for extra in wanted.extras if (match := re.fullmatch(r"cuda(\d\d)(?:[-_]pip)?", extra))]
-        if majors and int(majors[0]) != own and wanted.applies(platform, recipe.python):
-            yield Finding(
-                severity=Severity.IMPOSSIBLE,
-                cause="framework-conflict",
-                message=f"{wanted} would replace the CUDA {own} libraries of TensorFlow {recipe.release}",
-                hint=f"ask for {wanted.name}[cuda{own}] if there is one, or for plain {wanted.name}",
-            )
-
-
 def _findings(choice: Choice, plan: Plan) -> list[Finding]:
     if choice.stack is None:
         return []
-    recipe, stack = choice.recipe, recipes.stack(choice.stack)
+    recipe = choice.recipe
+    stack = recipes.stack(choice.stack)
     build = recipe.gpu[choice.platform]
     return [finding for target in plan.targets for finding in rules.judge(recipe, build, stack, target)]
 
 
 def _suits(choice: Choice, plan: Plan) -> bool:
-    limit = Severity.IMPOSSIBLE if plan.request.allow_unsupported else Severity.UNSUPPORTED
-    return all(finding.severity < limit for finding in _findings(choice, plan))
+    return not rules.blocking(_findings(choice, plan), allow_unsupported=plan.request.allow_unsupported)

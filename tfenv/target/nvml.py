@@ -5,16 +5,16 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 
+import pynvml
+
 from tfenv.target import cuda, smi
 from tfenv.target.model import Fault, Gpu, described_gpu
 
-_NO_PERMISSION, _NOT_LOADED, _ABSENT, _TOO_OLD, _MISMATCH = 4, 9, 12, 13, 18
+_FAULTS = {pynvml.NVML_ERROR_LIB_RM_VERSION_MISMATCH: smi.MISMATCH, pynvml.NVML_ERROR_DRIVER_NOT_LOADED: smi.NOT_LOADED}
 
 
 def read() -> smi.Reading | None:
     """None where there is no NVML that can tell."""
-    import pynvml
-
     try:
         pynvml.nvmlInit()
         try:
@@ -22,23 +22,23 @@ def read() -> smi.Reading | None:
         finally:
             pynvml.nvmlShutdown()
     except pynvml.NVMLError as error:
-        if error.value in (_ABSENT, _TOO_OLD):
+        if error.value in (pynvml.NVML_ERROR_LIBRARY_NOT_FOUND, pynvml.NVML_ERROR_FUNCTION_NOT_FOUND):
             return None
         other = Fault(cause="driver-not-loaded", message=f"NVIDIA's driver does not answer: {error}")
-        return smi.Reading(fault={_MISMATCH: smi.MISMATCH, _NOT_LOADED: smi.NOT_LOADED}.get(error.value, other))
+        return smi.Reading(fault=_FAULTS.get(error.value, other))
 
 
 def _read_devices() -> smi.Reading:
-    import pynvml
-
-    gpus, lost, forbidden = [], [], []
+    gpus = []
+    lost = []
+    forbidden = []
     for index in range(pynvml.nvmlDeviceGetCount()):
         try:
             gpus.append(_describe(pynvml.nvmlDeviceGetHandleByIndex(index)))
         except pynvml.NVMLError as error:
-            if error.value == _TOO_OLD:
+            if error.value == pynvml.NVML_ERROR_FUNCTION_NOT_FOUND:
                 raise
-            if error.value == _NO_PERMISSION:
+            if error.value == pynvml.NVML_ERROR_NO_PERMISSION:
                 forbidden.append(index)
             else:
                 lost.append(index)
@@ -47,8 +47,6 @@ def _read_devices() -> smi.Reading:
 
 
 def _describe(handle: object) -> Gpu:
-    import pynvml
-
     major, minor = pynvml.nvmlDeviceGetCudaComputeCapability(handle)
     gpu = _with_details(handle, Gpu(capability=f"{major}.{minor}", name="NVIDIA GPU"))
     with suppress(pynvml.NVMLError):
@@ -60,8 +58,6 @@ def _describe(handle: object) -> Gpu:
 
 def _with_details(handle: object, gpu: Gpu) -> Gpu:
     """Partitioned GPUs, unified-memory ones and old drivers each refuse some of these."""
-    import pynvml
-
     # Under WSL2, drivers 555.85 and 555.99 give bytes that are no text.
     with suppress(pynvml.NVMLError, UnicodeDecodeError):
         gpu = described_gpu(gpu.capability, pynvml.nvmlDeviceGetName(handle))
@@ -74,8 +70,6 @@ def _with_details(handle: object, gpu: Gpu) -> Gpu:
 
 
 def _held(handle: object, uuid: str | None) -> str | None:
-    import pynvml
-
     mode = pynvml.nvmlDeviceGetComputeMode(handle)
     if mode == pynvml.NVML_COMPUTEMODE_PROHIBITED:
         return "its compute mode prohibits all work"
@@ -88,8 +82,6 @@ def _held(handle: object, uuid: str | None) -> str | None:
 
 
 def _instances(handle: object, parent: Gpu) -> tuple[Gpu, ...] | None:
-    import pynvml
-
     current, _ = pynvml.nvmlDeviceGetMigMode(handle)
     if current != pynvml.NVML_DEVICE_MIG_ENABLE:
         return None

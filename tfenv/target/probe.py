@@ -13,13 +13,15 @@ from pathlib import Path
 
 from tfenv import process
 from tfenv.catalog import cards
-from tfenv.target import cuda, nvml, smi, visibility
+from tfenv.target import cuda, smi, visibility
 from tfenv.target.model import Fault, Target, host_platform
 
 WSL_LIBRARIES = Path("/usr/lib/wsl/lib")
 PCI_DEVICES = Path("/sys/bus/pci/devices")
 JETSON_MARK = Path("/etc/nv_tegra_release")
 _NVIDIA = "0x10de"
+_WINDOWS_SSE4_1 = 37
+_WINDOWS_AVX = 39
 
 
 def detect() -> Target:
@@ -49,6 +51,8 @@ def host() -> Target:
 
 
 def _ask_nvml(wsl: bool) -> smi.Reading | None:
+    from tfenv.target import nvml  # slow to import
+
     if wsl:
         with contextlib.suppress(OSError):  # Once loaded by path, it answers to its bare name.
             ctypes.CDLL(str(WSL_LIBRARIES / "libnvidia-ml.so.1"))
@@ -114,8 +118,8 @@ def _glibc() -> str | None:
 def _avx() -> bool | None:
     if sys.platform == "win32":
         # Windows before 10 (2004) answers no for every feature that it does not know, SSE4.1 included.
-        present, sse4_1, avx = ctypes.windll.kernel32.IsProcessorFeaturePresent, 37, 39
-        return bool(present(avx)) if present(sse4_1) else None
+        present = ctypes.windll.kernel32.IsProcessorFeaturePresent
+        return bool(present(_WINDOWS_AVX)) if present(_WINDOWS_SSE4_1) else None
     with contextlib.suppress(OSError), Path("/proc/cpuinfo").open() as lines:
         return next(("avx" in line.split() for line in lines if line.startswith("flags")), None)
     return None

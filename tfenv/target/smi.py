@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, replace
 
 from tfenv.catalog import cards, recipes
-from tfenv.dotted import numbers
+from tfenv.dotted import major
 from tfenv.target.model import Fault, Gpu, described_gpu, named_gpu
 
 MISMATCH = Fault(cause="driver-library-mismatch", message="NVIDIA's kernel module and its libraries differ in version")
@@ -67,7 +67,9 @@ def _cells(line: str) -> list[str]:
 
 
 def _parse_csv(keys: list[str], rows: list[list[str]]) -> Reading:
-    driver, gpus, unrated = None, [], []
+    driver = None
+    gpus = []
+    unrated = []
     for row in rows:
         values = dict(zip(keys, row, strict=False))
         version = re.fullmatch(r"\d+(\.\d+)+", values.get("driver_version", ""))
@@ -77,7 +79,8 @@ def _parse_csv(keys: list[str], rows: list[list[str]]) -> Reading:
         if version:
             driver = version[0]
         if gpu and len(row) == len(keys):
-            total, free = (_mib(values.get(f"memory.{kind}", "")) for kind in ("total", "free"))
+            total = _mib(values.get("memory.total", ""))
+            free = _mib(values.get("memory.free", ""))
             gpus.append(replace(gpu, memory_mib=total, free_mib=free, uuid=values.get("uuid")))
         elif version or gpu:
             unrated.append(name or "a GPU")
@@ -86,7 +89,8 @@ def _parse_csv(keys: list[str], rows: list[list[str]]) -> Reading:
 
 def _parse_bare_csv(rows: list[list[str]]) -> Reading:
     """What `--format=csv,noheader` prints. A card's name and a driver's number are known by their form."""
-    driver, names = None, []
+    driver = None
+    names = []
     for row in rows:
         for cell in row:
             if re.fullmatch(r"\d{3}(\.\d{2,3}){1,2}", cell):
@@ -132,7 +136,8 @@ def _shows_windows_driver(text: str, driver: str | None) -> bool:
         return True
     if not (driver and re.fullmatch(r"\d{3}\.\d\d", driver)):
         return False
-    branch, numbering = numbers(driver)[0], recipes.table("drivers")["numbering"]
+    branch = major(driver)
+    numbering = recipes.table("drivers")["numbering"]
     if branch < numbering["first_for_wsl"]:
         return False
     if branch % numbering["linux_step"]:

@@ -22,27 +22,40 @@ class View:
 
 
 def as_cuda_sees(reading: Reading, setting: str | None) -> View:
-    # CUDA gives no number to a GPU that the user may not open. A lost one keeps its number.
-    answering = iter(reading.gpus)
-    count = len(reading.gpus) + len(reading.lost) + len(reading.forbidden)
-    indexes = [index for index in range(count) if index not in reading.forbidden]
-    slots = [None if index in reading.lost else next(answering) for index in indexes]
-
+    numbered = _numbered(reading)
+    slots = list(numbered.values())
+    indexes = list(numbered)
     chosen = _selected(slots, setting)
-    hidden = tuple(gpu for position, gpu in enumerate(slots) if gpu and position not in chosen)
-    unusable = [f"GPU {indexes[position]} does not answer" for position in chosen if slots[position] is None]
-    visible = [gpu for position in chosen if (gpu := slots[position])]
+    visible = []
+    unusable = []
+    for position in chosen:
+        if gpu := slots[position]:
+            visible.append(gpu)
+        else:
+            unusable.append(f"GPU {indexes[position]} does not answer")
     if setting is None or not reading.gpus:
         unusable += [f"GPU {index} is closed to this user" for index in reading.forbidden]
     fault = None
     if unusable and not visible:
         fault = Fault(cause="driver-not-loaded", message=f"NVIDIA's driver has no GPU to give: {', '.join(unusable)}")
-
     unusable += [f"{gpu.name} is in MIG mode, with no instance for this user" for gpu in visible if gpu.instances == ()]
+    hidden = tuple(gpu for position, gpu in enumerate(slots) if gpu and position not in chosen)
+    return View(gpus=_listed(visible, reading.driver, setting), hidden=hidden, unusable=tuple(unusable), fault=fault)
+
+
+def _numbered(reading: Reading) -> dict[int, Gpu | None]:
+    """By the driver's number, those that CUDA counts: a lost one, as None, but none that the user may not open."""
+    answering = iter(reading.gpus)
+    count = len(reading.gpus) + len(reading.lost) + len(reading.forbidden)
+    indexes = [index for index in range(count) if index not in reading.forbidden]
+    return {index: None if index in reading.lost else next(answering) for index in indexes}
+
+
+def _listed(visible: Sequence[Gpu], driver: str | None, setting: str | None) -> tuple[Gpu, ...]:
     devices = [device for gpu in visible for device in _devices(gpu, setting)]
-    if numbers(reading.driver or "0") < _LISTS_EVERY_INSTANCE:
+    if numbers(driver or "0") < _LISTS_EVERY_INSTANCE:
         devices = [device for device in devices if device.is_instance][:1] or devices
-    return View(gpus=tuple(devices), hidden=hidden, unusable=tuple(unusable), fault=fault)
+    return tuple(devices)
 
 
 def _devices(gpu: Gpu, setting: str | None) -> list[Gpu]:
