@@ -10,7 +10,7 @@ import typer
 
 from tfenv import progress
 from tfenv.cli import render
-from tfenv.cli.app import COMMANDS, app
+from tfenv.cli.commands import app
 from tfenv.cli.listener import Terminal
 from tfenv.errors import InputError, TfenvError
 
@@ -36,7 +36,7 @@ def invoke(arguments: Sequence[str]) -> int:
         error = TfenvError("interrupted", "interrupted", hints=["nothing was lost; run it again to go on"])
         code = 130
     except typer.TyperException as usage:
-        command = f"tfenv {own[0]}" if own and own[0] in COMMANDS else "tfenv"
+        command = f"tfenv {own[0]}" if own and own[0] in typer.main.get_group(app).commands else "tfenv"
         error = InputError("bad-usage", usage.format_message(), hints=[f"see `{command} --help`"])
     except Exception as bug:
         if os.environ.get("TFENV_TRACEBACK"):
