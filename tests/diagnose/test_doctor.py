@@ -8,7 +8,7 @@ import toys
 from conftest import installed, linux_only, output, python_in
 from uv import find_uv_bin
 
-from tfenv.diagnose import inventory, neighbours, prescription
+from tfenv.diagnose import prescription
 
 TENSORFLOW = f"tensorflow-cpu=={toys.VERSION}"
 PROBABILITY = {"tensorflow_probability/__init__.py": "class distributions:\n    Normal = None\n"}
@@ -70,12 +70,13 @@ def test_in_tfenvs_own_only_the_faulty_addition_changes(cli, install, toy_lock):
 
 
 @linux_only
-def test_two_cuda_majors_that_share_files_are_a_fault_with_the_framework_that_brought_one(install):
+def test_two_cuda_majors_that_share_files_are_a_fault_with_the_framework_that_brought_one(cli, install):
     install(f"tensorflow=={toys.VERSION}", "nvidia-cudnn-cu12")
-    assert list(neighbours.shared_files(inventory.take("env"))) == []
+    assert "framework-conflict" not in causes(cli)
     install("torch")
-    (row,) = neighbours.shared_files(inventory.take("env"))
-    assert (row.cause, row.surplus, row.cure.packages) == ("framework-conflict", ("nvidia-cudnn-cu13",), ("torch",))
+    conflict = causes(cli)["framework-conflict"]
+    assert "shares its files with nvidia-cudnn-cu13" in conflict["evidence"]
+    assert "--with torch" in conflict["command"]
 
 
 @linux_only

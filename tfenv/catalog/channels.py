@@ -26,7 +26,8 @@ def public_url(channel: str) -> str:
 def public_index() -> str:
     """pypi-simple's constant. Importing it would double the time of a small `add`, so the constant is only read."""
     spec = None if "pypi_simple" in sys.modules else find_spec("pypi_simple")
-    for line in ast.parse(Path(spec.origin).read_bytes()).body if spec and spec.origin else ():
+    source = Path(spec.origin).read_bytes() if spec and spec.origin else b""
+    for line in ast.parse(source).body:
         match line:
             case ast.AnnAssign(target=ast.Name("PYPI_SIMPLE_ENDPOINT"), value=ast.Constant(str(address))):
                 return address

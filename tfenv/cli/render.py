@@ -224,7 +224,10 @@ def locks(results: Sequence[tfenv.Locked], removed: Sequence[Path]) -> Lines:
         yield f"{'Wrote' if result.changed else 'Up to date:'} {result.path}"
         yield f"  {result.choice}"
         for name, old, new in result.changes:
-            yield f"  {name} {old} -> {new}" if old and new else f"  {'+' if new else '-'} {name} {new or old}"
+            if old and new:
+                yield f"  {name} {old} -> {new}"
+            else:
+                yield f"  + {name} {new}" if new else f"  - {name} {old}"
         yield from _warnings(result.warnings)
     yield from (f"Removed {path}, which no target needs" for path in removed)
 

@@ -278,12 +278,16 @@ def _pinned(diagnosis: Diagnosis, requirements: Sequence[str], lock: Lock | None
 
 
 def _files(diagnosis: Diagnosis, pins: Sequence[str]) -> list[Package]:
-    found, machine = diagnosis.survey, diagnosis.machine
+    found = diagnosis.survey
+    machine = diagnosis.machine
     if not (pins and found.tensorflow):
         return []
-    name, version = found.tensorflow.name, found.tensorflow.version
     choice = Choice(
-        tensorflow=version, distribution=name, python=found.layout.python, platform=machine.platform, backend=PIP
+        tensorflow=found.tensorflow.version,
+        distribution=found.tensorflow.name,
+        python=found.layout.python,
+        platform=machine.platform,
+        backend=PIP,
     )
     job = Job(choice=choice, glibc=machine.glibc or platforms.USUAL_GLIBC, requirements=list(pins), dependencies=False)
     with fetch.opened() as store:

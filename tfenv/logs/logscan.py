@@ -117,8 +117,9 @@ class _Window:
         if "-packages\\" not in text:  # Markdown escapes an underscore, but in a Windows path this is a folder.
             text = text.replace("\\_", "_")
         self.text = _PREFIXES.sub("\n", "\n" + text)
-        self._cased = "".join(_plain(self.text).split())
-        self._squashed = self._cased.lower()
+        cased = "".join(_plain(self.text).split())
+        self._squashed = cased.lower()
+        self._unspaced = (cased, self._squashed)
         self._characters = set(self._squashed)
 
     def has(self, anchor: str) -> bool:
@@ -126,7 +127,7 @@ class _Window:
         return self._characters.issuperset(anchor) and anchor in self._squashed
 
     def matches(self, search: Search) -> Iterator[tuple[tuple[str, ...], re.Match[str]]]:
-        cased, folded = self._spaced if search.spaced else (self._cased, self._squashed)
+        cased, folded = self._spaced if search.spaced else self._unspaced
         source = cased if search.keep_case else folded
         for match in search.pattern.finditer(folded):
             spans = map(match.span, range(1, search.pattern.groups + 1))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -113,10 +113,12 @@ def read(found: Found) -> Setting:
     platform = _platform(found)
     python = next((f"3.{part}" for part in found.words("python", "python-tag", "python-said")), None)
     stated, flavour = _stated(found)
-    releases, told = ((stated,), True) if stated else _by_libraries(found, platform)
-    for text, limit in recipes.table("causes")["eras"].items():
-        if text in found:
-            releases = _narrowed(releases, releases_within(limit))
+    hints = [[stated]] if stated else _by_libraries(found, platform)
+    told = any(hints)
+    hints += [list(releases_within(limit)) for text, limit in recipes.table("causes")["eras"].items() if text in found]
+    releases = recipes.releases()
+    for allowed in hints:
+        releases = _narrowed(releases, allowed)
     if python:
         releases = _narrowed(releases, [release for release in releases if python in pythons_of(release)])
     capability = next((".".join(parts) for parts, _ in found.each("capability", "major")), None)
@@ -165,23 +167,18 @@ def _installed(found: Found) -> Iterator[tuple[str, str]]:
                     yield minor(present[name].version), name.partition("-")[2]
 
 
-def _by_libraries(found: Found, platform: str) -> tuple[tuple[str, ...], bool]:
-    """The releases that open these libraries and were built with that cuDNN, and whether the log shows any of that."""
-    built = [recipes.recipe(release) for release in recipes.releases() if platform in recipes.recipe(release).gpu]
-    tests = [
-        [recipe.release for recipe in built if name in recipe.library_names(platform).values()]
-        for name in found.words("not-found", "not-loaded", "opened")
-    ]
+def _by_libraries(found: Found, platform: str) -> list[list[str]]:
+    """For each library that the log names, the releases that open it; for each cuDNN, those built with it."""
+    built = [recipe for recipe in map(recipes.recipe, recipes.releases()) if platform in recipe.gpu]
+    hints = []
+    for name in found.words("not-found", "not-loaded", "opened"):
+        hints.append([recipe.release for recipe in built if name in recipe.library_names(platform).values()])
     for parts, _ in found.each("compiled"):
-        cudnn = numbers(".".join(filter(None, parts)))
-        tests.append([recipe.release for recipe in built if numbers(recipe.gpu[platform].cudnn or "") == cudnn])
-    releases = recipes.releases()
-    for fitting in tests:
-        releases = _narrowed(releases, fitting)
-    return releases, any(tests)
+        cudnn = numbers(".".join(parts))
+        hints.append([recipe.release for recipe in built if numbers(recipe.gpu[platform].cudnn or "") == cudnn])
+    return hints
 
 
-def _narrowed(releases: tuple[str, ...], allowed: Iterable[str]) -> tuple[str, ...]:
+def _narrowed(releases: tuple[str, ...], allowed: list[str]) -> tuple[str, ...]:
     """A hint that contradicts the stronger ones before it is ignored."""
-    kept = set(allowed)
-    return tuple(release for release in releases if release in kept) or releases
+    return tuple(release for release in releases if release in allowed) or releases

@@ -234,6 +234,14 @@ def logical_lines(text: str) -> Iterator[tuple[int, str]]:
             parts = []
 
 
+def split_option(word: str) -> tuple[str, str]:
+    """An option, and the value that is written in the same word."""
+    if not word.startswith("--"):
+        return word[:2], word[2:]
+    option, _, value = word.partition("=")
+    return option, value
+
+
 def full_name(option: str) -> str | None:
     """As for pip, the start of an option's name will do if no other starts so."""
     known = WITH_VALUE | SWITCHES
@@ -255,8 +263,7 @@ def _options(text: str) -> Iterator[tuple[str, str]]:
     except ValueError as error:
         raise InputError("bad-requirement", "its options cannot be read", found=str(error)) from None
     while words:
-        word = words.popleft()
-        given, _, value = word.partition("=") if word.startswith("--") else (word[:2], "", word[2:].removeprefix("="))
+        given, value = split_option(re.sub(r"^(-\w)=", r"\1", words.popleft()))
         option = full_name(given)
         if option is None:
             hints = suggestion(given[:40], WITH_VALUE | SWITCHES)

@@ -57,11 +57,7 @@ def _companions(request: Request, release: str, platform: str, python: str) -> I
         own = [line for line in lines if line.name == name and line.applies(platform, python)]
         if name not in asked or any(line.place for line in own):
             continue
-        pins = [
-            next(part.version for part in line.specifier if part.operator.startswith("=="))
-            for line in own
-            if line.is_pinned
-        ]
+        pins = [_pin(line) for line in own if line.is_pinned]
         if companion.limit is None:
             yield Finding(
                 severity=Severity.DOUBT if pins else Severity.UNSUPPORTED,
@@ -75,3 +71,7 @@ def _companions(request: Request, release: str, platform: str, python: str) -> I
                 cause="companion-mismatch",
                 message=f"TensorFlow {release} goes with {name}{companion.limit}, and your pin of {pins[0]} wins",
             )
+
+
+def _pin(line: requirement.Requirement) -> str:
+    return next(part.version for part in line.specifier if part.operator.startswith("=="))

@@ -19,16 +19,8 @@ Judged = Sequence[tuple[Stack | None, list[Finding]]]
 
 def explain(choice: Choice, request: Request, build: Build, judged: Judged) -> dict[str, str]:
     recipe = choice.recipe
-    if choice.wheel:
-        patch = "from the wheel that was given"
-    elif request.tf == choice.tensorflow:
-        patch = "as requested"
-    elif choice.tensorflow == list(build.patches)[-1]:
-        patch = f"the newest patch of {choice.release}"
-    else:
-        patch = f"the newest patch that matches the request and has a wheel for Python {choice.python}"
     why = {
-        "tensorflow": patch,
+        "tensorflow": _why_patch(choice, request, build),
         "python": "as requested" if request.python else "the default for this release",
         "backend": "as requested" if request.backend != "auto" else "the quickest to install",
     }
@@ -47,6 +39,16 @@ def explain(choice: Choice, request: Request, build: Build, judged: Judged) -> d
     elif request.backend == "auto" and all(stack and stack.backend == "conda" for stack, _ in judged):
         why["backend"] = "--channel was given" if request.channels else f"NVIDIA has no wheels of CUDA {recipe.cuda}"
     return why
+
+
+def _why_patch(choice: Choice, request: Request, build: Build) -> str:
+    if choice.wheel:
+        return "from the wheel that was given"
+    if request.tf == choice.tensorflow:
+        return "as requested"
+    if choice.tensorflow == list(build.patches)[-1]:
+        return f"the newest patch of {choice.release}"
+    return f"the newest patch that matches the request and has a wheel for Python {choice.python}"
 
 
 def _why_no_stack(choice: Choice) -> str:

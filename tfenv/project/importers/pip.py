@@ -190,7 +190,7 @@ def _as_lines(words: list[str]) -> list[str]:
         if not word.startswith("-"):
             lines.append(word)
             continue
-        given, _, value = word.partition("=") if word.startswith("--") else (word[:2], "", word[2:])
+        given, value = requirements.split_option(word)
         option = requirements.full_name(given.replace("--default-index", "--index-url"))
         if not value and (option in requirements.WITH_VALUE or given in _OTHERS_WITH_VALUE):
             value = pending.popleft() if pending else ""

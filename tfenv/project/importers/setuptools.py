@@ -33,8 +33,8 @@ def _parse_ini(text: str) -> configparser.ConfigParser:
 
 def read_pip_settings(text: str, found: Declaration) -> None:
     parser = _parse_ini(text)
-    for section in ("global", "install"):
-        for key, value in parser.items(section) if parser.has_section(section) else ():
+    for section in filter(parser.has_section, ("global", "install")):
+        for key, value in parser.items(section):
             if key.replace("_", "-") in ("index-url", "extra-index-url"):
                 for address in value.split():
                     pip.read_settings(f"PIP_{key.replace('-', '_').upper()}={address}", found)

@@ -53,13 +53,17 @@ class Names:
                 missing.append(use)
         return missing
 
-    def only_in_keras(self, major: int) -> Use | None:
-        """A use that just one of Keras 2 and Keras 3 serves."""
-        by_major = {2: api_names.last_with_keras_2(), 3: recipes.releases()[-1]}
-        has = by_major.pop(major)
-        (lacks,) = by_major.values()
-        found = (use for use in self.uses if _is_keras(use) and has in use.releases and lacks not in use.releases)
-        return next(found, None)
+    @property
+    def only_in_keras_2(self) -> Use | None:
+        return self._keras_use(api_names.last_with_keras_2(), but_not=recipes.releases()[-1])
+
+    @property
+    def only_in_keras_3(self) -> Use | None:
+        return self._keras_use(recipes.releases()[-1], but_not=api_names.last_with_keras_2())
+
+    def _keras_use(self, release: str, *, but_not: str) -> Use | None:
+        uses = filter(_is_keras, self.uses)
+        return next((use for use in uses if release in use.releases and but_not not in use.releases), None)
 
 
 def _is_keras(use: Use) -> bool:

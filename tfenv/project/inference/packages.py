@@ -140,23 +140,28 @@ class _Chooser:
         return not need.from_conda or need.name in import_names.known_packages() or need.name in self.imported
 
     def _take(self, need: Need) -> None:
-        key = need.name or need.text
-        earlier = self.needs.get(key)
-        is_same_file = earlier is not None and earlier.source == need.source
-        if earlier and earlier.marker != need.marker and (is_same_file or (earlier.marker and need.marker)):
-            key = f"{key}; {need.marker}"
-            if key in self.needs:
-                return
-        elif earlier and is_same_file and earlier.text != need.text:
-            key = need.text  # As for pip, a package that one file lists twice gets both lines.
-        elif earlier and (earlier.text != earlier.name or need.text == need.name):
-            pins = [clause.version for clause in earlier.specifier if clause.operator == "=="]
-            if not all(need.specifier.contains(pin) for pin in pins if "*" not in pin):
-                self.chosen.unplaced.append(f"{need.source} asks for {need.text}, but {earlier.source} ranks higher")
-            return
-        self.needs[key] = need
-        self._add(key, need.text, f"{need.source} lists it")
-        self.chosen.hashes[need.text] = need.hashes
+        key: str | None = need.name or need.text
+        if key in self.needs:
+            key = self._key_beside(need, self.needs[key])
+        if key:
+            self.needs[key] = need
+            self._add(key, need.text, f"{need.source} lists it")
+            self.chosen.hashes[need.text] = need.hashes
+
+    def _key_beside(self, need: Need, earlier: Need) -> str | None:
+        """Where a package's second line goes: beside the first, in its place, or nowhere."""
+        is_same_file = earlier.source == need.source
+        if earlier.marker != need.marker and (is_same_file or (earlier.marker and need.marker)):
+            key = f"{need.name or need.text}; {need.marker}"
+            return None if key in self.needs else key
+        if is_same_file and earlier.text != need.text:
+            return need.text  # As for pip, a package that one file lists twice gets both lines.
+        if earlier.text == earlier.name and need.text != need.name:
+            return need.name  # A bare name gives way to a line that says more.
+        pins = [clause.version for clause in earlier.specifier if clause.operator == "==" and "*" not in clause.version]
+        if not all(map(need.specifier.contains, pins)):
+            self.chosen.unplaced.append(f"{need.source} asks for {need.text}, but {earlier.source} ranks higher")
+        return None
 
     def take_imports(self, limits: dict[str, Need]) -> None:
         snapshots = {file.source for file in self.declared.leading if file.is_snapshot}

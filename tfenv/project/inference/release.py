@@ -112,9 +112,9 @@ class _Ranker:
         return kept
 
     def _why_keras_2(self, sources: Sources) -> str | None:
-        if self.names.only_in_keras(3):
+        if self.names.only_in_keras_3:
             return None
-        if use := self.names.only_in_keras(2):
+        if use := self.names.only_in_keras_2:
             return f"{use}, which Keras 3 lacks"
         if tf_keras := _asks_for_tf_keras(sources):
             return tf_keras
