@@ -4,7 +4,6 @@ import os
 import re
 import shlex
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,10 +11,7 @@ import toys
 from conftest import installed, linux_only, output, python_in, toy_request
 
 import tfenv
-from tfenv.creation import adopting
 from tfenv.locks import files
-from tfenv.project.inference import infer
-from tfenv.solve.failures import NoSolutionError
 
 OPEN = ["--cpu", "--python", toys.PYTHON]
 
@@ -61,9 +57,9 @@ def test_the_release_that_a_packages_newest_version_needs_is_tried_next(cli, ser
     server.offer(toys.wheel("splitter", "1.0", requires=["tensorflow==1.14.0"]))
     for version in ("2.0", "2.1"):
         server.offer(toys.wheel("splitter", version, requires=[f"tensorflow=={toys.OTHER_RELEASE}.0"]))
-    with pytest.raises(NoSolutionError) as raised:
+    with pytest.raises(tfenv.FetchError) as raised:
         tfenv.lock(tfenv.Request(tf=toys.RELEASE, cpu=True, python=toys.PYTHON, packages=["splitter"]))
-    assert raised.value.tensorflow_wanted == f"=={toys.OTHER_RELEASE}.0"
+    assert raised.value.failure.tensorflow_wanted == f"=={toys.OTHER_RELEASE}.0"
     assert f"splitter>=2.0 depends on tensorflow=={toys.OTHER_RELEASE}.0" in lock(cli, *OPEN, "--with", "splitter")[1]
 
 
@@ -220,7 +216,7 @@ def test_a_project_that_is_a_package_is_installed_after_a_word_of_warning_and_op
     code = toys.source_tree(tmp_path / "code", "mylib", requires=[f"tensorflow>={toys.OTHER_RELEASE}", "careless"])
     server.offer(toys.wheel("careless", "1.0", {"careless/__init__.py": "import matplotlib"}))
     said = cli("create", code, *toy_request(release=toys.OTHER_RELEASE)).err
-    assert said.index("runs its code") < said.index("Building mylib") and "Adding matplotlib" in said
+    assert said.index("runs its code") < said.index("Building mylib") and "added matplotlib" in said
     assert installed(code / ".venv").items() >= {"mylib": "1.0", "tensorflow-cpu": f"{toys.OTHER_RELEASE}.0"}.items()
 
 
@@ -242,18 +238,3 @@ def test_a_gpu_that_cannot_run_the_code_never_moves_it_to_the_cpu_or_to_2_x(cli,
     (tmp_path / "requirements.txt").write_text("tensorflow==1.12.0")
     moved = cli("plan", ".", "--driver", "470", "--gpu", "6.1", "--json").json
     assert moved["tensorflow"].startswith("1.13") and "moved from TensorFlow 1.12.0" in moved["warnings"][0]["message"]
-
-
-def test_a_guarded_name_that_the_release_turns_out_to_lack_moves_the_release(tmp_path):
-    found = replace(
-        infer(somebodys_code(tmp_path / "code", "pandas"), platform="linux-64"), releases=("2.9", "2.10", "2.12")
-    )
-    failure = tfenv.VerificationError(
-        "import-failed",
-        "",
-        found="No module named 'tensorflow.keras.saving'",
-        hints=(),
-        result={"verification": {"checks": []}},
-    )
-    assert adopting._mended(found, failure, is_release_open=True).releases == ("2.12",)
-    assert adopting._mended(found, failure, is_release_open=False) is None

@@ -16,9 +16,9 @@ from tfenv.logs import causes
 
 DOCS = Path(__file__).parent.parent / "docs"
 LAYERS = """
-    credentials variables errors dotted wording textfile progress paths trees mutex process catalog target spec
+    credentials variables failure errors dotted wording textfile progress paths trees mutex process catalog target spec
     resolve locks net engines install backends solve env
-    logs verification remedies diagnose project teams exports creation api cli
+    logs verification remedies project teams diagnose exports creation api cli
 """.split()  # noqa: SIM905
 SOURCES = {path.relative_to(paths.PACKAGE).as_posix(): path.read_text() for path in paths.PACKAGE.rglob("*.py")}
 

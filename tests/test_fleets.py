@@ -22,8 +22,8 @@ from tfenv.resolve import fleet
 from tfenv.resolve.plan import Plan
 from tfenv.resolve.resolver import choose
 from tfenv.target.model import Fault, Gpu, Target
-from tfenv.teams import picking, selecting
-from tfenv.teams.grouping import Arranger
+from tfenv.teams import picking
+from tfenv.teams.grouping import Grouper
 
 PASCAL = '[targets.pascal]\ngpus = ["GTX 1080"]\ndriver = "535.104.05"\n'
 CLUSTER = '[targets.cluster]\ngpus = ["A100"]\ndriver = "535.104.05"\n'
@@ -52,7 +52,7 @@ def arranged(text):
     team = teams.parse(Path("tfenv.toml").absolute(), text)
     stored = {platform: [] for platform in fleet.by_platform(team.machines)}
     options = {"may_divide": True, "fresh": False, "solving": False, "keeps_tensorflow": True}
-    return Arranger(folder=team.locks, stored=stored, narrowed=lambda request: request, **options).arrange(
+    return Grouper(folder=team.locks, stored=stored, narrowed=lambda request: request, **options).slots(
         team.machines
     )
 
@@ -107,7 +107,7 @@ def test_no_machine_is_worse_off_and_each_picks_the_lock_that_was_made_for_it(re
     for pair, own in alone.items():
         picked = picking.pick(locks, [machine(*pair)], allow_unsupported=False).stored
         assert " ".join(pair) in [item.name for item in picked.machines]
-        got = selecting.checked(picked.lock, [machine(*pair)], False)
+        got = picking.Picked(picked).plan([machine(*pair)], False)
         assert got.choice.tensorflow == own.choice.tensorflow
         worst = [max((item.severity for item in plan.warnings), default=0) for plan in (got, own)]
         assert worst[0] <= worst[1]

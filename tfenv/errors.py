@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from tfenv.variables import conceal
+
+if TYPE_CHECKING:
+    from tfenv.failure import Failure
 
 
 class TfenvError(Exception):
@@ -14,8 +17,17 @@ class TfenvError(Exception):
 
     exit_code: ClassVar[int] = 1
 
-    def __init__(self, cause: str, message: str, *, found: str | None = None, hints: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        cause: str,
+        message: str,
+        *,
+        found: str | None = None,
+        hints: Iterable[str] = (),
+        failure: Failure | None = None,
+    ) -> None:
         self.cause = cause
+        self.failure = failure  # None: no change to the request can cure it
         self.message = conceal(message)
         self.found = conceal(found) if found else None
         self.hints = tuple(conceal(hint) for hint in hints)
@@ -66,9 +78,16 @@ class VerificationError(TfenvError):
     exit_code = 6
 
     def __init__(
-        self, cause: str, message: str, *, found: str | None, hints: Iterable[str], result: dict[str, Any]
+        self,
+        cause: str,
+        message: str,
+        *,
+        found: str | None,
+        hints: Iterable[str],
+        result: dict[str, Any],
+        failure: Failure | None = None,
     ) -> None:
-        super().__init__(cause, message, found=found, hints=hints)
+        super().__init__(cause, message, found=found, hints=hints, failure=failure)
         self.result = result
 
     def to_json(self) -> dict[str, Any]:

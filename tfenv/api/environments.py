@@ -1,25 +1,19 @@
-"""The commands for an environment that exists: verify, run, list, remove, wire and doctor."""
+"""The commands for an environment that exists: verify, run, envs, remove and wire."""
 
 from __future__ import annotations
 
 import os
 import shutil
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from tfenv import process, progress
-from tfenv.api import explaining
-from tfenv.creation import mending, naming, proving
-from tfenv.diagnose import doctor as diagnosing
+from tfenv.creation import naming
 from tfenv.diagnose import inventory
-from tfenv.diagnose.checkup import MACHINE_FAULTS
-from tfenv.diagnose.doctor import Diagnosis
 from tfenv.engines.failure import system_errors
 from tfenv.env import activation, journal, kernel, ownfiles, prefix_mutex, registry, removal, usage, wiring
 from tfenv.env import receipt as receipts
@@ -29,11 +23,12 @@ from tfenv.errors import InputError, TfenvError
 from tfenv.locks.fingerprints import choice_form
 from tfenv.locks.model import Lock
 from tfenv.paths import StrPath
+from tfenv.project import ownership
+from tfenv.remedies import hints
 from tfenv.resolve.plan import Choice
 from tfenv.spec.request import Request
 from tfenv.target.probe import detect
-from tfenv.teams import selecting
-from tfenv.verification import checks
+from tfenv.verification import checks, environment
 from tfenv.verification.checks import Report
 from tfenv.wording import command_line, some
 
@@ -68,10 +63,10 @@ def verify(
         if state := states.of(prefix):
             _warn_if_moved(state)
             lock = state.lock or Lock(choice=state.receipt.choice, packages=())
-            folder = naming.project_folder(state.receipt)
-            mend = partial(mending.without_solving, lock, prefix, folder)
+            folder = ownership.project_folder(state.receipt)
+            mend = partial(hints.for_verify, lock, prefix, folder)
             with usage.using(prefix):
-                report = proving.prove(
+                report = environment.prove(
                     state.layout, lock, detect(), project=folder, mend=mend, require_gpu=require_gpu, timeout=timeout
                 )
             _note(state, report.status)
@@ -163,38 +158,6 @@ def wire(env: StrPath, *, keras: str | None = None, undo: bool = False) -> tuple
         return prefix, ownfiles.apply(steps, contents)
 
 
-@system_errors()
-def doctor(env: StrPath | None = None, *, project: StrPath | None = None) -> Diagnosis:
-    """Inspect an environment, given by name, folder or Python. The default is the active one, or else the project's."""
-    if not env:
-        env = os.environ.get("VIRTUAL_ENV") or os.environ.get("CONDA_PREFIX")
-        if (not env or _holds_only_tfenv(env)) and naming.of_project(project):
-            env = naming.resolved(None, project)
-    found = diagnosing.doctor(
-        env or ("python" if os.name == "nt" else "python3"),
-        lambda receipt: explaining.project_at(naming.project_folder(receipt)),
-    )
-    return _with_projects_lock(found)
-
-
-def _holds_only_tfenv(active: StrPath) -> bool:
-    """People activate the environment that tfenv is installed in just to have the command."""
-    return os.path.realpath(active) == os.path.realpath(sys.prefix) and find_spec("tensorflow") is None
-
-
-def _with_projects_lock(found: Diagnosis) -> Diagnosis:
-    """An environment that was made for another of the team's machines is mended by this machine's own lock."""
-    receipt = found.survey.receipt
-    if not (receipt and receipt.project and any(cause.cause in MACHINE_FAULTS for cause in found.causes)):
-        return found
-    if not (naming.project_folder(receipt) and selecting.has_other_lock(Path(receipt.project), receipt, found.machine)):
-        return found
-    prefix = found.survey.layout.prefix
-    command = command_line("tfenv", "create", "--prefix", prefix)
-    causes = [replace(cause, command=command) if cause.cause in MACHINE_FAULTS else cause for cause in found.causes]
-    return replace(found, causes=tuple(causes))
-
-
 def _find(env: StrPath) -> State:
     prefix = registry.lookup(env)
     if state := states.of(prefix):
@@ -216,10 +179,8 @@ def _warn_if_moved(state: State) -> None:
 def _note(state: State, status: str) -> None:
     if state.receipt.verification == status:
         return
-    with (
-        suppress(OSError, TfenvError),
-        prefix_mutex.held(state.prefix),
-    ):  # It may be somebody else's, or read-only in a job.
+    # It may be somebody else's, or read-only in a job.
+    with suppress(OSError, TfenvError), prefix_mutex.held(state.prefix):
         now = receipts.read(state.prefix)
         if now and now.content == state.receipt.content:
             receipts.note_verification(state.prefix, status)

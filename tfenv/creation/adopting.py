@@ -2,41 +2,39 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from tfenv import paths, progress
-from tfenv.api import editing, locking
-from tfenv.api.planning import Selection
-from tfenv.catalog import api_names
-from tfenv.creation import inferring, naming
+from tfenv.creation import inferring, naming, projects
 from tfenv.creation.installing import Created, InstallOptions, check_buildable
-from tfenv.dotted import minor
+from tfenv.engines import own_indexes
+from tfenv.engines.own_indexes import UnreachableIndexError
 from tfenv.env import kernel, prefix_mutex
-from tfenv.errors import IncompatibleError, InputError, VerificationError
-from tfenv.install.building import BuildError
+from tfenv.errors import InputError, VerificationError
 from tfenv.locks import files
 from tfenv.net import fetch
 from tfenv.paths import StrPath
-from tfenv.project import recording, search
+from tfenv.project import recording, search, transaction
 from tfenv.project.draft import Draft
 from tfenv.project.inference import Inference, infer
 from tfenv.project.team import Team
-from tfenv.resolve import planner
-from tfenv.solve import search as solving
-from tfenv.solve.failures import NoSolutionError
-from tfenv.solve.relaxing import Relaxer
+from tfenv.remedies.attempt import Attempt, Freedom
+from tfenv.remedies.loop import Result, converge
+from tfenv.remedies.search import Search
+from tfenv.resolve.plan import Plan
+from tfenv.solve import dating
 from tfenv.solve.solver import Solved
-from tfenv.spec import requirement
 from tfenv.spec.request import Request
 from tfenv.target.model import Target
-from tfenv.teams import selecting
+from tfenv.teams import relocking, selection
+from tfenv.teams.lock_job import LockJob
+from tfenv.teams.selection import Selection
 
-_RELEASES_TRIED = 4
-_ROUNDS = 3  # of building, and adding what an import then turns out to lack
+_LOOKING = "Looking for versions that work together"
 
 
 def adopt(
@@ -55,63 +53,28 @@ def adopt(
     found = _read(folder, targets)
     if how.kernel:
         options = replace(options, packages=(*options.packages, kernel.PACKAGE))
-    solved = _solve(found, options, targets, how)
-    for _ in range(_ROUNDS):
-        try:
-            return _build(found, solved, where, given, replace(how, keep_failed=False))
-        except (BuildError, VerificationError) as error:
-            mended = _mended(found, error, is_release_open=not (options.tf or options.tf_wheel))
-            if mended is None and isinstance(error, BuildError):
-                raise
-        if mended is None:
-            break
-        found, solved = mended, _solve(mended, options, targets, how)
-    # If it fails now, the project and its environment stay for inspection.
-    return _build(found, solved, where, given, how)
+    with _Solver.opened(found, options, targets, how) as solver, projects.editing(folder, how, given) as edit:
+        if edit.before:
+            raise InputError("bad-usage", f"{edit.path} appeared while tfenv worked", hints=["run the command again"])
+        built: list[Plan] = []
 
+        def build(attempt: Attempt) -> None:
+            solved = solver.check(attempt)
+            request = solved.plan.request
+            draft = Draft(edit.path)
+            draft.set(*where)
+            evidence = {**found.evidence, "tensorflow": solved.plan.reasons["tensorflow"]}
+            recording.record(draft, request, solved.lock, found.evidence if options.tf else evidence)
+            report = edit.apply(draft, logins=request.addresses(), pins=solved.lock)
+            built.append(solved.plan)
+            if report.status == "failed":
+                raise report.error({})
 
-def _build(
-    found: Inference, solved: Solved, where: tuple[str, str], given: Path | None, how: InstallOptions
-) -> Created:
-    request = solved.plan.request
-
-    def write(draft: Draft, team: Team | None) -> None:
-        if team is not None:
-            raise InputError("bad-usage", f"{team.path} appeared while tfenv worked", hints=["run the command again"])
-        draft.set(*where)
-        recording.record(draft, request, solved.lock, found.evidence)
-
-    edited = editing.edit(found.root, write, how, logins=request.addresses(), pins=solved.lock, prefix=given)
-    made = edited.environment
-    return replace(made, plan=replace(made.plan, reasons=solved.plan.reasons, inferred=solved.plan.inferred))
-
-
-def _mended(found: Inference, error: BuildError | VerificationError, *, is_release_open: bool) -> Inference | None:
-    """What to try next, if the failure itself says what is wrong."""
-    if isinstance(error, VerificationError):
-        checks = error.result["verification"]["checks"]
-        needs = [line for check in checks for line in check.get("needs", ()) if line not in found.packages]
-        if is_release_open and (releases := _with_missing_name(found, error.found or "")):
-            progress.warn(
-                f"moved to TensorFlow {releases[0]}, which has a name that the code turned out to need: {error.found}"
-            )
-            why = f"{releases[0]}: the nearest release with every name that importing the project needs"
-            return replace(found, releases=releases, evidence={**found.evidence, "tensorflow": why})
-        if needs:
-            progress.say(f"Adding {', '.join(needs)}, which an import turned out to need")
-        return replace(found, packages=(*found.packages, *needs)) if needs else None
-    package = error.package
-    if found.installable and package.is_folder:
-        progress.warn(f"the project cannot be built, so it is not installed; run it from its folder\n{error.found}")
-        return replace(found, installable=False)
-    lines = [line for line in found.packages if requirement.parse(line).name == package.name and not package.source]
-    if lines and requirement.parse(lines[0]).specifier:
-        progress.warn(f"loosened {lines[0]}, which has no wheel and cannot be built here")
-        return replace(found, packages=(*(line for line in found.packages if line not in lines), package.name))
-    if lines:
-        progress.warn(f"left out {package.name}, which has no wheel and cannot be built here")
-        return replace(found, packages=tuple(line for line in found.packages if line not in lines))
-    return None
+        # If it fails to the end, the project and its environment stay for inspection, and `commit` says so.
+        with suppress(VerificationError):
+            solver.converge(build)
+        made = edit.commit().environment
+    return replace(made, plan=replace(made.plan, reasons=built[-1].reasons, inferred=built[-1].inferred))
 
 
 def turn(path: Path, lock: StrPath | None) -> AbstractContextManager[object]:
@@ -126,9 +89,10 @@ def select(path: Path, options: Request, machine: Target, how: InstallOptions) -
     targets = how.targets or [machine]
     if team := inferring.team_at(path, options):
         if not any(files.in_folder(folder) for folder in team.locks.glob("*")) and not how.offline:
-            locking.lock(project=team.root)
-        return selecting.from_project(team, options, targets)
-    solved = _solve(_read(path, targets), options, targets, how)
+            _lock(team)
+        return selection.from_project(team, options, targets)
+    with _Solver.opened(_read(path, targets), options, targets, how) as solver:
+        solved = solver.converge(solver.check)
     return Selection(plan=solved.plan, origin=path, pins=solved.lock)
 
 
@@ -140,61 +104,57 @@ def _read(path: Path, targets: Sequence[Target]) -> Inference:
     return found
 
 
-def _solve(found: Inference, options: Request, targets: Sequence[Target], how: InstallOptions) -> Solved:
-    plans = inferring.plans(found, options, targets)
-    check_buildable(plans[0], None)
-    if found.installable:
-        progress.say("The project is a package. Installing it, and checking that it imports, runs its code")
-    elif found.imports and how.verify:
-        progress.say("Checking that the project's packages import runs their code")
-    failure = None
-    with (
-        progress.step("Looking for versions that work together"),
-        fetch.opened(offline=how.offline, sources=plans[0].request.sources()) as store,
-    ):
+def _lock(team: Team) -> None:
+    with fetch.opened(sources=team.request.sources()) as store:
+        relocked = relocking.relock(store, LockJob.of_team(team))
+    relocked.check(team.locks)
+    transaction.commit(team.root, relocked.contents())
+    relocking.warn_of_missing_addresses(relocked.locks)
 
-        def solve(request: Request) -> Solved:
-            try:
-                return solving.attempt(store, planner.resolve(request, targets))
-            except IncompatibleError as error:
-                raise NoSolutionError("solve-failed", error.message, found=error.message) from None
 
-        relaxer = Relaxer(store=store, solver=solve, firm=options, optional=found.undeclared)
-        for plan in plans[:_RELEASES_TRIED]:
-            try:
-                relaxed = relaxer.run(plan.request)
-            except NoSolutionError as error:
-                failure = failure or error
-                continue
-            notes = [warning.message for warning in plan.warnings if warning.message.startswith("moved from")]
-            if failure:
-                notes.append(
-                    f"moved from TensorFlow {plans[0].choice.tensorflow} to {plan.choice.tensorflow}: {failure.reason}"
-                )
-            for note in (*notes, *relaxed.moves, *relaxed.solved.warnings):
+@dataclass(frozen=True)
+class _Solver:
+    """Solves somebody's requirements, and says what had to give way."""
+
+    search: Search
+    freedom: Freedom
+    said: set[str] = field(default_factory=set)
+
+    @classmethod
+    @contextmanager
+    def opened(
+        cls, found: Inference, options: Request, targets: Sequence[Target], how: InstallOptions
+    ) -> Iterator[_Solver]:
+        plans = inferring.plans(found, options, targets)
+        check_buildable(plans[0], None)
+        if found.installable:
+            progress.say("The project is a package. Installing it, and checking that it imports, runs its code")
+        elif found.imports and how.verify:
+            progress.say("Checking that the project's packages import runs their code")
+        with fetch.opened(offline=how.offline, sources=plans[0].request.sources()) as store:
+            dates = partial(dating.known_dates, store)
+            freedom = Freedom(options=options, imported=found.undeclared, releases=plans, upload_dates=dates)
+            yield cls(Search(store=store), freedom)
+
+    def converge(self, check: Callable[[Attempt], Result]) -> Result:
+        options = self.freedom.options
+        plan = self.freedom.releases[0]
+        notes = [warning.message for warning in plan.warnings if warning.message.startswith(inferring.MOVED)]
+        progress.say(_LOOKING)
+        try:
+            own_indexes.require_in_use(self.search.store.client, plan.request, options)
+            return converge(Attempt.of(plan, *notes), check, self.freedom)
+        except UnreachableIndexError as error:
+            raise error if error.index in options.own_indexes() else error.with_option() from None
+
+    def check(self, attempt: Attempt) -> Solved:
+        with progress.step(_LOOKING, said=False):
+            solved = self.search.check(attempt)
+        for note in (*attempt.notes, *solved.warnings):
+            if note not in self.said:
+                self.said.add(note)
                 progress.warn(note)
-            solved = relaxed.solved
-            reasons = {**solved.plan.reasons, "tensorflow": plan.reasons["tensorflow"]}
-            return replace(solved, plan=replace(solved.plan, reasons=reasons, inferred=plan.inferred))
-    assert failure is not None
-    raise failure
-
-
-def _with_missing_name(found: Inference, failure: str) -> tuple[str, ...]:
-    """The candidates that have the name which an import lacked, if the first does not. Reading skips guarded names."""
-    forms = (
-        r"No module named '([\w.]+)'()",
-        r"module '([\w.]+)' has no attribute '(\w+)'",
-        r"name '(?P<last>\w+)' from '([\w.]+)'",
-    )
-    for form in forms:
-        if match := re.search(form, failure):
-            parts = match.groups()[::-1] if "last" in match.groupdict() else match.groups()
-            name = re.sub(r"^tensorflow(_core)?\b", "tf", ".".join(filter(None, parts)))
-            having = api_names.releases_with(name) if name.startswith(("tf.", "keras.")) else ()
-            if minor(found.releases[0]) not in having:
-                return tuple(release for release in found.releases if minor(release) in having)
-    return ()
+        return replace(solved, plan=replace(solved.plan, inferred=attempt.usual.inferred))
 
 
 def _spelt(prefix: Path, folder: Path) -> str:

@@ -7,12 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from tfenv import progress
-from tfenv.api import planning
 from tfenv.catalog import api_names, recipes
 from tfenv.dotted import minor
 from tfenv.errors import IncompatibleError, InputError
 from tfenv.paths import StrPath
-from tfenv.project import metadata, search
+from tfenv.project import metadata, scope, search
 from tfenv.project.importers.models import GRAPH_FILES
 from tfenv.project.inference import Inference, indexes, infer
 from tfenv.project.lookup import Lookup
@@ -24,13 +23,15 @@ from tfenv.resolve.rules import Finding, Severity
 from tfenv.spec import requirement
 from tfenv.spec.request import Request
 from tfenv.target.model import Target
-from tfenv.teams import selecting
+from tfenv.teams import selection
 from tfenv.wording import command_line, some
+
+MOVED = "moved from TensorFlow"
 
 
 def plan(path: Path, options: Request, targets: Sequence[Target], lock: StrPath | None) -> Plan:
     if not starts_a_project(path, lock) and (team := team_at(path, options)):
-        return selecting.from_project(team, options, targets).plan
+        return selection.from_project(team, options, targets).plan
     return plans(infer(path, platform=targets[0].platform), options, targets)[0]
 
 
@@ -46,7 +47,7 @@ def team_at(path: Path, options: Request) -> Team | None:
     found = search.team_file(path) if _is_code_folder(path) else _as_team_file(path)
     if found is None:
         return None
-    team = selecting.read_team(found)
+    team = selection.read_team(found)
     said = team.request
     if options.latest and said.tf and matching_releases(said) == [recipes.releases()[-1]]:
         options = replace(options, latest=False)
@@ -63,7 +64,7 @@ def team_at(path: Path, options: Request) -> Team | None:
         )
         raise InputError(
             "bad-usage",
-            f"{found} is never rewritten, and it does not say {planning.first_option(options)} so",
+            f"{found} is never rewritten, and it does not say {scope.first_option(options)} so",
             hints=[hint],
         )
     return team
@@ -126,7 +127,7 @@ def plans(found: Inference, options: Request, targets: Sequence[Target]) -> list
     if not all(target.driver for target in targets):
         usable.sort(key=lambda plan: bool(plan.choice.cuda and plan.choice.recipe.links_driver))
     if refusal and not options.tf and usable[0].choice.release != minor(found.releases[0]):
-        message = f"moved from TensorFlow {found.releases[0]} to {usable[0].choice.release}: {refusal.message}"
+        message = f"{MOVED} {found.releases[0]} to {usable[0].choice.release}: {refusal.message}"
         moved = Finding(severity=Severity.CAVEAT, cause=refusal.cause, message=message)
         usable[0] = replace(usable[0], warnings=(moved, *usable[0].warnings))
     return usable

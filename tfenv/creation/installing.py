@@ -2,28 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from tfenv import backends, progress
-from tfenv.creation import mending, naming, proving
+from tfenv.creation import naming
 from tfenv.env import activation, bytecode, difference, edits, journal, preflight, registry
 from tfenv.env import kernel as kernels
 from tfenv.env import state as states
+from tfenv.env.journal import Journal
+from tfenv.env.receipt import Receipt
 from tfenv.env.state import State
 from tfenv.env.sync import Sync
 from tfenv.errors import IncompatibleError, InputError
+from tfenv.failure import Failure
 from tfenv.install.integrity import Key
 from tfenv.install.layout import Layout
 from tfenv.locks import files
 from tfenv.locks.model import Lock
 from tfenv.net.fetch import Store
+from tfenv.project import ownership
+from tfenv.remedies import hints
 from tfenv.resolve.plan import Plan
-from tfenv.solve import pythons
+from tfenv.solve import dating, pythons
 from tfenv.target.model import Target, host_platform
+from tfenv.verification import environment
 from tfenv.verification.checks import Report
 from tfenv.wording import command_line, some
 
@@ -75,57 +82,116 @@ class InstallJob:
     owner: Path | None = None
     team_file: Path | None = None
     source: Path | None = None  # the folder of a lock that the user gave
+    asker: Path | None = None  # the file that asks for the packages
     how: InstallOptions
 
 
-def install(store: Store, order: InstallJob, before_commit: Callable[[], object] = lambda: None) -> Created:
-    """Call it during a turn to build on the prefix. Raises VerificationError if the result fails its checks."""
-    prefix, lock = order.prefix, order.lock
-    state = states.of(prefix, expected=lock)
-    drop = _check_replacement(state, order) if state else []
+@contextmanager
+def begun(prefix: Path) -> Iterator[Installation]:
+    """Call it during a turn to build on the prefix. All is committed if the body ends well, and undone if not."""
     registry.remember(prefix)
     with journal.changing(prefix) as steps:
-        base_python = partial(pythons.for_lock, store, lock)
-        sync = Sync(journal=steps, store=store, lock=lock, state=state, base_python=base_python)
-        receipt, change = sync.apply(drop=drop)
-        changed = bool(steps.steps)
-        is_update = bool(state and change)
-        found = sync.result(receipt).edits if state else []
+        yield Installation(steps)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Applied:
+    job: InstallJob
+    sync: Sync
+    receipt: Receipt
+    report: Report
+    moved_packages: bool
+    changed: bool
+
+
+class Installation:
+    """One change to a prefix: as many locks as it takes are applied in turn, and the last is committed."""
+
+    def __init__(self, steps: Journal) -> None:
+        self._journal = steps
+        self._before: State | None = None
+        self._last: _Applied | None = None
+        self._kernel: str | None = None
+
+    def apply(self, store: Store, job: InstallJob) -> Report:
+        """Install what differs from the last lock, and verify. If it raises, the prefix is as that lock left it."""
+        if self._last is None:
+            state = self._before = states.of(job.prefix, expected=job.lock)
+            _announce_code(job)
+        else:
+            state = self._last.sync.result(self._last.receipt)
+        drop = _check_replacement(self._before, job) if self._before else []
+        base_python = partial(pythons.for_lock, store, job.lock)
+        sync = Sync(journal=self._journal, store=store, lock=job.lock, state=state, base_python=base_python)
+        with self._journal.all_or_nothing():
+            receipt, change = sync.apply(drop=drop)
+        found = sync.result(receipt).edits if self._before else []
         edits.announce(sync.layout, found)
 
         report = Report(status="skipped", summary="nothing was proven, because of --no-verify")
-        if order.how.verify:
+        mended = None
+        if job.how.verify:
             with progress.step("Verifying"), bytecode.compiling(store, change.incoming, sync.layout):
-                report = _verify(store, order, sync.layout)
-            if report.status == "failed" and state and (mended := sync.mend(receipt)):
-                receipt = mended
-                changed = is_update = True
+                report = _verify(store, job, sync.layout)
+            if report.status == "failed" and self._before and (mended := sync.mend(receipt)):
                 with progress.step("Verifying"):
-                    report = _verify(store, order, sync.layout)
-            receipt = replace(receipt, verification=report.status)
+                    report = _verify(store, job, sync.layout)
+            receipt = replace(mended or receipt, verification=report.status)
             if report.check("conv2d"):
                 edited = {item.package for item in found}
                 bytecode.save(store, [item for item in change.incoming if item.key not in edited], sync.layout)
-        created = _created(order, sync.layout, changed, report)
-        if report.status == "failed" and (is_update or not order.how.keep_failed):
+        moved = bool(change or mended or (self._last and self._last.moved_packages))
+        changed = bool(self._journal.steps)
+        self._last = _Applied(job=job, sync=sync, receipt=receipt, report=report, moved_packages=moved, changed=changed)
+        return report
+
+    def finish(self) -> None:
+        """Write the receipt. Raises VerificationError, which undoes all, unless a failed build is to be kept."""
+        last = self._last
+        before = self._before
+        assert last is not None
+        job = last.job
+        if last.report.status == "failed" and ((before and last.moved_packages) or not job.how.keep_failed):
             hint = "nothing was changed; to install it all the same and look into it, pass --no-verify"
-            raise report.error(replace(created, changed=False).to_json(), hint)
+            raise last.report.error(replace(self._created(), changed=False).to_json(), hint)
+        self._kernel = _kernel(job, last.sync.layout, before)
+        project = str(job.owner) if job.owner else None
+        if job.owner is None and before and not last.moved_packages:
+            project = before.receipt.project
+        source = str(job.source) if job.source else None
+        receipt = replace(last.receipt, source=source, project=project, inputs=job.lock.inputs, kernel=self._kernel)
+        last.sync.write_receipt(receipt)
 
-        kernel = _kernel(order, sync.layout, state)
-        source, project = (str(path) if path else None for path in (order.source, order.owner))
-        if order.owner is None and state and not change:
-            project = state.receipt.project
-        sync.write_receipt(replace(receipt, source=source, project=project, inputs=lock.inputs, kernel=kernel))
-        before_commit()
+    def result(self) -> Created:
+        """Call it after the commit. Raises VerificationError for a failed build that was kept."""
+        created = self._created()
+        before = self._before
+        had_kernel = before.receipt.kernel if before else None
+        if before and self._kernel != had_kernel:
+            kernels.unregister(had_kernel, before.moved_away or created.prefix)
+        created = replace(created, kernel=self._kernel, changed=created.changed or self._kernel != had_kernel)
+        if created.verification.status == "failed":
+            again = command_line("tfenv", "verify", created.name or created.prefix)
+            hint = f"the environment was kept at {created.prefix}; check it again with `{again}`"
+            raise created.verification.error(created.to_json(), hint)
+        return created
 
-    had_kernel = state.receipt.kernel if state else None
-    if state and kernel != had_kernel:
-        kernels.unregister(had_kernel, state.moved_away or prefix)
-    created = replace(created, kernel=kernel, changed=changed or kernel != had_kernel)
-    if report.status == "failed":
-        again = command_line("tfenv", "verify", created.name or prefix)
-        raise report.error(created.to_json(), f"the environment was kept at {prefix}; check it again with `{again}`")
-    return created
+    def _created(self) -> Created:
+        assert self._last is not None
+        job = self._last.job
+        layout = self._last.sync.layout
+        return Created(
+            plan=job.plan,
+            prefix=job.prefix,
+            name=registry.name_of(job.prefix),
+            interpreter=layout.interpreter,
+            activate=activation.script_path(layout),
+            lock=layout.meta / files.file_name(job.lock),
+            changed=self._last.changed,
+            kernel=None,
+            verification=self._last.report,
+            project=job.team_file,
+        )
 
 
 def check_buildable(plan: Plan, prefix: Path | None) -> None:
@@ -144,81 +210,78 @@ def announce(plan: Plan) -> None:
         progress.warn(f"{warning}\nhint: {warning.hint}" if warning.hint else str(warning))
 
 
-def judged_machine(machine: Target, plan: Plan) -> Target:
-    """A login node often has the driver's libraries and no GPU. The user has declared the machine that matters."""
-    return machine if any(target.fault for target in plan.targets) else replace(machine, fault=None)
+def _announce_code(job: InstallJob) -> None:
+    """The file may be somebody else's, and a package's code runs as soon as the environment's Python starts."""
+    if job.asker and (job.how.verify or job.how.kernel):
+        act = "Checking the environment" if job.how.verify else "Registering the kernel"
+        progress.say(f"{act} runs the code of the packages that {job.asker} asks for")
 
 
-def _check_replacement(state: State, order: InstallJob) -> list[Key]:
+def _check_replacement(state: State, job: InstallJob) -> list[Key]:
     """Refuse what needs --force. Returns the packages added by hand that are to go."""
-    prefix, old, new = order.prefix, state.receipt, order.lock
-    same_origin = (order.source and old.source == str(order.source)) or (
-        order.team_file and (old.project == str(order.team_file) or state.moved_from)
-    )
-    if old.choice.release != new.choice.release and not (order.how.force or same_origin):
+    old = state.receipt
+    new = job.lock
+    same_lock = job.source and old.source == str(job.source)
+    same_project = job.team_file and (old.project == str(job.team_file) or state.moved_from)
+    if old.choice.release != new.choice.release and not (job.how.force or same_lock or same_project):
         hint = "choose another --name or --prefix, or pass --force to replace it"
-        message = f"{prefix} holds TensorFlow {old.choice.release}, not {new.choice.release}"
+        message = f"{job.prefix} holds TensorFlow {old.choice.release}, not {new.choice.release}"
         raise InputError("environment-exists", message, hints=[hint])
     if old.content == new.content:
         if drift := state.drift():
             progress.say(f"The environment has drifted from its lock: {some(drift, 3)}")
         return []
-    if not state.moved_from and (other := naming.other_owner(prefix, order.owner)):
-        progress.warn(f"{prefix} was made from {other}, and now follows this request instead")
+    if not state.moved_from and (other := naming.other_owner(job.prefix, job.owner)):
+        progress.warn(f"{job.prefix} was made from {other}, and now follows this request instead")
+    return _dropped_by_hand(state, job)
 
-    locked = {package.key for package in new.packages}
+
+def _dropped_by_hand(state: State, job: InstallJob) -> list[Key]:
+    locked = {package.key for package in job.lock.packages}
     by_hand = [record for record in state.added_by_hand if record.key not in locked]
+    if not by_hand:
+        return []
     names = some(sorted(record.name for record in by_hand), 20)
-    if by_hand and order.how.force:
+    if job.how.force:
         progress.warn(f"dropping what was installed by hand, because of --force: {names}")
         return [record.key for record in by_hand]
-    if by_hand and difference.is_another_python(old.choice, new.choice):
+    if difference.is_another_python(state.receipt.choice, job.lock.choice):
         hint = "keep them by adding each with --with (or to the team file), or pass --force to drop them"
-        message = f"another Python in {prefix} would drop packages that were installed by hand"
+        message = f"another Python in {job.prefix} would drop packages that were installed by hand"
         raise InputError("would-drop-packages", message, found=names, hints=[hint])
-    if by_hand:
-        progress.say(f"Keeping what was installed by hand, which the lock does not hold: {names}")
+    progress.say(f"Keeping what was installed by hand, which the lock does not hold: {names}")
     return []
 
 
-def _verify(store: Store, order: InstallJob, layout: Layout) -> Report:
-    if order.team_file:
-        again = ["add", *order.how.undone]
-    else:
-        is_usual = registry.name_of(order.prefix) == order.lock.choice.default_name
-        again = ["create"] if is_usual else ["create", "--prefix", str(order.prefix)]
-    return proving.prove(
-        layout,
-        order.lock,
-        order.machine,
-        project=naming.folder_of(order.owner) or order.plan.request.root,
-        require_gpu=order.how.require_gpu,
-        timeout=order.how.timeout,
-        mend=partial(mending.command, store, order.plan, order.lock, again),
+def _verify(store: Store, job: InstallJob, layout: Layout) -> Report:
+    def command(failure: Failure) -> str | None:
+        change = hints.for_import(failure, job.plan, job.lock, partial(dating.known_dates, store))
+        if change is None:
+            return None
+        if job.team_file:
+            return command_line("tfenv", "add", *job.how.undone, *change.add_arguments())
+        request = replace(job.plan.request, tf=job.plan.request.tf or job.lock.choice.release)
+        is_usual = registry.name_of(job.prefix) == job.lock.choice.default_name
+        place = [] if is_usual else ["--prefix", str(job.prefix)]
+        return command_line("tfenv", "create", *place, *change.applied_to(request).flags(), *job.plan.targets[0].flags)
+
+    machine = job.machine
+    if not any(target.fault for target in job.plan.targets):
+        # A login node often has the driver's libraries and no GPU. The user has declared the machine that matters.
+        machine = replace(machine, fault=None)
+    project = ownership.folder_of(job.owner) or job.plan.request.root
+    how = job.how
+    return environment.prove(
+        layout, job.lock, machine, project=project, require_gpu=how.require_gpu, timeout=how.timeout, mend=command
     )
 
 
-def _kernel(order: InstallJob, layout: Layout, state: State | None) -> str | None:
+def _kernel(job: InstallJob, layout: Layout, state: State | None) -> str | None:
     """The folder of the environment's Jupyter kernel, registered now if need be."""
-    if all(package.name != kernels.PACKAGE for package in order.lock.packages):
+    if all(package.name != kernels.PACKAGE for package in job.lock.packages):
         return None
-    if order.how.kernel:
-        return kernels.register(layout, order.lock.choice.release, force=order.how.force)
+    if job.how.kernel:
+        return kernels.register(layout, job.lock.choice.release, force=job.how.force)
     if state is None:
         return None
     return kernels.after_move(state.receipt.kernel, state, layout) if state.moved_from else state.receipt.kernel
-
-
-def _created(order: InstallJob, layout: Layout, changed: bool, report: Report) -> Created:
-    return Created(
-        plan=order.plan,
-        prefix=order.prefix,
-        name=registry.name_of(order.prefix),
-        interpreter=layout.interpreter,
-        activate=activation.script_path(layout),
-        lock=layout.meta / files.file_name(order.lock),
-        changed=changed,
-        kernel=None,
-        verification=report,
-        project=order.team_file,
-    )

@@ -9,30 +9,29 @@ from contextlib import suppress
 from pathlib import Path
 
 from tfenv import paths, progress
-from tfenv.api.planning import Selection
 from tfenv.env import receipt as receipts
 from tfenv.env import registry
 from tfenv.env.receipt import Receipt
 from tfenv.errors import InputError, TfenvError
 from tfenv.paths import StrPath
 from tfenv.project import ownership, search
-from tfenv.project.ownership import folder_of as folder_of
 from tfenv.project.team import Team
 from tfenv.resolve.plan import Choice
 from tfenv.target.model import host_platform
 from tfenv.target.probe import detect
-from tfenv.teams import selecting
+from tfenv.teams import picking, selection
+from tfenv.teams.selection import Selection
 
 
-def owner_of(selection: Selection) -> Path | None:
+def owner_of(selected: Selection) -> Path | None:
     """What an environment is made from: a team file, the file given as PATH, or a requirements file's folder."""
-    if selection.team:
-        return selection.team.path
-    if selection.origin:
-        return selection.origin
-    if selection.path:
-        return ownership.team_file_of(selection.path.parent)
-    files = selection.plan.request.files
+    if selected.team:
+        return selected.team.path
+    if selected.origin:
+        return selected.origin
+    if selected.path:
+        return ownership.team_file_of(selected.path.parent)
+    files = selected.plan.request.files
     return files[0].parent if files else None
 
 
@@ -91,7 +90,7 @@ def of_project(project: StrPath | None) -> Path | None:
     path = search.team_file(paths.absolute(project)) if project is not None else None
     if path is None:
         return None
-    team = selecting.read_team(path)
+    team = selection.read_team(path)
     if prefix := given_prefix(None, None, team):
         return prefix
     made = [
@@ -99,8 +98,8 @@ def of_project(project: StrPath | None) -> Path | None:
     ]
     if len(made) != 1:
         with suppress(TfenvError):
-            locks = selecting.project_locks(team, host_platform())
-            own = selecting.chosen(locks, [detect()], True)[0] if len(locks) > 1 else locks[0]
+            locks = picking.project_locks(team, host_platform())
+            own = picking.pick(locks, [detect()], allow_unsupported=True).stored if len(locks) > 1 else locks[0]
             release = own.lock.choice.default_name
             made = [item for item in made if re.match(rf"{re.escape(release)}(-|$)", item[1].name)] or made
     if not made:
@@ -127,10 +126,6 @@ def not_created(what: Path) -> InputError:
     )
 
 
-def project_folder(receipt: Receipt) -> Path | None:
-    return folder_of(ownership.recorded_owner(receipt))
-
-
 def _is_free(prefix: Path, owner: Path | None) -> bool:
     """Options are the user's own word, and may update what other options made. A file may be anybody's."""
     if owner is None or owner.is_dir():
@@ -141,7 +136,7 @@ def _is_free(prefix: Path, owner: Path | None) -> bool:
 def _own_prefix(choice: Choice, owner: Path | None) -> Path:
     if owner is None:
         return registry.named(f"{choice.default_name}-plain")
-    folder = folder_of(owner) or owner
+    folder = ownership.folder_of(owner) or owner
     label = re.sub(r"[^a-z0-9]+", "-", folder.name.lower()).strip("-")[:20]
     return registry.named("-".join(filter(None, [choice.default_name, label, registry.key(owner)[:4]])))
 

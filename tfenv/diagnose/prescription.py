@@ -30,8 +30,7 @@ from tfenv.locks.package import CONDA, PIP, Package
 from tfenv.net import fetch
 from tfenv.resolve.plan import Choice, Plan
 from tfenv.resolve.resolver import choose
-from tfenv.solve.job import Job
-from tfenv.solve.wheels import solve_wheels
+from tfenv.solve.wheels import Job, solve_wheels
 from tfenv.spec.request import Request
 from tfenv.wording import command_line, size, some
 

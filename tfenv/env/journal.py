@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tfenv import paths, progress, trees
-from tfenv.errors import InstallError
+from tfenv.errors import InstallError, TfenvError
 from tfenv.install.layout import META
 from tfenv.wording import some
 
@@ -35,6 +35,20 @@ class Journal:
         stage = self.prefix / META / _OPEN / str(self.steps) / _STAGE
         stage.mkdir(parents=True)
         return stage
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """If the body raises one of tfenv's errors, undo its steps and keep the earlier ones."""
+        steps = self.steps
+        notes = list(self.notes)
+        try:
+            yield
+        except TfenvError:
+            for number in range(self.steps, steps, -1):
+                _undo(self.prefix, self.prefix / META / _OPEN / str(number))
+            self.steps = steps
+            self.notes = notes
+            raise
 
     def set_aside(self, stage: Path, files: Iterable[str]) -> None:
         """Take files out of the prefix, as part of this stage's step. They are deleted at the commit."""

@@ -8,11 +8,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tfenv import progress
+from tfenv import paths, progress
+from tfenv.env.sync import LICENCE_NOTICE
 from tfenv.errors import IncompatibleError, InputError
 from tfenv.exports import bundle, tool_wheel
+from tfenv.exports import output as outputs
 from tfenv.locks.model import Lock
+from tfenv.net import fetch
 from tfenv.net.fetch import Store
+from tfenv.spec.request import Sources
 from tfenv.variables import names_in
 
 FORMATS = ("dockerfile", "apptainer")
@@ -165,3 +169,19 @@ def write_folder(store: Store, lock: Lock, folder: Path, *, force: bool = False)
         progress.say(f"The image has no copy of the project, so its verification leaves out {', '.join(lock.imports)}")
     wheel = tool_wheel.write(store.cache.scratch / "tool")
     bundle.write_partly(store, replace(lock, imports=()), folder, {f"tool/{wheel.name}": wheel}, force=force)
+
+
+def export(form: str, lock: Lock, sources: Sources | None, base: str | None, file: Path | None, force: bool) -> str:
+    """The recipe's text, for saving as `file`. The folder that it needs is written here."""
+    if file and outputs.is_stream(file):
+        file = None
+    name = folder_for(file)
+    image = DEFAULT_BASE if base is None else base.strip()
+    text = outputs.stamped(Recipe(form=form, lock=lock, base=image, folder=name).render())
+    if file:
+        outputs.check(file, text, force=force)
+    if lock.choice.cuda:
+        progress.say(LICENCE_NOTICE)
+    with fetch.opened(beside=lock.root, sources=sources) as store:
+        write_folder(store, lock, paths.absolute(file.parent if file else ".") / name, force=force)
+    return text

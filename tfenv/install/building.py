@@ -14,22 +14,20 @@ from tfenv.catalog import platforms
 from tfenv.engines import git, own_indexes, uv
 from tfenv.engines.failure import engine_error
 from tfenv.errors import FetchError, InputError, InstallError
+from tfenv.failure import Failure, Kind
 from tfenv.locks.package import GIT, Package
 from tfenv.net.fetch import Store
 from tfenv.paths import sha256_of
 from tfenv.target.model import host_platform
 
 
-class BuildError(InstallError):
-    """A package's own build failed."""
-
-    package: Package
-
-    @classmethod
-    def of(cls, package: Package, message: str, hint: str) -> BuildError:
-        error = cls("install-failed", message, hints=[hint])
-        error.package = package
-        return error
+def failed(package: Package, error: InstallError) -> InstallError:
+    """The error of a package's own build. A full disk is no fault of the package's."""
+    if error.cause == "install-failed":
+        reason = error.found or error.message
+        names = frozenset([package.name])
+        error.failure = Failure(kind=Kind.BUILD, reason=reason, packages=names, is_folder=package.is_folder)
+    return error
 
 
 def wheel_for(store: Store, package: Package, python: str, builder: Callable[[], Path]) -> Path:
@@ -78,10 +76,7 @@ def run_builder(store: Store, package: Package, *arguments: str | Path) -> None:
     own_indexes.tie(store, host_platform())
     result = uv.run_building(store.cache, *arguments, client=store.client, setup_cfg=setup_cfg)
     if result.code:
-        error = engine_error(f"{package.name} from source", result)
-        failure = BuildError(error.cause, error.message, found=error.found, hints=error.hints)
-        failure.package = package
-        raise failure
+        raise failed(package, engine_error(f"{package.name} from source", result))
 
 
 def _built_folder(store: Store, package: Package) -> Path:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tfenv import paths, progress, trees
 from tfenv.errors import InstallError
-from tfenv.install import building, conda_cache, copies, integrity, records, unpacking, wheel_cache
+from tfenv.install import conda_cache, copies, integrity, records, unpacking, wheel_cache
 from tfenv.install.integrity import MISSING, Baseline, Deviation, Scrutiny
 from tfenv.install.layout import Layout
 from tfenv.install.records import Record
@@ -93,7 +93,7 @@ def _suspects(store: Store, packages: Sequence[Package], error: InstallError) ->
         return []
     if spoilt := [package for package in packages if store.drop_if_damaged(package)]:
         return spoilt
-    if isinstance(error, building.BuildError):
+    if error.failure:
         return []
     return [package for package in packages if _is_broken(store, package)]
 

@@ -68,7 +68,8 @@ def _complete(metadata: Path, package: Package, linked_rows: bytes) -> None:
     top_level = metadata / "top_level.txt"
     if package.is_folder and top_level.is_file() and top_level.read_bytes().split() == [b"lockfiles"]:
         hint = "name its modules with py-modules under [tool.setuptools] in its pyproject.toml"
-        raise building.BuildError.of(package, f"setuptools took lockfiles/ for the code of {package.name}", hint)
+        message = f"setuptools took lockfiles/ for the code of {package.name}"
+        raise building.failed(package, InstallError("install-failed", message, hints=[hint]))
     contents = provenance.corrected(metadata, package)
     # uv passes over a script that an entry point replaces, but keeps its row, with the path inside the wheel.
     passed_over = f"{metadata.stem}.data/".lower().encode()

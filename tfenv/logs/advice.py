@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 from packaging.specifiers import SpecifierSet
 
@@ -17,6 +18,7 @@ from tfenv.resolve.fleet import Machine
 from tfenv.resolve.plan import Plan
 from tfenv.resolve.resolver import choose
 from tfenv.spec import requirement
+from tfenv.spec.change import Change
 from tfenv.spec.request import Request
 from tfenv.target.model import Target
 from tfenv.wording import command_line, some, span
@@ -40,18 +42,9 @@ def advise(cure: Cure, setting: Setting, project: Project | None, *, for_gpu: bo
     """`for_gpu`: the fault is that the GPU does not work, so doing without it is no cure."""
     machines = _machines(cure, setting, project)
     targets = [machine.target for machine in machines]
-    if suspects := cure.lacking or _broken_by(cure.breaks, setting.releases):
-        setting = replace(setting, releases=suspects)
     base = machines[0].request.on(targets[0].platform)
-    if project:
-        own = _plan(base, targets)
-        if own and own.choice.release in setting.releases:
-            setting = replace(setting, releases=(own.choice.release,), python=own.choice.python)
-    known = companions.of(recipes.releases()[-1])
-    is_unknown = setting.release is None and setting.releases[-1] == recipes.releases()[-1]
-    is_open = (is_unknown or cure.newest) and not (cure.releases or cure.keras)
-    following = [known[name] for name in cure.packages if name in known and known[name].limit]
-    if is_open and following and not any(targets[0].platform in item.wheels_end for item in following):
+    setting = _narrowed(setting, cure, _plan(base, targets) if project else None)
+    if _follows_a_companion(cure, setting, targets[0].platform):
         cure = replace(cure, solver_chooses=True)  # Only the index knows how far behind TensorFlow a companion is.
     if for_gpu:
         base = replace(base, cpu=False)
@@ -68,6 +61,24 @@ def advise(cure: Cure, setting: Setting, project: Project | None, *, for_gpu: bo
     if asked.files and asked.tf and plan.choice.release not in releases_within(asked.tf):
         remark += f" If {some(file.name for file in asked.files)} pins TensorFlow, change that line first."
     return Advice(_add(plan, cure, setting, asked), remark.strip())
+
+
+def _narrowed(setting: Setting, cure: Cure, own: Plan | None) -> Setting:
+    """With what the fault, and then the project's own plan, say of the log's release."""
+    if suspects := cure.lacking or _broken_by(cure.breaks, setting.releases):
+        setting = replace(setting, releases=suspects)
+    if own and own.choice.release in setting.releases:
+        return replace(setting, releases=(own.choice.release,), python=own.choice.python)
+    return setting
+
+
+def _follows_a_companion(cure: Cure, setting: Setting, platform: str) -> bool:
+    newest = recipes.releases()[-1]
+    is_unknown = setting.release is None and setting.releases[-1] == newest
+    if cure.releases or cure.keras or not (is_unknown or cure.newest):
+        return False
+    following = [item for name, item in companions.of(newest).items() if name in cure.packages and item.limit]
+    return bool(following) and not any(platform in item.wheels_end for item in following)
 
 
 def _machines(cure: Cure, setting: Setting, project: Project | None) -> list[Machine]:
@@ -105,18 +116,25 @@ def _plans(cure: Cure, setting: Setting, base: Request, targets: Sequence[Target
         nearest = alternatives.nearest(replace(base, tf=setting.releases[-1], python=python), targets)
         tries = [(nearest.tf or "", nearest.python, False)] if nearest else []
     else:
-        names = {item.name for item in base.wanted()}
-        releases = [release for release in _releases(cure, setting) if _has_wheels(names, release, targets[0].platform)]
-        own = [] if cure.newest else [release for release in releases if release in setting.releases]
-        pythons = list(dict.fromkeys([python, None]))
-        cpus = [False] if for_gpu else [False, True]
-        # Keeping the release matters most, then the Python. Another release should be near, even with no GPU.
-        tries = [(release, each, cpu) for each in pythons for cpu in cpus for release in own]
-        tries += [(release, each, cpu) for each in pythons for release in releases for cpu in cpus]
+        tries = _tries(cure, setting, base, targets[0].platform, for_gpu)
     for release, python, cpu in tries:
         request = replace(base, tf=release, python=python, cpu=base.cpu or cpu, keras=_keras(cure, setting, release))
         if plan := _plan(request, targets):
             yield plan
+
+
+def _tries(
+    cure: Cure, setting: Setting, base: Request, platform: str, for_gpu: bool
+) -> list[tuple[str, str | None, bool]]:
+    """Each is a release, a Python, and whether to do without the GPU."""
+    names = {item.name for item in base.wanted()}
+    releases = [release for release in _releases(cure, setting) if _has_wheels(names, release, platform)]
+    own = [] if cure.newest else [release for release in releases if release in setting.releases]
+    pythons = [None] if cure.newest else list(dict.fromkeys([setting.python, None]))
+    cpus = [False] if for_gpu else [False, True]
+    # Keeping the release matters most, then the Python. Another release should be near, even with no GPU.
+    tries = [(release, python, cpu) for python, cpu, release in product(pythons, cpus, own)]
+    return tries + [(release, python, cpu) for python, release, cpu in product(pythons, releases, cpus)]
 
 
 def _kept(base: Request, cure: Cure) -> Iterator[str]:
@@ -193,31 +211,45 @@ def _create(plan: Plan, cure: Cure, setting: Setting) -> str:
 
 def _add(plan: Plan, cure: Cure, setting: Setting, team: Request) -> str:
     """Only what differs from the team file. If nothing does, the environment has strayed from it, or was not used."""
-    choice = plan.choice
     before = _plan(team, plan.targets)
-    moves = before is None or before.choice.release != choice.release
+    moves = before is None or before.choice.release != plan.choice.release
+    change = Change(
+        add=tuple(_new_lines(plan, cure, setting, team, moves)), settings=_settings(plan, cure, team, moves)
+    )
+    words = change.add_arguments()
+    return command_line("tfenv", "add", *words) if words else "tfenv create"
+
+
+def _new_lines(plan: Plan, cure: Cure, setting: Setting, team: Request, moves: bool) -> Iterator[str]:
     concerned = {requirement.parse(line).name for line in _wanted(cure, setting)}
     listed = {item.name: item for item in team.wanted()}
-    words = []
     for line in _spelt(plan, cure):
         name = requirement.parse(line).name
         was = listed.get(name)
-        is_new = was is None and name in concerned
-        is_repinned = was and str(was) != line and was.specifier and (name in concerned or moves)
-        is_asked = was and str(was) != line and line in cure.packages and name in concerned
-        if is_new or is_repinned or is_asked:
-            words.append(line)
+        if was is None:
+            is_needed = name in concerned
+        elif was.specifier:
+            is_needed = name in concerned or moves
+        else:
+            is_needed = line in cure.packages
+        if is_needed and str(was) != line:
+            yield line
+
+
+def _settings(plan: Plan, cure: Cure, team: Request, moves: bool) -> dict[str, object]:
+    choice = plan.choice
+    settings: dict[str, object] = {}
     if moves:
-        words += ["--tf", cure.tf if cure.solver_chooses and cure.tf else choice.release]
+        settings["tf"] = cure.tf if cure.solver_chooses and cure.tf else choice.release
     if team.python and team.python != choice.python:
-        words += ["--python", choice.python]
+        settings["python"] = choice.python
     if (choice.legacy_keras and team.keras != "2") or (team.keras == "3" and not api_names.has_keras_3(choice.release)):
-        words += ["--keras", "2"]
+        settings["keras"] = "2"
     elif team.keras == "2" and (cure.keras == "3" or (cure.releases and api_names.has_keras_3(cure.releases[0]))):
-        words += ["--keras", "3"]
+        settings["keras"] = "3"
     if plan.request.cpu and not team.cpu:
-        words.append("--cpu")
-    return command_line("tfenv", "add", *words) if words else "tfenv create"
+        settings["cpu"] = True
+    return settings
 
 
 def _remark(plan: Plan, cure: Cure, setting: Setting, asked: Request) -> str:

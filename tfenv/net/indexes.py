@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -100,6 +101,12 @@ def _from_html(project: str, content: bytes, url: str) -> list[File]:
         page = pypi_simple.ProjectPage.from_html(project, content, url)
     except pypi_simple.UnsupportedRepoVersionError as error:
         raise ValueError(str(error)) from None
+    # A proxy's error page would pass for a package with no files. An index's empty page has the name in its heading.
+    headings = b" ".join(re.findall(rb"<(?:title|h1)>([^<]*)", content.lower())).decode("ascii", "replace")
+    is_named = page.repository_version or project in re.sub(r"[-_.]+", "-", headings)
+    has_words = re.sub(rb"<[^<>]*>", b"", content).strip()
+    if has_words and not (is_named or any(file.package_type for file in page.packages)):
+        raise ValueError("it lists no file")
     entries = (
         {
             "filename": file.filename,

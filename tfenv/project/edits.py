@@ -13,19 +13,18 @@ from tfenv.catalog import distributions
 from tfenv.credentials import redact
 from tfenv.errors import InputError
 from tfenv.locks.model import Lock
+from tfenv.locks.package import Package
+from tfenv.project import lockset
 from tfenv.project.draft import Draft
 from tfenv.project.search import PYPROJECT
 from tfenv.project.team import Team
+from tfenv.resolve import fleet
 from tfenv.spec import requirement, values
 from tfenv.spec.request import Request
 from tfenv.spec.requirement import Requirement
 from tfenv.target.model import Target
 from tfenv.variables import expand
 from tfenv.wording import suggestion
-
-
-def start(draft: Draft) -> None:
-    draft.set("prefix", ".venv")
 
 
 def name_machines(draft: Draft, targets: Sequence[Target], *, cpu: bool) -> None:
@@ -155,48 +154,52 @@ def add_conda(draft: Draft, spec: str) -> None:
         draft.put("conda", spec, lambda line: line in listed)
 
 
-def drop(
-    draft: Draft, team: Team, locks: Sequence[Lock], text: str, *, here: Path, group: str | None, conda: bool
-) -> None:
+def drop(draft: Draft, team: Team, text: str, *, here: Path, group: str | None, conda: bool) -> None:
     """`text` is a package's name, or its place. The locks say which package an unnamed place holds."""
     wanted = requirement.parse(text).rebased(here, team.root)
     if distributions.is_tensorflow(wanted.name):
-        raise InputError(
-            "bad-usage", "TensorFlow itself cannot be dropped", hints=["`tfenv remove` deletes the environment"]
-        )
-    places = {_where(wanted)} if wanted.place else set()
-    for lock in locks:
-        for package in lock.rebased(team.root).packages:
-            if package.source and package.name == wanted.name:
-                places.add((package.url or "", package.source.subdirectory))
+        hint = "`tfenv remove` deletes the environment"
+        raise InputError("bad-usage", "TensorFlow itself cannot be dropped", hints=[hint])
+    locked = _locked(team, wanted.name)
+    places = {(package.url or "", package.source.subdirectory) for package in locked if package.source}
+    if wanted.place:
+        places.add(_where(wanted))
 
     def same(line: str) -> bool:
         other = requirement.parse(expand(line))
         same_name = other.name is not None and other.name == wanted.name
         return same_name or (other.place is not None and _where(other) in places)
 
-    taken = []
-    if not (group or conda):
-        taken.append(draft.take("packages", same))
-    if not conda:
-        taken += [draft.take("packages", same, group=name) for name in team.request.groups if group in (None, name)]
+    lists = [name for name in (None, *team.request.groups) if group in (None, name) and not conda]
+    taken = [draft.take("packages", same, group=name) for name in lists]
     if conda or not (group or any(taken)):
         taken.append(draft.take("conda", lambda line: values.conda_name(line) == values.conda_name(text)))
-    if any(taken):
-        return
+    if not any(taken):
+        is_included = None in lists and any(map(same, team.request.packages))
+        hints = _where_it_is(team) if is_included else _near_misses(team, wanted.name or text, bool(locked))
+        where = f"the group {group}" if group else team.path
+        raise InputError("bad-usage", f"{where} does not list {wanted.name or wanted}", hints=hints)
+
+
+def _locked(team: Team, name: str | None) -> list[Package]:
+    stored = [item for platform in fleet.by_platform(team.machines) for item in lockset.read(team.locks, platform)]
+    return [package for item in stored for package in item.lock.rebased(team.root).packages if package.name == name]
+
+
+def _where_it_is(team: Team) -> list[str]:
+    sources = list(map(str, team.request.files))
+    if (team.root / PYPROJECT).is_file():
+        sources.append(str(team.root / PYPROJECT))
+    return [f"it comes from {' or '.join(dict.fromkeys(sources))}: take it out there, and run `tfenv lock`"]
+
+
+def _near_misses(team: Team, name: str, is_locked: bool) -> list[str]:
     names = [item.name for item in team.request.wanted() if item.name]
     names += map(values.conda_name, team.request.conda)
-    hints = suggestion(wanted.name or text, [name for name in names if name != wanted.name])
-    if not (group or conda) and any(same(line) for line in team.request.packages):
-        sources = list(map(str, team.request.files))
-        if (team.root / PYPROJECT).is_file():
-            sources.append(str(team.root / PYPROJECT))
-        source = " or ".join(dict.fromkeys(sources))
-        hints = [f"it comes from {source}: take it out there, and run `tfenv lock`"]
-    elif any(package.name == wanted.name for lock in locks for package in lock.packages):
+    hints = suggestion(name, [other for other in names if other != name])
+    if is_locked:
         hints.append("it is in the lock only because something else asks for it")
-    where = f"the group {group}" if group else team.path
-    raise InputError("bad-usage", f"{where} does not list {wanted.name or wanted}", hints=hints)
+    return hints
 
 
 def _where(wanted: Requirement) -> tuple[str, str | None]:

@@ -165,3 +165,7 @@ def _came_with_the_folder(prefix: Path, receipt: Receipt) -> bool:
 def _command_for(prefix: Path) -> str:
     name = registry.name_of(prefix)
     return command_line("tfenv", "create", *(["--name", name] if name else ["--prefix", prefix]))
+
+
+def project_folder(receipt: Receipt) -> Path | None:
+    return folder_of(recorded_owner(receipt))

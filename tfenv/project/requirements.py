@@ -206,6 +206,7 @@ def with_requirements(request: Request, files: Iterable[StrPath] | StrPath) -> R
         packages=(*request.packages, *(wanted.line for wanted in contents.packages)),
         constraints=(*request.constraints, *(wanted.line for wanted in contents.constraints)),
         files=(*request.files, *listed),
+        listed=request.listed.union(map(str, contents.packages), set(contents.lookup.indexes) - set(request.indexes)),
     )
 
 

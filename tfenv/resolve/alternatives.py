@@ -44,7 +44,8 @@ def open_choices(plan: Plan) -> Iterator[Plan]:
     None is on the other side of 1.x and 2.x, or has a worse warning than the plan's own.
     """
     yield plan
-    request, first = plan.request, plan.choice
+    request = plan.request
+    first = plan.choice
     if not request.wanted():
         return
     worst = max([Severity.CAVEAT, *(warning.severity for warning in plan.warnings)])
@@ -55,15 +56,14 @@ def open_choices(plan: Plan) -> Iterator[Plan]:
             abs(numbers(release)[1] - numbers(first.release)[1]),
         )
     )
-    for release in releases:
+    for release in [first.release] if request.latest else releases:
         for other in _within(release, request, plan.targets):
             if other.choice != first and all(warning.severity <= worst for warning in other.warnings):
                 yield other
 
 
-def with_earlier_patches(plan: Plan) -> Iterator[Plan]:
-    """The plan, then the same with each earlier patch that its request allows. A mirror may not have the newest yet."""
-    yield plan
+def earlier_patches(plan: Plan) -> Iterator[Plan]:
+    """The plan with each earlier patch that its request allows."""
     choice = plan.choice
     earlier = [patch for patch in choice.recipe.patches if numbers(patch) < numbers(choice.tensorflow)]
     for patch in reversed([] if choice.wheel else earlier):

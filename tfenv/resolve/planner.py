@@ -1,17 +1,20 @@
-"""Turns the resolver's outcome into a plan or an error, with commands that the resolver has itself tried."""
+"""Gives the plan for a request or a lock, or else an error with commands that the resolver has itself tried."""
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
+from tfenv.catalog import distributions
 from tfenv.errors import IncompatibleError, InputError
 from tfenv.resolve import latest, reasons, rules
 from tfenv.resolve.alternatives import nearest
 from tfenv.resolve.plan import Choice, Plan
 from tfenv.resolve.resolver import Refusal, choose, matching_releases
 from tfenv.resolve.rules import Finding, Severity, repair_advice
+from tfenv.spec import requirement
+from tfenv.spec.change import Change
 from tfenv.spec.request import Request
 from tfenv.target.model import Target
 from tfenv.wording import command_line, some
@@ -104,28 +107,53 @@ def _conflict(request: Request, targets: Sequence[Target]) -> str:
 
 
 def _ways_out(request: Request, targets: Sequence[Target], verb: str) -> Iterator[str]:
-    def action(other: Request) -> str:
-        if targets[0].flags or not targets[0].name:
-            return f"run `{command_line('tfenv', verb, *other.flags(), *targets[0].flags)}`"
-        changes = {key: value for key, value in vars(other).items() if value != vars(request)[key]}
-        edits = (f"set {key} = {json.dumps(value)}" if value else f"remove {key}" for key, value in changes.items())
-        return f"{' and '.join(edits)} in the team file"
-
     other = nearest(request, targets)
-    if other and other.tf == request.tf:
-        yield f"{'to keep this release' if request.tf else 'instead'}, {action(other)}"
+    if other is None:
+        yield from _why_none(request, targets)
+    elif other.tf == request.tf:
+        yield f"{'to keep this release' if request.tf else 'instead'}, {_action(request, other, targets, verb)}"
         return
-    if other and matching_releases(request)[-1].startswith("1.") and (other.tf or "").startswith("2."):
-        yield f"code that does not use tf.contrib can go through tf.compat.v1: for that, {action(other)}"
-    elif other:
-        yield f"for the nearest release that works, {action(other)}"
-    elif len(targets) > 1 and all(nearest(request, [target]) for target in targets):
-        yield "no release suits them all; as targets of a team file, each gets a lock that suits it"
-    elif len(targets) > 1:
+    elif matching_releases(request)[-1].startswith("1.") and (other.tf or "").startswith("2."):
+        action = _action(request, other, targets, verb)
+        yield f"code that does not use tf.contrib can go through tf.compat.v1: for that, {action}"
+    else:
+        yield f"for the nearest release that works, {_action(request, other, targets, verb)}"
+    on_cpu = None if request.cpu else nearest(replace(request, cpu=True), targets)
+    if on_cpu and (on_cpu.tf == request.tf or not other):
+        yield f"to do without the GPU, {_action(request, on_cpu, targets, verb)}"
+
+
+def _why_none(request: Request, targets: Sequence[Target]) -> Iterator[str]:
+    if len(targets) > 1:
         stuck = [target.name or "this machine" for target in targets if not nearest(request, [target])]
-        yield f"no release works on {some(stuck)}"
-    elif later := nearest(request, [replace(target, driver=None) for target in targets]):
+        if stuck:
+            yield f"no release works on {some(stuck)}"
+        else:
+            yield "no release suits them all; as targets of a team file, each gets a lock that suits it"
+    elif later := nearest(request, [replace(targets[0], driver=None)]):
         yield f"no release works with this driver; with a newer one, the nearest is {later.tf or 'the latest'}"
-    on_cpu = nearest(replace(request, cpu=True), targets)
-    if on_cpu and not request.cpu and (on_cpu.tf == request.tf or not other):
-        yield f"to do without the GPU, {action(on_cpu)}"
+
+
+def _action(request: Request, other: Request, targets: Sequence[Target], verb: str) -> str:
+    if targets[0].name and not targets[0].flags:
+        action = f"{Change.between(request, other).as_edit()} in the team file"
+    else:
+        action = f"run `{command_line('tfenv', verb, *other.flags(), *targets[0].flags)}`"
+    lines = map(requirement.parse, sorted(request.listed.difference(request.indexes)))
+    pins = [line for line in lines if distributions.is_tensorflow(line.name) and line.specifier]
+    if pins and other.tf != request.tf:
+        return f"take {pins[0]} out of {some(file.name for file in request.files)}, and {action}"
+    return action
+
+
+def keeping(plan: Plan, old: Choice) -> Plan:
+    """The TensorFlow patch and the Python are pins too: they stay while they still fit."""
+    request = plan.request
+    if request.tf_wheel or old.wheel or not request.versions.contains(old.tensorflow):
+        return plan
+    if request.latest and old.release != plan.choice.release:
+        return plan
+    with suppress(IncompatibleError):
+        pinned = replace(request, tf=old.tensorflow, python=request.python or old.python)
+        return replace(resolve(pinned, plan.targets), request=request, locked=False)
+    return plan

@@ -20,6 +20,10 @@ def beside_torch(plan: Plan) -> Iterator[Choice]:
             yield other
 
 
+def is_beside_torch(choice: Choice) -> bool:
+    return choice.stack in choice.recipe.torch_stacks
+
+
 def allows(plan: Plan, choice: Choice) -> bool:
     """Whether a solve of the plan can have ended in this choice."""
     if plan.choice.wheel == vendors.UNREAD:

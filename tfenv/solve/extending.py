@@ -11,13 +11,14 @@ from dataclasses import replace
 from packaging.pylock import PylockSelectError
 
 from tfenv.dotted import numbers
+from tfenv.engines.uv_report import UvReport
 from tfenv.locks import fingerprints
 from tfenv.locks.model import Lock
 from tfenv.net.fetch import Store
 from tfenv.resolve.plan import Plan
-from tfenv.solve import picking, uv_compile
-from tfenv.solve.job import Job, Solution
+from tfenv.solve import wheels
 from tfenv.solve.places import Places
+from tfenv.solve.wheels import Job, Solution
 from tfenv.spec import requirement
 
 
@@ -43,11 +44,11 @@ def extended(store: Store, job: Job, places: Places) -> Solution | None:
         return None
     limits = [str(replace(wanted, extras=())) for wanted in met if wanted.specifier]
     partial = replace(job, requirements=others, constraints=[*job.constraints, *limits])
-    result = uv_compile.run(store, partial, places)
-    if result.code or "is yanked" in result.stderr:
+    result = wheels.run_uv(store, partial, places)
+    if result.code or UvReport(result.stderr).yanked:
         return None
     try:
-        found = picking.chosen_files(store, partial)
+        found = wheels.chosen_files(store, partial)
     except PylockSelectError:
         return None
     locked = {package.name: package for package in job.prefer}

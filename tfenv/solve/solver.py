@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Collection, Sequence
+import itertools
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from packaging.utils import canonicalize_name
@@ -16,14 +17,13 @@ from tfenv.errors import FetchError
 from tfenv.locks import fingerprints
 from tfenv.locks.model import Lock
 from tfenv.locks.package import PIP, Package
+from tfenv.net import indexes
 from tfenv.net.fetch import Store
 from tfenv.resolve import metal
 from tfenv.resolve.plan import Choice, Plan
 from tfenv.solve import conda, dating, extending, own_wheel
-from tfenv.solve.failures import NoSolutionError
-from tfenv.solve.job import Job, Solution
 from tfenv.solve.places import Places
-from tfenv.solve.wheels import solve_wheels
+from tfenv.solve.wheels import Job, Solution, solve_wheels
 from tfenv.spec import requirement
 from tfenv.spec.request import Request, hash_key
 
@@ -44,6 +44,7 @@ def solve(
     limits: Sequence[str] = (),
     reuse_conda: bool = True,
     compiling: bool = True,
+    free_companions: Collection[str] = (),
 ) -> Solved:
     """`base` gives the versions to prefer, apart from the packages named in `upgrade`. `limits` hold for this solve.
 
@@ -63,26 +64,35 @@ def solve(
         for package in conda_packages
         if any(need.split()[0] == "python" for need in package.depends)
     }
-    same_day = base is not None and base.as_of == request.as_of
+    held = _companion_limits(plan, free_companions)
     job = Job(
         choice=choice,
         glibc=glibc,
         requirements=[*_core(choice), *map(str, request.wanted())],
-        constraints=[
-            *(name + pin.limit for name, pin in choice.recipe.pins.items()),
-            *(f"{name}=={version}" for name, version in provided.items()),
-            *_gpu_limits(plan),
-            *request.constraints,
-            *limits,
-        ],
+        constraints=[*_limits(plan), *(f"{name}=={version}" for name, version in provided.items()), *limits],
         overrides=[*request.overrides, *wheel_overrides],
         compiling=compiling,
-        prefer=[package for package in kept if package.manager == PIP and same_day],
     )
+    if base and base.as_of == request.as_of:
+        job = replace(job, prefer=[package for package in kept if package.manager == PIP])
     if base and not (upgrade or limits) and (met := extending.lines_met_by(base, plan, glibc)) is not None:
         job = replace(job, met=[*_core(choice), *met])
-    solution = _with_companions(store, job, places, request)
+    solution = _with_companions(store, job, places, request, held)
     wheels = [package for package in _with_groups(store, solution, places, request) if package.name not in provided]
+    lock = _lock(plan, conda_packages, wheels)
+    warnings = [*solution.warnings, *_companion_warnings(plan, lock, free_companions)]
+    return Solved(plan, lock, tuple(warnings))
+
+
+def all_lines(plan: Plan, free_companions: Collection[str]) -> list[str]:
+    """Every requirement and limit that a solve of the plan starts from."""
+    held = _companion_limits(plan, free_companions)
+    return [*_core(plan.choice), *map(str, plan.request.wanted()), *_limits(plan), *held.values()]
+
+
+def _lock(plan: Plan, conda_packages: Sequence[Package], wheels: Sequence[Package]) -> Lock:
+    request = plan.request
+    choice = plan.choice
     needed = [
         _floor(choice),
         platforms.glibc_needed(item.filename for item in wheels),
@@ -104,7 +114,17 @@ def solve(
         hint = "the index, or the file, has changed since the hashes were written; check it before you change them"
         message = f"{wrong[0].filename or wrong[0].name} has none of the hashes that its requirement allows"
         raise FetchError("hash-mismatch", message, found=f"sha256 {wrong[0].sha256 or 'none'}", hints=[hint])
-    return Solved(plan, lock, tuple(solution.warnings))
+    return lock
+
+
+def passed_over(store: Store, lock: Lock) -> Iterator[str]:
+    """A folder among this machine's indexes comes last, so a special build there can lose to the public one."""
+    for index, package in itertools.product(store.client.local_indexes, lock.managed_by(PIP)):
+        with suppress(FetchError):
+            versions = {file.version or "" for file in indexes.project_files(store.client, package.name, index)}
+            special = sorted(version for version in versions if "+" in version)
+            if special and package.version not in versions:
+                yield f"{package.name} {special[-1]} in {index} is passed over; --index puts that index first"
 
 
 def against_hashes(lock: Lock, request: Request) -> list[Package]:
@@ -132,12 +152,14 @@ def _core(choice: Choice) -> list[str]:
     return lines
 
 
-def _gpu_limits(plan: Plan) -> list[str]:
+def _limits(plan: Plan) -> list[str]:
     choice = plan.choice
+    lines = [name + pin.limit for name, pin in choice.recipe.pins.items()]
     if choice.stack:
-        return [name + limit for name, limit in frameworks.limits(choice.recipe, choice.platform).items()]
-    plugin = metal.limit(plan.request, choice.recipe, choice.platform)
-    return [plugin] if plugin else []
+        lines += [name + limit for name, limit in frameworks.limits(choice.recipe, choice.platform).items()]
+    elif plugin := metal.limit(plan.request, choice.recipe, choice.platform):
+        lines.append(plugin)
+    return [*lines, *plan.request.constraints]
 
 
 def _floor(choice: Choice) -> str:
@@ -153,54 +175,43 @@ def _target_glibc(plan: Plan) -> str:
     return max(oldest, _floor(plan.choice), key=numbers)
 
 
-def _with_companions(store: Store, job: Job, places: Places, request: Request) -> Solution:
-    """Solve with each companion held to the release, unless the user's own limits on it leave no such version."""
+def _companion_limits(plan: Plan, free: Collection[str]) -> dict[str, str]:
+    """Each companion is held to the release, unless the user has pinned it."""
+    settled = {line.name for line in plan.request.all_lines() if line.is_pinned or line.place}.union(free)
+    known = companions.of(plan.choice.release)
+    return {name: name + item.limit for name, item in known.items() if item.limit and name not in settled}
+
+
+def _with_companions(store: Store, job: Job, places: Places, request: Request, limits: Mapping[str, str]) -> Solution:
+    """Solve, with what each companion in the solution needs and does not say, such as tf-keras."""
     known = companions.of(job.choice.release)
-    own = [*request.wanted(), *map(requirement.parse, (*request.constraints, *request.overrides))]
-    settled = {line.name for line in own if line.is_pinned or line.place}
-    limits = {name: name + item.limit for name, item in known.items() if item.limit and name not in settled}
     asked = {wanted.name for wanted in request.wanted()}
-    needs = {item.needs for name, item in known.items() if item.needs and name in asked}
-    warnings = []
+    needs: set[str] = set()
+    present = asked
     while True:
-        attempt = replace(
+        needs |= {item.needs for name, item in known.items() if item.needs and name in present}
+        whole = replace(
             job, requirements=[*job.requirements, *sorted(needs)], constraints=[*job.constraints, *limits.values()]
         )
-        try:
-            if request.as_of:
-                matched = [line for name, line in limits.items() if name in asked and "<" not in line]
-                core = [line for line in _core(job.choice) if requirement.parse(line).specifier]
-                attempt = dating.dated(
-                    store, attempt, places, request.as_of, [*core, *matched, *_matching(needs, limits)]
-                )
-            solution = extending.extended(store, attempt, places) or solve_wheels(store, attempt, places)
-        except NoSolutionError as error:
-            limited = {line.name for line in own if line.specifier}
-            yielding = [
-                name for name in limits if name in limited and re.search(rf"(?<![\w-]){name}[<>=]", error.found or "")
-            ]
-            if not yielding:
-                raise
-            warnings += [
-                f"TensorFlow {job.choice.release} goes with {limits.pop(name)}, and your own limit wins"
-                for name in yielding
-            ]
-            continue
-        found = [known[package.name] for package in solution.packages if package.name in known]
-        more = {item.needs for item in found if item.needs} - needs
-        if not more:
-            release = job.choice.release
-            warnings += [
-                f"no version of {item.name} is made for TensorFlow {release}"
-                for item in found
-                if item.limit is None and item.name not in asked
-            ]
-            return replace(solution, warnings=[*solution.warnings, *warnings])
-        needs |= more
+        if request.as_of:
+            core = [line for line in _core(job.choice) if requirement.parse(line).specifier]
+            core += [line for name, line in limits.items() if name in needs or (name in asked and "<" not in line)]
+            whole = dating.dated(store, whole, places, request.as_of, core)
+        solution = extending.extended(store, whole, places) or solve_wheels(store, whole, places)
+        present = {package.name for package in solution.packages}
+        if all(item.needs in (None, *needs) for name, item in known.items() if name in present):
+            return solution
 
 
-def _matching(needs: Collection[str], limits: dict[str, str]) -> list[str]:
-    return [limits[name] for name in needs if name in limits]
+def _companion_warnings(plan: Plan, lock: Lock, free: Collection[str]) -> Iterator[str]:
+    release = plan.choice.release
+    asked = {wanted.name for wanted in plan.request.wanted()}
+    held = {package.name for package in lock.packages}
+    for name, item in companions.of(release).items():
+        if name in free:
+            yield f"TensorFlow {release} goes with {name}{item.limit}, and your own limit wins"
+        elif item.limit is None and name in held - asked:
+            yield f"no version of {name} is made for TensorFlow {release}"
 
 
 def _with_groups(store: Store, solution: Solution, places: Places, request: Request) -> list[Package]:

@@ -91,6 +91,7 @@ class Request:
     repeated: frozenset[str] = field(default=frozenset(), compare=False)  # packages that `-e .` would bring anyway
     root: Path = field(default=Path(), compare=False)  # where relative paths start; the current folder by default
     files: tuple[Path, ...] = field(default=(), compare=False)  # the requirements files that it was read from
+    listed: frozenset[str] = field(default=frozenset(), compare=False)  # the packages and indexes that those give
 
     def __post_init__(self) -> None:
         self._set(
@@ -160,6 +161,10 @@ class Request:
         wanted = _parsed(dict.fromkeys(self._lines_of_all_groups()))
         return [*wanted, self.wheel.wanted] if self.wheel else wanted
 
+    def all_lines(self) -> list[Requirement]:
+        """The packages, and every limit on any."""
+        return [*self.wanted(), *_parsed((*self.constraints, *self.overrides))]
+
     def own_indexes(self) -> list[str]:
         return Sources(indexes=self.indexes, finder=self.finder).own_indexes()
 
@@ -197,17 +202,18 @@ class Request:
         return replace(self, packages=(*self.packages, *certain), tensorflow_lines=tuple(open_lines))
 
     def flags(self) -> list[str]:
-        """The options that make this request, as far as it has options."""
+        """The options that make this request."""
         pairs = [
             ("--tf", self.tf_as_given),
             ("--tf-wheel", self.tf_wheel),
             ("--python", self.python),
             ("--backend", self.backend if self.backend != "auto" else None),
             ("--keras", self.keras),
-            *(("--with", package) for package in self.packages),
+            *(("-r", str(file.relative_to(self.root) if self.root in file.parents else file)) for file in self.files),
+            *(("--with", package) for package in self.packages if package not in self.listed),
             *(("--conda", spec) for spec in self.conda),
             *(("--channel", channel) for channel in self.channels),
-            *(("--index", index) for index in self.indexes),
+            *(("--index", index) for index in self.indexes if index not in self.listed),
             *(("--without-index", index) for index in self.without_indexes),
             ("--as-of", self.as_of),
         ]

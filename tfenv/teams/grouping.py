@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+import json
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tfenv.errors import IncompatibleError
 from tfenv.project import lockset
 from tfenv.project.lockset import Stored
 from tfenv.resolve import fleet, planner
+from tfenv.resolve.alternatives import nearest
 from tfenv.resolve.fleet import Machine
 from tfenv.resolve.plan import Plan
 from tfenv.resolve.resolver import Refusal, choose
+from tfenv.spec.change import Change
 from tfenv.spec.request import Request
-from tfenv.teams import selecting, unserved
+from tfenv.wording import some
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +33,7 @@ class Slot:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Arranger:
+class Grouper:
     folder: Path
     stored: dict[str, list[Stored]]  # by platform
     may_divide: bool  # Machines that were declared by options get one lock, as they would get one environment.
@@ -38,7 +43,7 @@ class Arranger:
     narrowed: Callable[[Request], Request]
     discarded: Collection[Path] = ()  # damaged locks, whose folders are free
 
-    def arrange(self, machines: Sequence[Machine]) -> list[Slot]:
+    def slots(self, machines: Sequence[Machine]) -> list[Slot]:
         """Each platform's main lock comes before its others. Every refusal is raised here, before any solve."""
         platforms = fleet.by_platform(machines)
         settled = {platform: self._settled(own, self.stored[platform]) for platform, own in platforms.items()}
@@ -67,7 +72,7 @@ class Arranger:
     def _refuse_unserved(self, machines: list[Machine]) -> None:
         outcomes = [(machine, choose(self.narrowed(machine.request), [machine.target])) for machine in machines]
         if refused := [(machine, outcome) for machine, outcome in outcomes if isinstance(outcome, Refusal)]:
-            raise unserved.error(refused)
+            raise _unserved(refused)
 
     def _divided(
         self, machines: list[Machine], settled: list[list[Machine]], stored: list[Stored]
@@ -89,7 +94,7 @@ class Arranger:
 
     def _plan(self, machines: Sequence[Machine], origin: Stored | None) -> Plan:
         plan = planner.resolve(self.narrowed(machines[0].request), fleet.targets_of(machines), verb="lock")
-        return selecting.keeping(plan, origin.lock) if origin and self.keeps_tensorflow else plan
+        return planner.keeping(plan, origin.lock.choice) if origin and self.keeps_tensorflow else plan
 
     def _slot(self, machines: list[Machine], stored: list[Stored]) -> Slot:
         made_for = next((item for item in stored if item.is_made_for(machines)), None)
@@ -127,3 +132,60 @@ def _distance_from_main(slot: Slot) -> tuple[bool, ...]:
     assert new is not None
     unmoved = had_main and old is not None and (old.release, old.stack) == (new.release, new.stack)
     return not (had_main and slot.plan is None), not unmoved, new.stack is None, not had_main
+
+
+def _unserved(refused: Sequence[tuple[Machine, Refusal]]) -> IncompatibleError:
+    """Names each machine that no lock can serve, with the line that would mend it."""
+    hints: list[str] = []
+    known: dict[Machine, list[str]] = {}  # A lab has many machines of few kinds.
+    for machine, refusal in refused:
+        kind = replace(machine, target=replace(machine.target, name=None))
+        if kind not in known:
+            known[kind] = list(_mendings(kind))
+        ways = [way.replace("[targets.NAME]", _heading(machine.name)) for way in known[kind]]
+        ways += [finding.hint for finding in refusal.findings if finding.hint]
+        hints += [f"{machine.name}: {way}" for way in ways]
+
+    if len(refused) == 1:
+        machine, refusal = refused[0]
+        findings = [replace(finding, machine=machine.name) for finding in refusal.findings]
+        return planner.error(findings, hints)
+    lines = [str(replace(refusal.findings[0], machine=machine.name)) for machine, refusal in refused]
+    message = f"{len(refused)} targets cannot be served: {some((machine.name for machine, _ in refused), 10)}"
+    cause = refused[0][1].findings[0].cause
+    return IncompatibleError(cause, message, found="\n".join(lines), hints=dict.fromkeys(hints))
+
+
+def _mendings(machine: Machine) -> Iterator[str]:
+    """Each has been tried on the resolver."""
+    request, target = machine.request.on(machine.target.platform), machine.target
+    gpus = {gpu.kind: gpu for gpu in target.gpus}.values()
+    if len(gpus) > 1 and all(isinstance(choose(request, [replace(target, gpus=(gpu,))]), Plan) for gpu in gpus):
+        yield "if its GPUs are in different machines, give each a table of its own in place of [targets.NAME]"
+
+    base = replace(request, tf_wheel=None) if request.tf_wheel else request
+    other = nearest(base, [target])
+    if other and (edit := _edit(request, other, machine)):
+        yield edit
+    on_cpu = None if request.cpu else nearest(replace(base, cpu=True), [target])
+    if on_cpu and (on_cpu.tf == request.tf or not other) and (edit := _edit(request, on_cpu, machine)):
+        yield f"to do without the GPU, {edit}"
+
+
+def _heading(name: str) -> str:
+    return f"[targets.{name if re.fullmatch(r'[A-Za-z0-9_-]+', name) else json.dumps(name, ensure_ascii=False)}]"
+
+
+def _edit(request: Request, other: Request, machine: Machine) -> str | None:
+    """A target's table can only set keys, so what `other` leaves open is given the resolver's choice."""
+    plan = choose(other, [machine.target])
+    assert isinstance(plan, Plan)
+    if other.tf != request.tf or request.tf_wheel:
+        other = replace(other, tf=other.tf or plan.choice.release)
+    if other.python != request.python:
+        other = replace(other, python=plan.choice.python)
+    change = Change.between(replace(request, keras=other.keras, tf_wheel=None), other)
+    edits = [f"{change.as_edit()} under [targets.NAME]"] if change.settings else []
+    if other.keras != request.keras:
+        edits.append("remove keras from the top of the team file")
+    return ", and ".join(edits) or None

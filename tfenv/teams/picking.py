@@ -3,13 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tfenv import progress
 from tfenv.dotted import numbers
-from tfenv.errors import IncompatibleError
+
+# Selection, fits_a_project, refuse_with_lock
+from tfenv.env import receipt as receipts
+from tfenv.env import registry
+from tfenv.env.receipt import Receipt
+from tfenv.errors import IncompatibleError, InputError, StaleLockError, TfenvError
+from tfenv.locks import files
+from tfenv.project import lockset, migrations
+from tfenv.project import team as teams
 from tfenv.project.lockset import Stored
-from tfenv.resolve import planner
+from tfenv.project.team import Team
+from tfenv.resolve import fleet, planner
+from tfenv.resolve.plan import Plan
 from tfenv.resolve.rules import Severity
 from tfenv.target.model import Target
 from tfenv.wording import some
@@ -18,7 +30,18 @@ from tfenv.wording import some
 @dataclass(frozen=True)
 class Picked:
     stored: Stored
-    why: str
+    why: str | None = None  # None: there was no choice
+
+    def plan(self, targets: Sequence[Target], allow_unsupported: bool) -> Plan:
+        """Raises IncompatibleError if the lock cannot serve the targets."""
+        lock = self.stored.lock
+        plan = planner.check_lock(lock.choice, lock.glibc, targets, allow_unsupported=allow_unsupported)
+        plan = replace(plan, request=replace(plan.request, packages=lock.requested), download_bytes=lock.size)
+        if self.why is None:
+            return plan
+        reason = f"{self.stored.folder.parent.name}/{self.stored.folder.name}, because {self.why}"
+        progress.say(f"Using {reason}")
+        return replace(plan, reasons={**plan.reasons, "lock": reason})
 
 
 def pick(
@@ -28,19 +51,26 @@ def pick(
 
     `installed` is the folder of the lock that the environment has now.
     """
+    if len(locks) == 1:
+        return Picked(locks[0])
     if named := by_name(locks, targets):
         return named
-    for_gpus = [item for item in locks if not is_for_cpu(item)]
-    for_cpus = [item for item in locks if is_for_cpu(item)]
     targets = [replace(target, gpus=target.gpus or target.hidden_gpus) for target in targets]
-
     if not any(map(_shows_nvidia, targets)):
-        # A login node shares its environments with the nodes that do have GPUs.
-        if kept := [item for item in for_gpus if item.folder == installed]:
-            return Picked(kept[0], "the environment was made from it; --cpu gives one for the CPU")
-        if usable := [item for item in for_cpus if suits(item, targets, allow_unsupported=allow_unsupported)]:
-            return Picked(usable[0], "no NVIDIA driver or GPU was found")
+        for item in locks:
+            # A login node shares its environments with the nodes that do have GPUs.
+            if item.folder == installed and not is_for_cpu(item):
+                return Picked(item, "the environment was made from it; --cpu gives one for the CPU")
+        for item in filter(is_for_cpu, locks):
+            if suits(item, targets, allow_unsupported=allow_unsupported):
+                return Picked(item, "no NVIDIA driver or GPU was found")
+    return _best_suited(locks, targets, allow_unsupported, installed)
 
+
+def _best_suited(
+    locks: Sequence[Stored], targets: Sequence[Target], allow_unsupported: bool, installed: Path | None
+) -> Picked:
+    for_gpus = [item for item in locks if not is_for_cpu(item)]
     troubles = {item.path: _trouble(item, targets, allow_unsupported) for item in locks}
     # A GPU is given up only where the team file says so of a machine like this one.
     suiting = [
@@ -59,6 +89,51 @@ def pick(
     if best.folder == installed:
         return Picked(best, "the environment was made from it")
     return Picked(best, "no other lock suits this machine better")
+
+
+def named_locks(place: Path, platform: str) -> list[Stored]:
+    """The lock that a path means, or all the platform's if it means a folder of a team's locks."""
+    path = files.locate(place, platform)
+    if place in (path, path.parent):
+        return [Stored(path=path, lock=files.read(path))]
+    return lockset.read(path.parent.parent, platform)
+
+
+def project_locks(team: Team, platform: str) -> list[Stored]:
+    """The platform's locks, the main one first. Raises StaleLockError unless they are up to date."""
+    machines = fleet.by_platform(team.machines).get(platform)
+    if machines is None:
+        raise files.no_lock_for(platform, team.path, list(fleet.by_platform(team.machines)))
+    locks = [item for item in lockset.read(team.locks, platform, machines) if item.machines]
+    fault = lockset.fault(locks, machines)
+    if fault is None:
+        return locks
+    if older := migrations.earlier_locks(team.locks, platform, machines, team.earlier_machines):
+        return older
+    message = f"the lock for {platform} is {fault} for {team.path}"
+    raise StaleLockError("lock-out-of-date", message, hints=["run `tfenv lock`"])
+
+
+def installed_from(team: Team, prefix: Path | None) -> Path | None:
+    """The folder of the lock that the project's environment was last made from."""
+    prefix = prefix or team.prefix or (registry.named(team.name) if team.name else None)
+    made = []
+    for place in [prefix] if prefix else registry.home().glob("tf-[0-9]*"):
+        with suppress(InputError):
+            receipt = receipts.read(place)
+            if receipt and receipt.source and Path(receipt.source).parent == team.locks:
+                made.append((receipt.sealed_ns, Path(receipt.source)))
+    return max(made)[1] if made else None
+
+
+def has_other_lock(team_file: Path, receipt: Receipt, machine: Target) -> bool:
+    """Whether `create` would give this machine a lock that suits it, and not the one of that environment."""
+    try:
+        locks = project_locks(teams.read(team_file), machine.platform)
+    except TfenvError:
+        return False
+    stored = pick(locks, [machine], allow_unsupported=False).stored
+    return stored.lock.choice != receipt.choice and suits(stored, [machine], allow_unsupported=False)
 
 
 def by_name(locks: Sequence[Stored], targets: Sequence[Target]) -> Picked | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -18,19 +18,19 @@ from tfenv.locks.package import PIP, Package
 from tfenv.net.fetch import Store
 from tfenv.project import lockset
 from tfenv.project.lockset import Stored
-from tfenv.project.team import Team
-from tfenv.resolve import fleet
+from tfenv.remedies.search import Search
+from tfenv.resolve import fleet, planner
 from tfenv.resolve.fleet import Machine
 from tfenv.resolve.plan import Choice, Plan
 from tfenv.resolve.resolver import matching_releases
 from tfenv.resolve.rules import Finding
-from tfenv.solve import addresses, pythons, search
+from tfenv.solve import addresses, pythons
 from tfenv.spec import requirement
 from tfenv.spec.request import Request
 from tfenv.spec.requirement import Requirement
 from tfenv.target.model import PLATFORMS, Target
-from tfenv.teams import selecting
-from tfenv.teams.grouping import Arranger, Slot
+from tfenv.teams.grouping import Grouper, Slot
+from tfenv.teams.lock_job import LockJob
 from tfenv.wording import some, suggestion
 
 
@@ -130,23 +130,9 @@ class Relocking:
         return locks
 
 
-@dataclass(frozen=True, kw_only=True)
-class LockJob:
-    """What to lock, for which machines, and in which folder."""
-
-    request: Request
-    machines: Sequence[Machine]
-    folder: Path
-    is_fleet: bool = False  # A team file lists the machines, so the folder needs no lock for any other.
-
-    @classmethod
-    def of_team(cls, team: Team) -> LockJob:
-        return cls(request=team.request, machines=team.machines, folder=team.locks, is_fleet=team.names_targets)
-
-
 def relock(
     store: Store,
-    subject: LockJob,
+    job: LockJob,
     *,
     upgrade: bool = False,
     moving: Sequence[Requirement] = (),
@@ -157,54 +143,67 @@ def relock(
 
     With `force`, a lock that is damaged, edited or another tool's is written afresh.
     """
-    platforms = fleet.by_platform(subject.machines)
-    damaged = (
-        [path for platform in platforms for path in _damaged(subject, platform, force)] if upgrade or force else []
-    )
-    stored = {platform: _stored(subject, platform, damaged) for platform in platforms}
+    platforms = fleet.by_platform(job.machines)
+    damaged = []
+    for platform in platforms if upgrade or force else ():
+        damaged += _damaged(job, platform, force)
+    stored = {platform: _stored(job, platform, damaged) for platform in platforms}
     existing = {item.folder: item for listed in stored.values() for item in listed}
     names = _held_names(moving, [item.lock for item in existing.values()])
     limits = [str(wanted) for wanted in moving if wanted.specifier and not distributions.is_tensorflow(wanted.name)]
-    arranger = Arranger(
-        folder=subject.folder,
+    grouper = Grouper(
+        folder=job.folder,
         stored=stored,
-        may_divide=subject.is_fleet,
+        may_divide=job.is_fleet,
         fresh=upgrade,
         solving=upgrade or bool(names),
         keeps_tensorflow=not (upgrade or any(map(distributions.is_tensorflow, names))),
-        narrowed=partial(_narrowed, moving, subject.request),
+        narrowed=partial(_narrowed, moving, job.request),
         discarded=damaged,
     )
-    slots = arranger.arrange(subject.machines)
-
+    search = Search(store=store, upgrade=names, limits=limits, fresh=upgrade)
+    earlier = [item.lock for item in existing.values()]
     relocked: list[Relocked] = []
-    for slot in slots:
-        warnings: tuple[Finding, ...] = ()
-        if slot.plan is None:
-            assert slot.origin is not None
-            new = slot.origin.lock
-        else:
-            others = [item.new for item in relocked] + [item.lock for item in existing.values()]
-            base = None if upgrade else _starting_pins(slot, others, pins)
-            plan = _beside_main_lock(slot, slot.plan, relocked, upgrade)
-            solved = search.best(store, plan, base, upgrade=names, limits=limits, fresh=upgrade)
-            inputs = fingerprints.of_inputs(slot.machines[0].request, fleet.targets_of(slot.machines))
-            new, warnings = replace(solved.lock, inputs=inputs), solved.plan.warnings
-            new = pythons.recorded(store, new, [] if upgrade or "python" in names else others)
-        new = addresses.kept(new, [*(item.lock for item in existing.values()), *(item.new for item in relocked)])
-        new = replace(addresses.restored(store, new), targets=slot.targets)
-        old = existing[slot.folder].lock if slot.folder in existing else None
-        is_edited = force and old is not None and not lockset.is_as_written(existing[slot.folder].path)
+    for slot in grouper.slots(job.machines):
+        done = [item.new for item in relocked]
+        new, warnings = _solved(search, slot, done, earlier, pins)
+        new = addresses.restored(store, addresses.kept(new, [*earlier, *done]))
+        old = existing.get(slot.folder)
         relocked.append(
             Relocked(
-                folder=slot.folder, old=old, new=new, machines=slot.machines, warnings=warnings, is_edited=is_edited
+                folder=slot.folder,
+                old=old.lock if old else None,
+                new=replace(new, targets=slot.targets),
+                machines=slot.machines,
+                warnings=warnings,
+                is_edited=force and old is not None and not lockset.is_as_written(old.path),
             )
         )
 
+    return Relocking(relocked, [*_surplus(relocked, existing.values(), damaged), *_of_other_platforms(job)])
+
+
+def _solved(
+    search: Search, slot: Slot, done: Sequence[Lock], earlier: Sequence[Lock], pins: Lock | None
+) -> tuple[Lock, tuple[Finding, ...]]:
+    """`done` are the locks of the slots before it."""
+    if slot.plan is None:
+        assert slot.origin is not None
+        return slot.origin.lock, ()
+    others = [] if search.fresh else [*done, *earlier]
+    base = None if search.fresh else _starting_pins(slot, others, pins)
+    solved = search.starting_from(base).run(_beside_main_lock(slot, slot.plan, done, search.fresh))
+    inputs = fingerprints.of_inputs(slot.machines[0].request, fleet.targets_of(slot.machines))
+    lock = replace(solved.lock, inputs=inputs)
+    return pythons.recorded(search.store, lock, [] if "python" in search.upgrade else others), solved.plan.warnings
+
+
+def _surplus(relocked: Sequence[Relocked], existing: Iterable[Stored], damaged: Sequence[Path]) -> list[Path]:
     used = {item.folder for item in relocked}
-    surplus = [item.path for item in existing.values() if item.folder not in used]
-    surplus += [path for path in damaged if path not in {item.path for item in relocked}]
-    return Relocking(relocked, [*surplus, *_of_other_platforms(subject)])
+    written = {item.path for item in relocked}
+    return [item.path for item in existing if item.folder not in used] + [
+        path for path in damaged if path not in written
+    ]
 
 
 def warn_of_missing_addresses(locks: Sequence[Relocked]) -> None:
@@ -250,47 +249,47 @@ def _starting_pins(slot: Slot, others: Sequence[Lock], pins: Lock | None) -> Loc
     return replace(base, packages=tuple(packages.values()), inputs=None)
 
 
-def _beside_main_lock(slot: Slot, plan: Plan, relocked: Sequence[Relocked], upgrade: bool) -> Plan:
+def _beside_main_lock(slot: Slot, plan: Plan, done: Sequence[Lock], upgrade: bool) -> Plan:
     """A new CPU lock could take any release that is left open. It is for testing what the GPU machines run."""
     is_new = upgrade or slot.origin is None or slot.origin.is_main
     if not (slot.targets and is_new and plan.request.cpu):
         return plan
-    main = next(item.new for item in relocked if item.new.choice.platform == plan.choice.platform)
-    return selecting.keeping(plan, main)
+    main = next(lock.choice for lock in done if lock.choice.platform == plan.choice.platform)
+    return planner.keeping(plan, main)
 
 
-def checked(subject: LockJob) -> Relocking:
+def checked(job: LockJob) -> Relocking:
     found, faults = [], []
-    for platform, machines in fleet.by_platform(subject.machines).items():
-        stored = _stored(subject, platform)
+    for platform, machines in fleet.by_platform(job.machines).items():
+        stored = _stored(job, platform)
         if fault := lockset.fault(stored, machines):
             faults.append(f"{platform} is {fault}")
             continue
         faults += [f"{item.folder.name} is for no target" for item in stored if not item.machines]
         found += [Relocked(folder=item.folder, old=item.lock, new=item.lock, machines=item.machines) for item in stored]
-    faults += [f"{path.parent.name} is for no target" for path in _of_other_platforms(subject)]
+    faults += [f"{path.parent.name} is for no target" for path in _of_other_platforms(job)]
     if faults:
-        message = f"the locks in {subject.folder} do not match"
+        message = f"the locks in {job.folder} do not match"
         raise StaleLockError("lock-out-of-date", message, found=", ".join(faults), hints=["run `tfenv lock`"])
     return Relocking(found, [])
 
 
-def _stored(subject: LockJob, platform: str, damaged: Collection[Path] = ()) -> list[Stored]:
-    machines = [machine for machine in subject.machines if machine.target.platform == platform]
-    further = [] if subject.is_fleet else lockset.further_paths(subject.folder, platform)
-    return lockset.read(subject.folder, platform, machines, skip=[*damaged, *further])
+def _stored(job: LockJob, platform: str, damaged: Collection[Path] = ()) -> list[Stored]:
+    machines = [machine for machine in job.machines if machine.target.platform == platform]
+    further = [] if job.is_fleet else lockset.further_paths(job.folder, platform)
+    return lockset.read(job.folder, platform, machines, skip=[*damaged, *further])
 
 
-def _of_other_platforms(subject: LockJob) -> list[Path]:
+def _of_other_platforms(job: LockJob) -> list[Path]:
     """A team file with no targets is locked by each person for their own platform, so none is left over there."""
-    others = set(PLATFORMS) - {machine.target.platform for machine in subject.machines} if subject.is_fleet else set()
-    return [path for platform in sorted(others) for path in lockset.of_other_platform(subject.folder, platform)]
+    others = set(PLATFORMS) - {machine.target.platform for machine in job.machines} if job.is_fleet else set()
+    return [path for platform in sorted(others) for path in lockset.of_other_platform(job.folder, platform)]
 
 
-def _damaged(subject: LockJob, platform: str, force: bool) -> list[Path]:
+def _damaged(job: LockJob, platform: str, force: bool) -> list[Path]:
     """The locks that cannot be read, and are to be written afresh."""
-    main = files.in_folder(subject.folder / platform)
-    further = lockset.further_paths(subject.folder, platform) if subject.is_fleet else []
+    main = files.in_folder(job.folder / platform)
+    further = lockset.further_paths(job.folder, platform) if job.is_fleet else []
     damaged = []
     for path in filter(None, [main, *filter(files.is_ours, further)]):
         try:

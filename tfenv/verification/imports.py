@@ -6,6 +6,7 @@ import json
 import re
 import shutil
 import tempfile
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,7 @@ from typing import Any
 
 from tfenv import paths, process
 from tfenv.catalog import companions, import_names
+from tfenv.failure import Failure, Kind
 from tfenv.install import provenance, records
 from tfenv.install.layout import Layout
 from tfenv.install.records import Record
@@ -40,6 +42,10 @@ class Outcome:
     raised_in: str | None = None  # the distribution whose code raised the error
 
     @property
+    def evidence(self) -> str:
+        return f"import {self.module}: {self.error}"
+
+    @property
     def system_lacks(self) -> str | None:
         """The display or library that it fails for want of, if that is all."""
         if self.ops_need:
@@ -48,6 +54,30 @@ class Outcome:
         if match is None:
             return None
         return match[1] or ("a display" if match[2] else "a system library")
+
+
+def failure(outcomes: Sequence[Outcome], lock: Lock) -> Failure:
+    """For the rules, from imports that failed."""
+    packages = {name for outcome in outcomes for name in (outcome.package, outcome.raised_in) if name}
+    return Failure(
+        kind=Kind.IMPORT,
+        reason=outcomes[0].evidence,
+        packages=frozenset(packages),
+        versions={package.name: package.version for package in lock.packages if package.source is None},
+        modules=tuple(outcome.missing for outcome in outcomes if outcome.missing),
+        names=tuple(filter(None, map(_missing_name, outcomes))),
+    )
+
+
+def _missing_name(outcome: Outcome) -> str | None:
+    """The name of TensorFlow's or Keras's that was not there, as the catalogue spells it."""
+    name = outcome.missing or ""
+    if attribute := re.search(r"module '([\w.]+)' has no attribute '(\w+)'", outcome.error or ""):
+        name = f"{attribute[1]}.{attribute[2]}"
+    elif imported := re.search(r"name '(\w+)' from '([\w.]+)'", outcome.error or ""):
+        name = f"{imported[2]}.{imported[1]}"
+    name = re.sub(r"^tensorflow(_core)?\b", "tf", name)
+    return name if name.startswith(("tf.", "keras.")) else None
 
 
 def run(layout: Layout, lock: Lock, project: Path | None, timeout: float | None) -> list[Outcome]:
@@ -156,28 +186,25 @@ def _tasks(layout: Layout, lock: Lock, installed: Sequence[Record]) -> Iterator[
 
 def _modules(package: str, record: Record, layout: Layout, *, editable: bool) -> list[str]:
     """What stands for a distribution: the module that has its name, or else its largest."""
+    sizes = Counter(_top_modules(record, layout))
+    if editable:
+        sizes.update(_editable_modules(record, layout))
+    usable = [name for name, _ in sizes.most_common() if name not in _NOT_THE_PACKAGE and not name.startswith("_")]
+    usable = [name for name in usable if all(map(str.isidentifier, name.split(".")))]
+    named = [name for name in usable if re.sub(r"[._]", "-", name.lower()) == package]
+    return named or usable[:1]
+
+
+def _top_modules(record: Record, layout: Layout) -> Iterator[str]:
+    """For each file, its topmost regular package: google.protobuf, not the namespace google."""
     site = Path(paths.relative(layout.site_packages, layout.prefix)).parts
     inside = [parts[len(site) :] for entry in record.entries if (parts := Path(entry.path).parts)[: len(site)] == site]
     regular = {parts[:-1] for parts in inside if parts[-1] == "__init__.py"}
-    sizes: dict[str, int] = {}
     for parts in inside:
-        # The topmost regular package: google.protobuf, not the namespace google.
-        top = next((parts[:end] for end in range(1, len(parts)) if parts[:end] in regular), None)
-        if top is None and len(parts) == 1 and parts[0].endswith((".py", ".so", ".pyd")):
-            top = (parts[0].partition(".")[0],)
-        if top:
-            sizes[".".join(top)] = sizes.get(".".join(top), 0) + 1
-    if editable:
-        sizes |= dict.fromkeys(_editable_modules(record, layout), 1)
-    usable = [
-        name
-        for name in sizes
-        if name not in _NOT_THE_PACKAGE
-        and not name.startswith("_")
-        and all(part.isidentifier() for part in name.split("."))
-    ]
-    named = [name for name in usable if re.sub(r"[._]", "-", name.lower()) == package]
-    return named or sorted(usable, key=lambda name: -sizes[name])[:1]
+        if top := next((parts[:end] for end in range(1, len(parts)) if parts[:end] in regular), None):
+            yield ".".join(top)
+        elif len(parts) == 1 and parts[0].endswith((".py", ".so", ".pyd")):
+            yield parts[0].partition(".")[0]
 
 
 def _editable_modules(record: Record, layout: Layout) -> list[str]:

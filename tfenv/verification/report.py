@@ -8,11 +8,12 @@ from __future__ import annotations
 
 import signal
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from tfenv import process
 from tfenv.errors import VerificationError
+from tfenv.failure import Failure
 from tfenv.logs import causes
 from tfenv.logs.causes import Cause
 from tfenv.target.model import Target
@@ -42,6 +43,7 @@ class Report:
     checks: tuple[Mapping[str, Any], ...] = ()
     causes: tuple[Cause, ...] = ()
     warnings: tuple[str, ...] = ()  # what was left unproven, though nothing failed
+    failure: Failure | None = field(default=None, repr=False)  # for the rules, where another request may pass
 
     @classmethod
     def failed(cls, summary: str, checks: tuple[Mapping[str, Any], ...], *causes: Cause) -> Report:
@@ -69,7 +71,12 @@ class Report:
         cause = self.causes[0]
         hints = (f"{cause.meaning} {cause.fix}", *hints)
         return VerificationError(
-            cause.cause, f"{self.summary} ({cause.cause})", found=cause.evidence, hints=hints, result=result
+            cause.cause,
+            f"{self.summary} ({cause.cause})",
+            found=cause.evidence,
+            hints=hints,
+            result=result,
+            failure=self.failure,
         )
 
 

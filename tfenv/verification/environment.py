@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from tfenv import progress
-from tfenv.creation import mending
+from tfenv.failure import Failure
 from tfenv.install.layout import Layout
 from tfenv.locks.model import Lock
 from tfenv.logs.causes import Cause
@@ -18,7 +18,7 @@ from tfenv.verification.checks import Expected, Report
 from tfenv.verification.imports import Outcome
 from tfenv.wording import some
 
-Mend = Callable[[Outcome], str | None]  # gives the command that mends a failed import, if one is known
+Mend = Callable[[Failure], str | None]  # gives the command that mends a failed import, if one is known
 
 
 def prove(
@@ -39,25 +39,34 @@ def prove(
         return report
     with progress.step("Verifying: the packages stage", said=False):
         outcomes = imports.run(layout, lock, project, timeout)
-    if not outcomes:
-        return report
-    passed = [outcome.module for outcome in outcomes if outcome.error is None]
-    excused = [outcome for outcome in outcomes if outcome.system_lacks]
-    failed = [outcome for outcome in outcomes if outcome.error and not outcome.system_lacks]
-    for outcome in excused:
-        hint = "; opencv-python-headless does not" if outcome.module == "cv2" else ""
-        progress.warn(f"{outcome.module} needs {outcome.system_lacks}, which is not here{hint}: {outcome.error}")
+    return _with_imports(report, outcomes, lock, mend) if outcomes else report
 
-    check: dict[str, Any] = {"stage": "packages", "device": None}
+
+def _with_imports(report: Report, outcomes: Sequence[Outcome], lock: Lock, mend: Mend) -> Report:
+    passed = [outcome.module for outcome in outcomes if outcome.error is None]
+    details = [f"imported {some(passed, 8)}"] if passed else []
+    failed = []
+    for outcome in outcomes:
+        if outcome.system_lacks:
+            details.append(f"{outcome.module} needs {outcome.system_lacks}")
+            hint = "; opencv-python-headless does not" if outcome.module == "cv2" else ""
+            progress.warn(f"{details[-1]}, which is not here{hint}: {outcome.error}")
+        elif outcome.error:
+            failed.append(outcome)
+
+    check: dict[str, Any] = {"stage": "packages", "device": None, "status": "passed", "detail": "; ".join(details)}
     if not failed:
-        parts = [f"imported {some(passed, 8)}"] if passed else []
-        parts += [f"{outcome.module} needs {outcome.system_lacks}" for outcome in excused]
-        return replace(report, checks=(*report.checks, check | {"status": "passed", "detail": "; ".join(parts)}))
-    causes = tuple(_cause(outcome, mend(outcome)) for outcome in failed)
-    failure = check | {"status": "failed", "detail": causes[0].evidence, "cause": causes[0].cause}
-    failure |= {"needs": sorted({line for outcome in failed if (line := mending.missing_package(outcome, lock))})}
-    summary = "verification failed at the packages stage"
-    return replace(report, status="failed", summary=summary, checks=(*report.checks, failure), causes=causes)
+        return replace(report, checks=(*report.checks, check))
+    causes = tuple(_cause(outcome, mend(imports.failure([outcome], lock))) for outcome in failed)
+    check |= {"status": "failed", "detail": causes[0].evidence, "cause": causes[0].cause}
+    return replace(
+        report,
+        status="failed",
+        summary="verification failed at the packages stage",
+        checks=(*report.checks, check),
+        causes=causes,
+        failure=imports.failure(failed, lock),
+    )
 
 
 def _cause(outcome: Outcome, command: str | None) -> Cause:
@@ -71,7 +80,7 @@ def _cause(outcome: Outcome, command: str | None) -> Cause:
         fix = f"Run `{command}`."
     return Cause(
         cause="import-failed",
-        evidence=f"import {outcome.module}: {outcome.error}",
+        evidence=outcome.evidence,
         meaning=meaning,
         fix=fix,
         command=command,

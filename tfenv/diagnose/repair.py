@@ -7,10 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from tfenv import progress
-from tfenv.creation import naming, proving
-from tfenv.diagnose.doctor import Diagnosis, doctor
 from tfenv.diagnose.prescription import Repair
-from tfenv.engines.failure import system_errors
 from tfenv.env import edits, journal, kernel, ownfiles, prefix_mutex, registry, swap
 from tfenv.env import state as states
 from tfenv.env.journal import Journal
@@ -22,19 +19,14 @@ from tfenv.install.layout import Layout
 from tfenv.locks.package import Package
 from tfenv.net import fetch
 from tfenv.net.fetch import Store
+from tfenv.project import ownership
 from tfenv.solve import pythons
-from tfenv.verification import checks
+from tfenv.verification import checks, environment
 from tfenv.verification.checks import Report
 from tfenv.wording import counted
 
 
-@system_errors()
-def repair(planned: Repair, *, timeout: float | None = None) -> tuple[Diagnosis, Report]:
-    """Make the repair. Returns what `doctor` and verification say afterwards.
-
-    The environment was faulty before, so a repair is kept even if faults remain. One after which TensorFlow no longer
-    imports is undone, and raises VerificationError.
-    """
+def make(planned: Repair, timeout: float | None) -> Report:
     prefix = planned.diagnosis.survey.layout.prefix
     with prefix_mutex.held(prefix), fetch.opened() as store, journal.changing(prefix) as steps:
         state = states.of(prefix, thorough=True)
@@ -45,7 +37,7 @@ def repair(planned: Repair, *, timeout: float | None = None) -> tuple[Diagnosis,
         imported_before = any(row.item == "import" and row.ok for row in planned.diagnosis.rows)
         if imported_before and report.check("import").get("status") == "failed":
             raise report.error(report.to_json(), "the repair made things worse, so it was undone")
-    return doctor(prefix), report
+    return report
 
 
 def _restore(steps: Journal, store: Store, planned: Repair, state: State, timeout: float | None) -> Report:
@@ -60,9 +52,9 @@ def _restore(steps: Journal, store: Store, planned: Repair, state: State, timeou
     if planned.steps:
         receipt, _ = sync.apply(drop=planned.drop, undo=undo)
     _install(steps, store, sync.layout, planned.packages, ())
-    project = naming.project_folder(receipt)
+    project = ownership.project_folder(receipt)
     with progress.step("Verifying"):
-        report = proving.prove(sync.layout, lock, planned.diagnosis.machine, project=project, timeout=timeout)
+        report = environment.prove(sync.layout, lock, planned.diagnosis.machine, project=project, timeout=timeout)
     if state.moved_from and planned.steps:
         registry.remember(state.prefix)
         receipt = replace(receipt, kernel=kernel.after_move(receipt.kernel, state, sync.layout))

@@ -1,0 +1,86 @@
+"""`add` and `drop`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tfenv import paths
+from tfenv.creation import projects
+from tfenv.creation.installing import InstallOptions
+from tfenv.creation.projects import Edited
+from tfenv.credentials import redact
+from tfenv.engines.failure import system_errors
+from tfenv.errors import InputError
+from tfenv.paths import StrPath
+from tfenv.project import edits
+from tfenv.project.draft import Draft
+from tfenv.spec import local, requirement, values
+from tfenv.spec.request import Request
+
+
+@system_errors()
+def add(
+    requirements: Sequence[str] | str,
+    settings: Request | None = None,
+    *,
+    project: StrPath = ".",
+    group: str | None = None,
+    conda: bool = False,
+    verify: bool = True,
+    timeout: float | None = None,
+) -> Edited:
+    """Add requirements to the project that the folder is in, starting one there if there is none.
+
+    `settings` can set the project's release, Python, backend, CPU, date and indexes at the same time.
+    """
+    lines = [requirements] if isinstance(requirements, str) else list(requirements)
+    settings = settings or Request()
+    here = paths.absolute(project)
+    if not lines and settings == Request():
+        raise InputError("bad-usage", "there is nothing to add", hints=["name a package, as in `tfenv add pandas`"])
+    if conda and group:
+        raise InputError("bad-usage", "a group holds only Python packages, so --conda cannot be combined with --group")
+    group = values.group_name(group) if group is not None else None
+    wanted = [] if conda else [requirement.parse(line) for line in lines]
+    for item in wanted:
+        local.check(item, here)
+
+    undone = [*settings.flags(), *(["--group", group] if group else []), *(redact(str(item)) for item in wanted)]
+    how = InstallOptions(
+        verify=verify, timeout=timeout, groups=[group] if group else [], undone=undone, keep_failed=False
+    )
+    with projects.editing(here, how) as edit:
+        draft = Draft(edit.path)
+        if edit.before is None:
+            draft.set("prefix", ".venv")
+        edits.apply_settings(draft, settings)
+        for spec in lines if conda else ():
+            edits.add_conda(draft, spec)
+        for item in wanted:
+            edits.add(draft, item.rebased(here, edit.path.parent), group)
+        edit.apply(draft, logins=replace(settings, packages=tuple(map(str, wanted))).addresses())
+        return edit.commit()
+
+
+@system_errors()
+def drop(
+    names: Sequence[str] | str,
+    *,
+    project: StrPath = ".",
+    group: str | None = None,
+    conda: bool = False,
+    verify: bool = True,
+    timeout: float | None = None,
+) -> Edited:
+    """Take packages out of the project that the folder is in. With no `group` or `conda`, out of wherever they are."""
+    here = paths.absolute(project)
+    group = values.group_name(group) if group else None
+    with projects.editing(here, InstallOptions(verify=verify, timeout=timeout, keep_failed=False)) as edit:
+        if edit.before is None:
+            raise InputError("bad-usage", f"{here} is in no project", hints=["`tfenv add` starts one"])
+        draft = Draft(edit.path)
+        for name in [names] if isinstance(names, str) else names:
+            edits.drop(draft, edit.before, name, here=here, group=group, conda=conda)
+        edit.apply(draft)
+        return edit.commit()

@@ -1,0 +1,301 @@
+"""The remedies. A rule reads a failure, and proposes a change to the request or another attempt at the same one."""
+
+from __future__ import annotations
+
+import datetime
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum, auto
+
+from packaging.specifiers import SpecifierSet
+from packaging.version import InvalidVersion, Version
+
+from tfenv.catalog import api_names, companions, distributions, import_names
+from tfenv.failure import UNSOLVED, Kind
+from tfenv.remedies.attempt import Attempt, Case, Origin
+from tfenv.resolve import alternatives, variants
+from tfenv.resolve.plan import Plan
+from tfenv.spec import requirement
+from tfenv.spec.change import Change
+from tfenv.spec.requirement import Requirement
+from tfenv.wording import some
+
+_RELEASES_TRIED = 4  # Code rarely runs on one that is further from its own.
+
+
+class Size(IntEnum):
+    """How much a remedy changes. Every smaller one is tried first."""
+
+    CORRECTION = auto()  # of an assumption of tfenv's
+    STACK = auto()
+    CHOICE = auto()  # of a release or a Python that the user left open
+    FLOOR = auto()
+    COMPILER = auto()
+    REQUEST = auto()
+    RELEASE = auto()
+
+
+@dataclass(frozen=True)
+class Remedy:
+    size: Size
+    proposal: Change | Attempt
+
+
+def remedies(case: Case) -> Iterator[Remedy]:
+    for size, kinds, rule in RULES:
+        if case.failure.kind in kinds:
+            for proposal in rule(case):
+                yield Remedy(size, proposal)
+
+
+def earlier_patch(case: Case) -> Iterator[Attempt]:
+    """A mirror may not have the newest yet."""
+    for plan in alternatives.earlier_patches(case.attempt.plan):
+        yield replace(case.attempt, plan=plan)
+
+
+def users_own_companion(case: Case) -> Iterator[Attempt]:
+    attempt = case.attempt
+    release = attempt.plan.choice.release
+    lines = attempt.request.all_lines()
+    limited = {line.name for line in lines if line.specifier} - {line.name for line in lines if line.is_pinned}
+    held = {name for name, companion in companions.of(release).items() if companion.limit}
+    if clashing := (held - attempt.free_companions) & limited & case.failure.packages:
+        yield replace(attempt, free_companions=attempt.free_companions | clashing)
+
+
+def torchs_cuda(case: Case) -> Iterator[Attempt]:
+    """Let TensorFlow take the NVIDIA libraries that a PyTorch pins."""
+    attempt = case.attempt
+    is_early = case.failure.kind is Kind.EARLY_TORCH
+    if (is_early or case.failure.nvidia_user) and not variants.is_beside_torch(attempt.plan.choice):
+        for choice in variants.beside_torch(attempt.plan):
+            yield replace(attempt, plan=replace(attempt.plan, choice=choice))
+    if is_early:
+        yield _accepting(case)
+
+
+def another_choice(case: Case) -> Iterator[Attempt]:
+    """The next release or Python. Those that the packages are known to ask for go first."""
+    attempt = case.attempt
+    failures = [past.failure for past in case.history]
+
+    def misfits(plan: Plan) -> int:
+        releases = sum(plan.choice.version not in failure.tensorflow_wanted for failure in failures)
+        pythons = [failure.pythons_wanted for failure in failures if failure.pythons_wanted is not None]
+        return releases + sum(plan.choice.python not in wanted for wanted in pythons)
+
+    why = attempt.why_moved or case.failure.reason
+    if attempt.limits:
+        why = next(past.failure.reason for past in reversed(case.history) if past.failure.kind is Kind.HELD_BACK)
+    for plan in sorted(_choices(attempt), key=misfits):
+        other = replace(attempt, plan=plan, why_moved=why, compiling=False, free_companions=frozenset())
+        if other.key not in case.tried:
+            yield other  # Only one, since its own failure may tell which to take after it.
+            return
+
+
+def newer_version(case: Case) -> Iterator[Attempt]:
+    """No package should lose years of its own progress, only to have a wheel or to keep the newest TensorFlow."""
+    attempt = case.attempt
+    for floor in case.failure.floors:
+        pythons = floor.pythons if attempt.pythons is None else floor.pythons & attempt.pythons
+        raised = replace(attempt, limits=(*attempt.limits, floor.requirement), pythons=pythons, compiling=False)
+        if attempt.plan.choice.python in pythons:
+            yield raised
+        elif plans := _choices(raised):
+            yield replace(raised, plan=plans[0], why_moved=case.failure.reason)
+    yield _accepting(case)
+
+
+def compile_it(case: Case) -> Iterator[Attempt]:
+    yield replace(case.attempt, compiling=True)
+
+
+def without_the_project(case: Case) -> Iterator[Change | Attempt]:
+    """Its metadata mostly repeats the limits that have to be loosened, so those are settled without it first."""
+    if case.project is None:
+        return
+    attempt = case.attempt
+    settled = [past for past in case.history if past.failure.kind is Kind.WITHOUT_PROJECT]
+    if not settled or settled[-1].attempt.request.tf != attempt.request.tf:
+        yield replace(attempt.after(Change(drop=(case.project,))), set_aside=case.project)
+        return
+    without = settled[-1].attempt
+    versions = settled[-1].failure.versions
+    loosened = {requirement.parse(line).name for change in without.changes for line in change.add}
+    pins = [f"{name}=={version}" for name, version in versions.items() if name in loosened]
+    if not set(pins) <= set(attempt.request.overrides):
+        yield Change(settings={"overrides": (*attempt.request.overrides, *pins)})
+        return
+    note = f"the project is not installed, so run it from its folder: {case.failure.reason}"
+    yield replace(without, set_aside=None, notes=(*without.notes, note))
+
+
+def with_the_project_again(case: Case) -> Iterator[Attempt]:
+    assert case.attempt.set_aside is not None
+    yield replace(case.attempt.after(Change(add=(case.attempt.set_aside,))), set_aside=None)
+
+
+def loosen(case: Case) -> Iterator[Change]:
+    """Somebody else's requirements, the smallest loss first."""
+    if case.project:
+        return
+    request = case.attempt.request
+    failure = case.failure
+    options = case.freedom.options
+    recorded = [line for line in request.constraints if line not in options.constraints]
+    if limits := [str(line) for line in map(requirement.parse, recorded) if _is_limit_on(line, failure.packages)]:
+        yield Change(lift=tuple(limits), why=f"left out the recorded {some(limits)}, which cannot be met")
+    if failure.about_date and request.as_of and not options.as_of:
+        yield _later_date(case, datetime.date.fromisoformat(request.as_of))
+
+    unlimited = [line for line in case.blamed if not line.specifier]
+    for line in unlimited:
+        if line.name in failure.unavailable:
+            yield Change(drop=(str(line),), why=f"left out {line.name}, which cannot be had: {failure.reason}")
+    for line in sorted(case.blamed, key=lambda line: not line.is_pinned):
+        for looser in _looser(line):
+            yield Change(drop=(str(line),), add=(str(looser),), why=f"loosened {line} to {looser}: {failure.reason}")
+    if failure.about_python and request.requires_python and not options.requires_python:
+        why = f"went outside Python {request.requires_python}: {failure.reason}"
+        yield Change(settings={"requires_python": None}, why=why)
+    for line in unlimited:
+        if case.origin(line) is Origin.IMPORTED:
+            yield Change(drop=(str(line),), why=f"left out {line.name}, which the code imports: {failure.reason}")
+
+
+def without_the_unbuildable(case: Case) -> Iterator[Change]:
+    if case.failure.is_folder and case.project:
+        why = f"the project cannot be built, so it is not installed; run it from its folder\n{case.failure.reason}"
+        yield Change(drop=(case.project,), why=why)
+    for line in case.blamed:
+        if line.specifier:
+            why = f"loosened {line}, which has no wheel and cannot be built here"
+            yield Change(drop=(str(line),), add=(str(replace(line, specifier=SpecifierSet())),), why=why)
+        else:
+            yield Change(drop=(str(line),), why=f"left out {line.name}, which has no wheel and cannot be built here")
+
+
+def missing_package(case: Case) -> Iterator[Change]:
+    lines = {_provider(module, case) for module in case.failure.modules}
+    if needed := sorted(line for line in lines if line and line not in case.attempt.request.packages):
+        yield Change(add=tuple(needed), why=f"added {', '.join(needed)}, which an import turned out to need")
+
+
+def day_of_the_package(case: Case) -> Iterator[Change]:
+    """A package that does not work with today's others did with those of the day when it came out."""
+    failure = case.failure
+    if failure.names or any(_provider(module, case) for module in failure.modules):
+        return
+    days = []
+    for name in failure.packages & failure.versions.keys():
+        try:
+            days.append(case.freedom.upload_dates(name)[Version(failure.versions[name])])
+        except (KeyError, InvalidVersion):
+            continue
+    if not days or case.freedom.options.as_of:
+        return
+    day = (min(days) + datetime.timedelta(days=1)).isoformat()
+    if day < (case.attempt.request.as_of or "9999"):
+        yield Change(settings={"as_of": day}, why=f"took packages as they were on {day}: {failure.reason}")
+
+
+def another_release(case: Case) -> Iterator[Attempt]:
+    """Start again, with the next release that has every name that an import has lacked. Reading skips guarded names."""
+    failure = case.failure
+    choice = case.attempt.usual.choice
+    names = [name for past in case.history for name in past.failure.names]
+    plans = [plan for plan in case.freedom.releases if _has_names(plan, names)]
+    if failure.kind is Kind.IMPORT:
+        if _has_names(case.attempt.plan, failure.names):
+            return
+        for plan in plans[:1]:
+            release = plan.request.tf
+            reason = f"{release}: the nearest release with every name that importing the project needs"
+            note = f"moved to TensorFlow {release}, which has a name that the code turned out to need: {failure.reason}"
+            yield Attempt.of(replace(plan, reasons={**plan.reasons, "tensorflow": reason}), note)
+    elif not any(case.origin(line) is Origin.REMEDY for line in case.attempt.request.wanted()):
+        first = case.history[0]
+        for plan in plans[:_RELEASES_TRIED]:
+            if plan.choice != choice:
+                old = first.attempt.plan.choice.tensorflow
+                yield Attempt.of(
+                    plan, f"moved from TensorFlow {old} to {plan.choice.tensorflow}: {first.failure.reason}"
+                )
+
+
+Rule = Callable[[Case], Iterator[Change | Attempt]]
+
+# Among remedies of one size, those of the earlier failure go first, and then this order holds.
+RULES: Sequence[tuple[Size, Sequence[Kind], Rule]] = (
+    (Size.CORRECTION, [Kind.NO_PATCH], earlier_patch),
+    (Size.CORRECTION, [Kind.CONFLICT], users_own_companion),
+    (Size.STACK, [Kind.CONFLICT, Kind.EARLY_TORCH], torchs_cuda),
+    (Size.CHOICE, UNSOLVED, another_choice),
+    (Size.FLOOR, [Kind.HELD_BACK], newer_version),
+    (Size.COMPILER, [Kind.NEEDS_COMPILER], compile_it),
+    (Size.REQUEST, UNSOLVED, without_the_project),
+    (Size.REQUEST, [Kind.WITHOUT_PROJECT], with_the_project_again),
+    (Size.REQUEST, UNSOLVED, loosen),
+    (Size.REQUEST, [Kind.BUILD], without_the_unbuildable),
+    (Size.REQUEST, [Kind.IMPORT], missing_package),
+    (Size.REQUEST, [Kind.IMPORT], day_of_the_package),
+    (Size.RELEASE, [*UNSOLVED, Kind.IMPORT], another_release),
+)
+
+
+def _accepting(case: Case) -> Attempt:
+    return replace(case.attempt, accepted=case.attempt.accepted | {case.failure.kind})
+
+
+def _choices(attempt: Attempt) -> list[Plan]:
+    plans = attempt.open_choices()
+    return [plan for plan in plans if attempt.pythons is None or plan.choice.python in attempt.pythons]
+
+
+def _is_limit_on(line: Requirement, packages: frozenset[str]) -> bool:
+    return line.name in packages and line.place is None
+
+
+def _looser(line: Requirement) -> Iterator[Requirement]:
+    """A pin first becomes its minor series, then a floor. Anything else loses its limits."""
+    parts = list(line.specifier)
+    if not parts:
+        return
+    if line.is_pinned and len(parts) == 1 and (series := re.match(r"(\d+\.\d+)\.\d", parts[0].version)):
+        yield replace(line, specifier=SpecifierSet(f"=={series[1]}.*"))
+        yield replace(line, specifier=SpecifierSet(f">={series[1]}"))
+        return
+    floors = [part for part in parts if part.operator in ("==", "~=") or (part.operator[0] == ">" and len(parts) > 1)]
+    limit = f">={floors[0].version.removesuffix('.*').partition('+')[0]}" if floors else ""
+    yield replace(line, specifier=SpecifierSet(limit))
+
+
+def _later_date(case: Case, day: datetime.date) -> Change:
+    """The first day on which a package that has a part in the failure can be had; failing that, a year later."""
+    days = []
+    for line in case.attempt.request.wanted():
+        if line.name and _is_limit_on(line, case.failure.packages):
+            dates = case.freedom.upload_dates(line.name)
+            days.append(min((dates[version] for version in line.specifier.filter(dates)), default=day))
+    later = min((other for other in days if other > day), default=day + datetime.timedelta(days=365))
+    if later >= datetime.date.today():
+        return Change(settings={"as_of": None}, why=f"left out the date {day}, since some packages are newer")
+    why = f"moved the date from {day} to {later}, since some packages are newer"
+    return Change(settings={"as_of": later.isoformat()}, why=why)
+
+
+def _provider(module: str, case: Case) -> str | None:
+    """The requirement that supplies a module, if the table knows one that is not installed."""
+    if limits := import_names.withdrawn(module):
+        return limits[0]
+    providers = import_names.providers(module)
+    if not providers or case.failure.versions.keys() & providers or distributions.is_tensorflow(providers[0]):
+        return None
+    return providers[0]
+
+
+def _has_names(plan: Plan, names: Sequence[str]) -> bool:
+    return all(plan.choice.release in api_names.releases_with(name) for name in names)
