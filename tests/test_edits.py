@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -305,7 +306,7 @@ def test_a_copied_folder_is_built_again_when_any_file_changes_and_only_then(make
 
 def test_a_file_deleted_from_a_setuptools_folder_is_not_installed_again(make, tmp_path):
     folder = toys.source_tree(tmp_path / "lib", "mylib")
-    tools = Path(pytest.importorskip("setuptools").__file__).parents[1]
+    tools = Path(find_spec("setuptools").origin).parents[1]
     (folder / "backend.py").write_text(
         f"import sys\nsys.path.append({str(tools)!r})\nfrom setuptools.build_meta import build_wheel\n"
     )

@@ -85,7 +85,8 @@ def pip_reads(monkeypatch):
         finder = install._build_package_finder(options, session)
         lines = {False: set(), True: set()}
         for item in parse_requirements("requirements.txt", session, finder=finder, options=options):
-            hashes = [f"--hash=sha256:{value}" for value in item.options.get("hashes", {}).get("sha256", [])]
+            allowed = (item.options or {}).get("hashes", {})
+            hashes = [f"--hash=sha256:{value}" for value in allowed.get("sha256", [])]
             words = ["-e", item.requirement] if item.is_editable else [item.requirement, *hashes]
             lines[item.constraint].add(requirement.parse(" ".join(words)).line)
         formats = finder.format_control

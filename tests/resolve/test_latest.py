@@ -9,7 +9,7 @@ KEYS = f'cpu = true\npython = "{toys.PYTHON}"\n'
 
 
 def locked_release(cli):
-    return cli("lock", "--json").json["locks"][0]["tensorflow"].removesuffix(".0")
+    return cli("lock", "--json").json["locks"][0]["tensorflow"].rpartition(".")[0]
 
 
 def test_it_overrides_the_pin_of_somebodys_code(cli, server):
