@@ -10,7 +10,7 @@ import pytest
 import shipped
 import toys
 from conftest import installed, linux_only, output
-from test_projects import TOY
+from creation.test_projects import TOY
 from uv import find_uv_bin
 
 import tfenv

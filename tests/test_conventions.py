@@ -1,6 +1,7 @@
 """The project's own rules: layers, the public API, the payload's Python, generated docs, and usage errors."""
 
 import ast
+import graphlib
 import re
 import sys
 from pathlib import Path
@@ -41,6 +42,16 @@ def test_imports_point_one_way_and_one_module_starts_processes():
             assert all(LAYERS.index(other) <= LAYERS.index(layer) for other in own), name
             assert "subprocess" not in used or layer == "process", name
         assert layer != "resolve" or not own & {"process", "progress"}, name
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    modules = {f"tfenv/{name}"[:-3].removesuffix("/__init__").replace("/", "."): text for name, text in SOURCES.items()}
+    needs = {}
+    for name, source in modules.items():
+        used = {item if item in modules else item.rpartition(".")[0] for item in imports(source)}
+        needs[name] = (used & modules.keys()) - {name}
+    assert needs["tfenv.remedies.loop"] >= {"tfenv.remedies.rules", "tfenv.errors"}
+    graphlib.TopologicalSorter(needs).prepare()
 
 
 def test_the_payload_is_python_3_6():

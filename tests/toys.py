@@ -209,6 +209,8 @@ class Server(ThreadingHTTPServer):
         self.wheels, self.conda = dict(wheels), list(conda)
         self.faults, self.requests, self.login, self.hashes = {}, [], None, True
         self.dates, self.yanked, self.logins, self.harm_repodata = {}, {}, [], None
+        self.pages = {}  # HTML that stands in for a project's page
+        self.gives_dates = True
         self.stalled, self.closing = threading.Event(), threading.Event()
         self.url = f"http://127.0.0.1:{self.server_port}"
 
@@ -256,6 +258,9 @@ class _Handler(BaseHTTPRequestHandler):
         return self.file(last, data) if data else self.reply(404, b"")
 
     def page(self, project):
+        if project in self.server.pages:
+            self.reply(200, self.server.pages[project], {"Content-Type": "text/html"})
+            return
         files = [
             {
                 "filename": name,
@@ -268,6 +273,9 @@ class _Handler(BaseHTTPRequestHandler):
             for name, data in self.server.wheels.items()
             if name.split("-")[0].replace("_", "-") == project
         ]
+        if not self.server.gives_dates:
+            for file in files:
+                del file["upload-time"]
         page = {"meta": {"api-version": "1.1"}, "name": project, "files": files, "versions": []}
         self.reply(
             200 if files else 404, json.dumps(page).encode(), {"Content-Type": "application/vnd.pypi.simple.v1+json"}

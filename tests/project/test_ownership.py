@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import toys
 from conftest import installed, linux_only, toy_request
-from test_projects import TOY, files_of, project
+from creation.test_projects import TOY, files_of, project
 
 from tfenv.project import search
 

@@ -52,9 +52,7 @@ def arranged(text):
     team = teams.parse(Path("tfenv.toml").absolute(), text)
     stored = {platform: [] for platform in fleet.by_platform(team.machines)}
     options = {"may_divide": True, "fresh": False, "solving": False, "keeps_tensorflow": True}
-    return Grouper(folder=team.locks, stored=stored, narrowed=lambda request: request, **options).slots(
-        team.machines
-    )
+    return Grouper(folder=team.locks, stored=stored, narrowed=lambda request: request, **options).slots(team.machines)
 
 
 def unsolved_locks(text):

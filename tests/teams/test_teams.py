@@ -21,7 +21,7 @@ from tfenv.locks import files, fingerprints
 from tfenv.locks.package import Package
 from tfenv.project import search, team
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 LAB = """\
 tf = "2.9"
 packages = ["pandas", "matplotlib"]
