@@ -138,19 +138,24 @@ def with_the_project_again(case: Case) -> Iterator[Attempt]:
     yield replace(case.attempt.after(Change(add=(case.attempt.set_aside,))), set_aside=None)
 
 
+def lift_records(case: Case) -> Iterator[Change]:
+    """What a lock or a freeze recorded, and the date, say less of what the code needs than its requirements do."""
+    if case.project:
+        return
+    request = case.attempt.request
+    options = case.freedom.options
+    recorded = [requirement.parse(line) for line in request.constraints if line not in options.constraints]
+    if limits := [str(line) for line in recorded if _is_limit_on(line, case.failure.packages)]:
+        yield Change(lift=tuple(limits), why=f"left out the recorded {some(limits)}, which cannot be met")
+    if case.failure.about_date and request.as_of and not options.as_of:
+        yield _later_date(case, datetime.date.fromisoformat(request.as_of))
+
+
 def loosen(case: Case) -> Iterator[Change]:
     """Somebody else's requirements, the smallest loss first."""
     if case.project:
         return
-    request = case.attempt.request
     failure = case.failure
-    options = case.freedom.options
-    recorded = [line for line in request.constraints if line not in options.constraints]
-    if limits := [str(line) for line in map(requirement.parse, recorded) if _is_limit_on(line, failure.packages)]:
-        yield Change(lift=tuple(limits), why=f"left out the recorded {some(limits)}, which cannot be met")
-    if failure.about_date and request.as_of and not options.as_of:
-        yield _later_date(case, datetime.date.fromisoformat(request.as_of))
-
     unlimited = [line for line in case.blamed if not line.specifier]
     for line in unlimited:
         if line.name in failure.unavailable:
@@ -158,9 +163,9 @@ def loosen(case: Case) -> Iterator[Change]:
     for line in sorted(case.blamed, key=lambda line: not line.is_pinned):
         for looser in _looser(line):
             yield Change(drop=(str(line),), add=(str(looser),), why=f"loosened {line} to {looser}: {failure.reason}")
-    if failure.about_python and request.requires_python and not options.requires_python:
-        why = f"went outside Python {request.requires_python}: {failure.reason}"
-        yield Change(settings={"requires_python": None}, why=why)
+    pythons = case.attempt.request.requires_python
+    if failure.about_python and pythons and not case.freedom.options.requires_python:
+        yield Change(settings={"requires_python": None}, why=f"went outside Python {pythons}: {failure.reason}")
     for line in unlimited:
         if case.origin(line) is Origin.IMPORTED:
             yield Change(drop=(str(line),), why=f"left out {line.name}, which the code imports: {failure.reason}")
@@ -238,6 +243,7 @@ RULES: Sequence[tuple[Size, Sequence[Kind], Rule]] = (
     (Size.COMPILER, [Kind.NEEDS_COMPILER], compile_it),
     (Size.REQUEST, UNSOLVED, without_the_project),
     (Size.REQUEST, [Kind.WITHOUT_PROJECT], with_the_project_again),
+    (Size.REQUEST, UNSOLVED, lift_records),
     (Size.REQUEST, UNSOLVED, loosen),
     (Size.REQUEST, [Kind.BUILD], without_the_unbuildable),
     (Size.REQUEST, [Kind.IMPORT], missing_package),

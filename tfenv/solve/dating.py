@@ -79,8 +79,8 @@ def held_back(store: Store, plan: Plan, lock: Lock, base: Lock | None, limits: S
     if request.finder.no_index or store.client.offline:
         return {}
     chosen = {item.name: item.version for item in lock.managed_by(PIP) if not (item.source or item.is_local)}
-    kept = {item.name for item in base.packages if chosen.get(item.name) == item.version} if base else set()
-    allowed = _free_to_move(plan, chosen.keys() - kept, limits)
+    moved = dict(chosen.items() - {(item.name, item.version) for item in (base.packages if base else ())})
+    allowed = _free_to_move(plan, set(moved), limits)
     with ThreadPoolExecutor(8) as pool:
         every = list(pool.map(partial(process.Children().call, upload_dates, store), allowed))
     last_day = datetime.date.fromisoformat(request.as_of) if request.as_of else datetime.date.max
