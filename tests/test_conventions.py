@@ -71,7 +71,7 @@ def test_every_cause_that_an_error_can_carry_is_documented():
     raised = {
         name
         for source in SOURCES.values()
-        for name in re.findall(r'(?:Error\(|refuse\(|cause=)\s*"([a-z]+-[a-z-]+)"', source)
+        for name in re.findall(r'(?:Error\(|impossible\(|cause=)\s*"([a-z]+-[a-z-]+)"', source)
     }
     page = (DOCS / "reference.md").read_text()
     assert len(raised) > 30
