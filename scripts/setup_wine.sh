@@ -50,7 +50,7 @@ C
     # conda-forge's Windows Python, from tfenv's own lock. Without conda-meta it counts as the machine's own Python.
     python - "$python" <<'PY'
 import pathlib, shutil, sys
-from tfenv.backends import conda_cache
+from tfenv.install import conda_cache
 from tfenv.net import fetch
 from tfenv.locks import files
 packages = files.read_interpreter(files.interpreter_lock("win-64", "3.11"))

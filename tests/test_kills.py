@@ -60,11 +60,12 @@ def settled(cli, backend):
     return lock
 
 
+@pytest.mark.parametrize("backend", ["conda"])  # tfenv puts wheels in a stage itself.
 def test_a_kill_while_an_engine_writes_changes_nothing(cli, attempt, locks, backend):
     cli(*create("large"))
     cli(*create("small"))
     starts = attempt("SIGKILL", "engine", NEVER, *create("large"))
-    assert starts == {"pip": 1, "conda": 2}[backend]
+    assert starts == 1
     cli(*create("small"))
     for moment in range(1, starts + 1):
         for how in ("SIGKILL", "SIGINT"):

@@ -100,7 +100,7 @@ def test_an_earlier_bundle_installs_and_can_be_replaced(cli, earlier, toy_lock):
 
 @linux_only
 def test_an_update_that_the_first_release_was_killed_in_is_undone(cli, released, backend):
-    create = ["create", *toy_request(backend, toys.OTHER_RELEASE), "-p", "env", "--no-verify", "--json"]
+    create = ["create", *toy_request(backend, f"{toys.RELEASE}.0"), "-p", "env", "--no-verify", "--json"]
     released(*create)
     Path("env/notes.txt").write_text("before")
     shutil.copytree("env", ".env.tfenv-previous", symlinks=True)

@@ -27,7 +27,7 @@ def cache_prune() -> int:
         with suppress(InputError):
             if lock := receipts.lock_of(environment.prefix):
                 used += lock.packages
-    freed = cache.trim({name for item in used for name in (item.identity, item.sha256, item.stem)})
+    freed = cache.trim({name for item in used for name in (item.identity, item.sha256)})
     if cache.root().is_dir():
         # `bundle` fetches again what is already unpacked. A faulty network setting is no reason to fail here.
         with suppress(InputError), fetch.opened(offline=True) as store:

@@ -10,6 +10,8 @@ import sys
 from typing import Any
 
 import rattler
+from rattler import package_streaming
+from rattler.package_cache import PackageCache, PackageCacheLayer
 
 
 async def solve(job: dict[str, Any]) -> list[dict[str, Any]]:
@@ -51,6 +53,7 @@ async def solve(job: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 async def install(job: dict[str, Any]) -> list[dict[str, Any]]:
+    """tfenv has checked each sha256. Given one, py-rattler would take only a folder that it had unpacked itself."""
     records = [
         rattler.RepoDataRecord(
             rattler.PackageRecord(
@@ -60,7 +63,6 @@ async def install(job: dict[str, Any]) -> list[dict[str, Any]]:
                 item["build_number"],
                 item["subdir"],
                 depends=item["depends"],
-                sha256=bytes.fromhex(item["sha256"]),
                 md5=bytes.fromhex(item["md5"]),
                 size=item["size"],
             ),
@@ -70,11 +72,12 @@ async def install(job: dict[str, Any]) -> list[dict[str, Any]]:
         )
         for item in job["packages"]
     ]
+    layers = [PackageCacheLayer(path).with_filter(rattler.MatchSpec(name)) for name, path in job["layers"].items()]
     await rattler.install(
         records,
         job["folder"],
         alternative_target_prefix=job["prefix"],
-        cache_dir=job["cache"],
+        package_cache=PackageCache.from_layers([PackageCacheLayer(job["cache"]), *layers]),
         platform=rattler.Subdir(job["platform"]),
         execute_link_scripts=False,
         show_progress=False,
@@ -82,11 +85,17 @@ async def install(job: dict[str, Any]) -> list[dict[str, Any]]:
     return []
 
 
+async def unpack(job: dict[str, Any]) -> list[dict[str, Any]]:
+    await asyncio.gather(*(asyncio.to_thread(package_streaming.extract, *pair) for pair in job["pairs"]))
+    return []
+
+
 def main() -> None:
     job = json.load(sys.stdin)
     code = 0
     try:
-        json.dump(asyncio.run({"solve": solve, "install": install}[job["action"]](job)), sys.stdout)
+        action = {"solve": solve, "install": install, "unpack": unpack}[job["action"]]
+        json.dump(asyncio.run(action(job)), sys.stdout)
     except BaseException as error:  # A Rust panic is no Exception.
         sys.stderr.buffer.write(str(error).encode("utf-8", "replace"))
         code = 1

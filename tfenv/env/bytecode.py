@@ -25,11 +25,11 @@ _MARKS = "marks.json"  # each kept file's size and time
 
 def save(store: Store, packages: Sequence[Package], layout: Layout) -> None:
     """Keep beside each unpacked wheel the bytecode that verification compiled from it. None may have an edit."""
-    for package in filter(wheel_cache.is_kept, packages):
+    for package in _wheels(packages):
         kept = _folder(store, package, layout)
         if kept.exists() or not (compiled := _compiled(_modules(store, package), layout)):
             continue
-        draft = store.cache.scratch / f"bytecode-{package.sha256[:8]}"
+        draft = store.cache.draft("bytecode")
         with suppress(OSError):  # Another run, or another user, has the cache's copy.
             copies.place(layout.site_packages, compiled, draft)
             (draft / _MARKS).write_text(json.dumps(trees.marks(draft, compiled)))
@@ -37,7 +37,7 @@ def save(store: Store, packages: Sequence[Package], layout: Layout) -> None:
 
 
 def restore(store: Store, packages: Sequence[Package], layout: Layout) -> None:
-    for package in filter(wheel_cache.is_kept, packages):
+    for package in _wheels(packages):
         kept = _folder(store, package, layout)
         try:
             marks = json.loads((kept / _MARKS).read_bytes())
@@ -55,7 +55,7 @@ def compiling(store: Store, packages: Sequence[Package], layout: Layout) -> Iter
     """While the body imports TensorFlow, the other cores compile its modules, from the end toward the import."""
     modules = [
         module
-        for package in filter(wheel_cache.is_kept, packages)
+        for package in _wheels(packages)
         if not _folder(store, package, layout).exists()
         for module in _modules(store, package)
     ]
@@ -65,7 +65,7 @@ def compiling(store: Store, packages: Sequence[Package], layout: Layout) -> Iter
         for module in sorted((module for module in modules if module.startswith(f"{top}/")), reverse=True)
     ]
     helpers = min((os.cpu_count() or 1) - 1, _MOST_HELPERS, len(sources) // 100)
-    stop = store.cache.scratch / f"stop-{os.urandom(4).hex()}"
+    stop = store.cache.draft("stop")
     command: list[str | Path] = [layout.interpreter, "-S", paths.PAYLOAD / "tfenv_compile.py", stop]
     with ThreadPoolExecutor(helpers or 1) as pool:
         try:
@@ -76,8 +76,12 @@ def compiling(store: Store, packages: Sequence[Package], layout: Layout) -> Iter
             stop.touch()
 
 
+def _wheels(packages: Sequence[Package]) -> list[Package]:
+    return [package for package in packages if package.is_wheel]
+
+
 def _modules(store: Store, package: Package) -> list[str]:
-    unpacked = wheel_cache.read(store, package)
+    unpacked = wheel_cache.read(store.unpacked(package))
     return [path for path, *_ in unpacked.files[wheel_cache.SITE] if path.endswith(".py")] if unpacked else []
 
 
@@ -91,4 +95,4 @@ def _compiled(modules: Sequence[str], layout: Layout) -> list[str]:
 
 
 def _folder(store: Store, package: Package, layout: Layout) -> Path:
-    return wheel_cache.folder_of(store, package) / f"bytecode-{layout.python}"
+    return store.unpacked(package) / f"bytecode-{layout.python}"

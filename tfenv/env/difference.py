@@ -6,11 +6,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from tfenv.catalog import aliases
-from tfenv.dotted import numbers
 from tfenv.env.state import State
 from tfenv.install import folders
 from tfenv.install.integrity import Key
-from tfenv.install.wheels import EDITABLE_FROM
 from tfenv.locks.model import Lock
 from tfenv.locks.package import Package
 from tfenv.resolve.plan import Choice
@@ -57,7 +55,7 @@ def between(state: State | None, lock: Lock, drop: Collection[Key] = (), again: 
 
 def is_copy(package: Package, python: str) -> bool:
     """Whether it is a folder that is installed as it was at that moment."""
-    return package.is_folder and not (package.source and package.source.editable and numbers(python) >= EDITABLE_FROM)
+    return package.is_folder and not package.is_editable_on(python)
 
 
 def _is_current(state: State, package: Package) -> bool:
@@ -65,9 +63,9 @@ def _is_current(state: State, package: Package) -> bool:
     if old is None or old.identity != package.identity or package.key in state.package_faults:
         return False
     # A folder that is installed as a copy goes out of date with no change to the lock.
-    return not is_copy(package, state.layout.python) or state.receipt.folders.get(package.name) == folders.digest(
-        package
-    )
+    if is_copy(package, state.layout.python):
+        return state.receipt.folders.get(package.name) == folders.digest(package)
+    return True
 
 
 def _sharing_files(state: State, leaving: Collection[Key]) -> set[Key]:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tfenv import paths, progress
-from tfenv.backends.base import Backend
+from tfenv.backends import Backend
 from tfenv.errors import InputError, InstallError
 from tfenv.locks.package import Package
 from tfenv.net.fetch import Store

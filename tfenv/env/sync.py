@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tfenv import backends, progress, trees
-from tfenv.backends.base import PythonJob
+from tfenv.backends import PythonJob
 from tfenv.env import activation, bytecode, difference, edits, migrations, ownfiles, preflight, swap, usage, wiring
 from tfenv.env import receipt as receipts
 from tfenv.env.difference import Difference

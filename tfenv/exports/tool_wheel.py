@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import base64
 import hashlib
 import zipfile
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from importlib import metadata
 from pathlib import Path
 
 from tfenv import __version__, paths
+from tfenv.install import records
 
 _DATA_FOLDERS = ("recipes", "lockfiles")
 
@@ -24,7 +24,7 @@ def write(folder: Path) -> Path:
     for file in installed.files or ():
         if file.parts[0].endswith(".dist-info") and file.name == "LICENSE":
             contents[f"{info}/LICENSE"] = file.read_binary()
-    rows = [f"{name},sha256={_digest(data)},{len(data)}\n" for name, data in sorted(contents.items())]
+    rows = [f"{name},{records.digest(hashlib.sha256(data))},{len(data)}\n" for name, data in sorted(contents.items())]
     contents[f"{info}/RECORD"] = "".join([*rows, f"{info}/RECORD,,\n"]).encode()
 
     wheel = folder / f"tfenv-{__version__}-py3-none-any.whl"
@@ -51,7 +51,3 @@ def _metadata(installed: metadata.Distribution) -> str:
     lines.append(f"Requires-Python: {installed.metadata['Requires-Python']}")
     lines += [f"Requires-Dist: {line}" for line in installed.requires or () if "extra ==" not in line]
     return "".join(f"{line}\n" for line in lines)
-
-
-def _digest(data: bytes) -> str:
-    return base64.urlsafe_b64encode(hashlib.sha256(data).digest()).rstrip(b"=").decode()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
@@ -31,9 +30,7 @@ def failed(package: Package, error: InstallError) -> InstallError:
 
 
 def wheel_for(store: Store, package: Package, python: str, builder: Callable[[], Path]) -> Path:
-    """The wheel to install: the locked file, or one that the builder's Python made from its source."""
-    if not package.is_source:
-        return store.path(package)
+    """The wheel of a source package: a kept one, or else one that the builder's Python makes."""
     _take_from_bundle(store, package)
     accepted = set(platforms.wheel_tags(host_platform(), python, platforms.OLDEST_GLIBC))
     for wheel in built_wheels(store, package):
@@ -54,7 +51,7 @@ def bundle_name(package: Package, wheel: Path) -> str:
 def source_folder(store: Store, package: Package) -> Path:
     """The folder to build a package in, checked out or unpacked first if need be."""
     source, url = package.source, package.url or ""
-    work = store.cache.scratch / f"source-{os.urandom(4).hex()}"
+    work = store.cache.draft("source")
     if package.is_folder:
         top = paths.from_url(url) or Path(url)
         if not top.is_dir():
@@ -71,7 +68,7 @@ def source_folder(store: Store, package: Package) -> Path:
 def run_builder(store: Store, package: Package, *arguments: str | Path) -> None:
     progress.say(f"Building {package.name} runs its code")
     # setuptools packs all that an earlier build left in the folder's build/, also the files that were deleted since.
-    fresh = str(store.cache.scratch / f"build-{os.urandom(4).hex()}").replace("%", "%%")
+    fresh = str(store.cache.draft("build")).replace("%", "%%")
     setup_cfg = f"[build]\nbuild_base = {fresh}\n" if package.is_folder else ""
     own_indexes.tie(store, host_platform())
     result = uv.run_building(store.cache, *arguments, client=store.client, setup_cfg=setup_cfg)
@@ -94,7 +91,7 @@ def _take_from_bundle(store: Store, package: Package) -> None:
 
 
 def _build(store: Store, package: Package, python: Path) -> Path:
-    output = store.cache.scratch / f"built-{os.urandom(4).hex()}"
+    output = store.cache.draft("built")
     with progress.step(f"Building {package.name} from source"):
         source = source_folder(store, package) if package.source else store.path(package)
         run_builder(store, package, "build", "--wheel", "--python", python, "--out-dir", output, source)

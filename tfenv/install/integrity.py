@@ -37,8 +37,8 @@ class Baseline:
 
     scrutiny: Scrutiny
     checked_ns: int = 0
-    # A shared library's inode changes with each new link, so it is known by its exact time. None: that was not noted.
-    libraries: frozenset[str] | None = None
+    # A shared library's inode changes with each new link, so it is known by its exact time.
+    libraries: frozenset[str] = frozenset()
     edited: frozenset[str] = frozenset()  # the paths that differed then
     excused: frozenset[str] = frozenset()  # the paths that their own record misdescribes
 
@@ -47,9 +47,9 @@ class Baseline:
             return True
         if self.scrutiny == Scrutiny.NONE:
             return False
-        is_later = state.st_mtime_ns > self.checked_ns
         if copies.is_shared(entry.path, state.st_size):
-            return is_later if self.libraries is None else _mark(entry, state) not in self.libraries
+            return _mark(entry, state) not in self.libraries
+        is_later = state.st_mtime_ns > self.checked_ns
         if self.scrutiny == Scrutiny.TOUCHED:
             return is_later or state.st_ctime_ns > self.checked_ns
         return is_later or self.scrutiny == Scrutiny.UNSHARED

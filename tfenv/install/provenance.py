@@ -1,12 +1,7 @@
-"""Says in each wheel's `direct_url.json` where it really came from, which is what `pip freeze` prints.
-
-uv is given files in the cache, and would name those.
-"""
+"""Writes and reads `direct_url.json`, which says where a package came from, and which `pip freeze` prints."""
 
 from __future__ import annotations
 
-import base64
-import hashlib
 import json
 from pathlib import Path
 from typing import Any
@@ -14,19 +9,6 @@ from typing import Any
 from tfenv.locks.package import ARCHIVE, GIT, Package
 
 NAME = "direct_url.json"
-
-
-def corrected(metadata: Path, package: Package) -> dict[Path, bytes | None]:
-    """The files of this metadata folder that change, with their content; None for one that goes."""
-    own_path = f"{metadata.name}/{NAME}".encode()
-    rows = (metadata / "RECORD").read_bytes().splitlines()
-    rows = [row for row in rows if row.partition(b",")[0] != own_path]
-    origin = _origin(package)
-    content = json.dumps(origin).encode() if origin else None
-    if content:
-        digest = base64.urlsafe_b64encode(hashlib.sha256(content).digest()).rstrip(b"=")
-        rows.append(b"%s,sha256=%s,%d" % (own_path, digest, len(content)))
-    return {metadata / NAME: content, metadata / "RECORD": b"".join(row + b"\n" for row in rows)}
 
 
 def requirement(name: str, version: str, metadata: Path) -> list[str]:
@@ -45,15 +27,18 @@ def requirement(name: str, version: str, metadata: Path) -> list[str]:
         return [f"{name}=={version}"]
 
 
-def _origin(package: Package) -> dict[str, Any] | None:
+def origin(package: Package) -> bytes | None:
+    """The file's content. A package from an index has none."""
     source = package.source
     if source is None:
         return None
-    origin: dict[str, Any] = {"url": package.url}
+    content: dict[str, Any] = {"url": package.url}
     if source.subdirectory:
-        origin["subdirectory"] = source.subdirectory
+        content["subdirectory"] = source.subdirectory
     if source.kind == GIT:
-        return origin | {"vcs_info": {"vcs": "git", "commit_id": source.commit}}
-    if source.kind == ARCHIVE:
-        return origin | {"archive_info": {"hashes": {"sha256": package.sha256}}}
-    return origin | {"dir_info": {"editable": source.editable}}
+        content["vcs_info"] = {"vcs": "git", "commit_id": source.commit}
+    elif source.kind == ARCHIVE:
+        content["archive_info"] = {"hashes": {"sha256": package.sha256}}
+    else:
+        content["dir_info"] = {"editable": source.editable}
+    return json.dumps(content).encode()

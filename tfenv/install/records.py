@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import base64
 import binascii
 import csv
+import hashlib
 import json
 import os
 import sys
@@ -74,6 +76,11 @@ def paths_of(records: Iterable[Record]) -> set[str]:
     return {entry.path for record in records for entry in record.entries}
 
 
+def digest(sha256: hashlib._Hash) -> str:
+    """A file's hash as RECORD spells it."""
+    return "sha256=" + base64.urlsafe_b64encode(sha256.digest()).rstrip(b"=").decode()
+
+
 def _conda_record(file: Path, site: str) -> Record:
     name, version, _ = file.stem.rsplit("-", 2)
     entries, whole = [Entry(f"conda-meta{os.sep}{file.name}")], True
@@ -127,8 +134,8 @@ def _listed_files(folder: Path, site: str) -> Iterator[Entry]:
             yield Entry(os.path.normpath(f"{site}/{folder.name}/{line}"))
     else:
         with paths.unlimited(folder / "RECORD").open(encoding="utf-8", newline="") as rows:
-            for path, digest, size in filter(None, csv.reader(rows)):
-                sha256 = _in_hex(digest[7:]) if digest.startswith("sha256=") else None
+            for path, stated, size in filter(None, csv.reader(rows)):
+                sha256 = _in_hex(stated[7:]) if stated.startswith("sha256=") else None
                 yield Entry(os.path.normpath(f"{site}/{path}"), int(size) if size else None, sha256)
 
 

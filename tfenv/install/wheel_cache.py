@@ -1,175 +1,175 @@
-"""Keeps each wheel unpacked in the cache, in place of its download, and copies its files from there.
+"""Unpacks a wheel once, with pypa/installer, into a folder that every environment then copies its files from.
 
-uv installs only from an archive that is still there, which would keep every byte twice. So a wheel is split. The files
-that are installed as they are get copied by tfenv. uv gets the rest, its metadata and scripts, as a small wheel.
+Scripts name their Python, so the folder keeps only what they are made from.
 """
 
 from __future__ import annotations
 
+import configparser
 import csv
 import hashlib
-import io
 import json
 import os
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import Any
+
+import installer
+from installer.destinations import WheelDestination
+from installer.exceptions import InstallerError
+from installer.records import RecordEntry
+from installer.sources import WheelFile
 
 from tfenv import paths
 from tfenv.errors import InstallError
-from tfenv.install import copies, unzip
-from tfenv.install.layout import Layout
-from tfenv.locks.package import Package
+from tfenv.install import archives, records
 from tfenv.net import fetch
 from tfenv.net.fetch import Store
-from tfenv.paths import sha256_of
 
-SITE, PREFIX = "site", "prefix"  # the folders of an unpacked wheel, named for where their files go
-_DATA_FOLDERS = {"purelib": SITE, "platlib": SITE, "data": PREFIX}
-_INDEX = "index.json"
+SITE, SCRIPTS = "purelib", "scripts"
+INDEX = "index"  # its checksum, then its content as JSON
+# installer asserts that an entry point is well formed.
+_INVALID = (InstallerError, AssertionError, configparser.Error, zipfile.BadZipFile, csv.Error, KeyError, ValueError)
+_CLASHING = (IsADirectoryError, NotADirectoryError, FileExistsError)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Unpacked:
-    folder: Path
-    stub: Path  # the wheel for uv
-    files: dict[str, list[list[str]]]  # for SITE and PREFIX, rows as in RECORD
-
-    def place(self, staged: Layout, *, share: bool) -> None:
-        for top, destination in ((SITE, staged.site_packages), (PREFIX, staged.prefix)):
-            copies.place(self.folder / top, [row[0] for row in self.files[top]], destination, share=share)
-
-    def record(self, staged: Layout) -> bytes:
-        """The lines that RECORD needs for the files that `place` puts there."""
-        up = paths.relative(staged.prefix, staged.site_packages)
-        return as_csv([*self.files[SITE], *([f"{up}/{path}", *rest] for path, *rest in self.files[PREFIX])])
+    folder: Path  # with a folder for each of the wheel's schemes
+    dist_info: str
+    files: dict[str, list[list[str]]]  # by scheme, rows as in RECORD
+    entry_points: list[list[Any]]
 
 
-def is_kept(package: Package) -> bool:
-    """A wheel that was built here is given to uv whole."""
-    return package.filename.endswith(".whl")
-
-
-def folder_of(store: Store, package: Package) -> Path:
-    return store.cache.wheels / package.sha256
-
-
-def has(store: Store, package: Package) -> bool:
-    return (folder_of(store, package) / _INDEX).is_file()
-
-
-def read(store: Store, package: Package) -> Unpacked | None:
-    """None if its own parts are gone or damaged. The files are checked once they are placed."""
-    folder = folder_of(store, package)
+def read(folder: Path) -> Unpacked | None:
+    """None if its index or a script is gone or damaged. The other files are checked once they are placed."""
     try:
-        index = json.loads((folder / _INDEX).read_bytes())
-        files, stub = (folder / "files.json").read_bytes(), folder / package.filename
-        if index == {"files": hashlib.sha256(files).hexdigest(), "stub": sha256_of(stub)}:
-            return Unpacked(folder, stub, json.loads(files))
-    except (OSError, ValueError):
-        pass
-    return None
+        checksum, _, index = (folder / INDEX).read_bytes().partition(b"\n")
+        if checksum != hashlib.sha256(index).hexdigest().encode():
+            return None
+        wheel = Unpacked(folder=folder, **json.loads(index))
+        for path, digest, _size in wheel.files.get(SCRIPTS, ()):
+            if records.digest(paths.hashed(paths.unlimited(folder / SCRIPTS / path))) != digest:
+                return None
+    except OSError:
+        return None
+    return wheel
 
 
-def unpack(store: Store, package: Package) -> None:
-    """The caller holds the download's lock, and has checked its hash."""
-    draft = store.cache.scratch / package.sha256[:12]
-    paths.delete(draft)
-    draft.mkdir()
+def unpack(store: Store, file: Path, folder: Path) -> None:
+    """Fill a new folder from a wheel whose hash has been checked."""
+    destination = _Destination(folder)
     try:
-        with zipfile.ZipFile(store.path(package)) as wheel, zipfile.ZipFile(draft / package.filename, "w") as stub:
-            files = _split(store, wheel, stub, draft)
-    except (zipfile.BadZipFile, ValueError, csv.Error, IsADirectoryError, NotADirectoryError, FileExistsError) as error:
-        raise InstallError("install-failed", f"{package.filename} is not a valid wheel", found=str(error)) from None
-    (draft / "files.json").write_text(json.dumps(files))
-    index = {"files": sha256_of(draft / "files.json"), "stub": sha256_of(draft / package.filename)}
-    (draft / _INDEX).write_text(json.dumps(index))
-    forget(store, package)
-    store.cache.wheels.mkdir(exist_ok=True)
-    draft.rename(folder_of(store, package))
+        with zipfile.ZipFile(file) as archive:
+            source = _Source(archive)
+            installer.install(source, destination, {})
+            _extract_all(store, archive, destination.members)
+            files: dict[str, list[tuple[str, str, str]]] = {}
+            for target, (scheme, path, member) in destination.members.items():
+                digest = source.stated_digest(member) if scheme != SCRIPTS else ""
+                digest = digest or records.digest(paths.hashed(Path(target)))
+                files.setdefault(scheme, []).append((path, digest, str(member.file_size)))
+    except (*_INVALID, *_CLASHING) as error:
+        found = str(error) or "an entry point is malformed"
+        raise InstallError("install-failed", f"{file.name} is not a valid wheel", found=found) from None
+    index = json.dumps({"dist_info": source.dist_info_dir, "files": files, "entry_points": destination.entry_points})
+    (folder / INDEX).write_bytes(f"{hashlib.sha256(index.encode()).hexdigest()}\n{index}".encode())
 
 
-def forget(store: Store, package: Package) -> None:
-    folder = folder_of(store, package)
-    (folder / _INDEX).unlink(missing_ok=True)
-    paths.delete(folder)
+class _Source(WheelFile):
+    """As lenient as pip. It gives each member in place of its content, so that large ones can be inflated at once."""
+
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        super().__init__(archive)
+        self._archive = archive
+
+    @cached_property
+    def data_dir(self) -> str:
+        """Its name may be spelt otherwise than the wheel's."""
+        expected = self.dist_info_dir.removesuffix(".dist-info") + ".data"
+        tops = (name.partition("/")[0] for name in self._archive.namelist())
+        return next((top for top in tops if top.lower() == expected.lower()), expected)
+
+    @property
+    def dist_info_filenames(self) -> list[str]:
+        start = f"{self.dist_info_dir}/"
+        return [name.removeprefix(start) for name in self._archive.namelist() if name.startswith(start)]
+
+    def get_contents(self) -> Iterator[Any]:
+        for member in self._archive.infolist():
+            name = member.filename
+            parts = name.replace("\\", "/").split("/")
+            if member.is_dir() or "__pycache__" in parts[:-1]:
+                continue
+            if ".." in parts or not paths.stays_inside(os.path.normpath(name)):
+                raise ValueError(f"{name} is outside it")
+            if parts[0] == self.data_dir and (len(parts) < 3 or "" in parts):
+                raise ValueError(f"{name} is in no folder of {self.data_dir}")
+            yield (name, "", ""), member, False
+
+    def stated_digest(self, member: zipfile.ZipInfo) -> str:
+        """Empty if RECORD has none, or if the file was changed afterwards, as when a wheel is repaired."""
+        digest, size = self._stated.get(member.filename, ("", ""))
+        return digest if digest.startswith("sha256=") and size in ("", str(member.file_size)) else ""
+
+    @cached_property
+    def _stated(self) -> dict[str, tuple[str, str]]:
+        rows = csv.reader(self.read_dist_info("RECORD").splitlines())
+        return {row[0]: (row[1], row[2]) for row in rows if len(row) >= 3}
 
 
-def _split(store: Store, wheel: zipfile.ZipFile, stub: zipfile.ZipFile, draft: Path) -> dict[str, list[list[str]]]:
-    members = {member.filename: member for member in wheel.infolist() if not member.is_dir()}
-    records = [name for name in members if name.partition(".dist-info/")[2] == "RECORD" and name.count("/") == 1]
-    if len(records) != 1:
-        raise ValueError(f"it has {len(records)} .dist-info/RECORD files")
-    own_name = records[0].removesuffix(".dist-info/RECORD")
-    rows = csv.reader(io.StringIO(wheel.read(records[0]).decode()))
-    stated = {row[0]: row[1:3] for row in rows if len(row) >= 3}
-
-    files: dict[str, list[list[str]]] = {SITE: [], PREFIX: []}
-    in_stub, made, targets = [[records[0], "", ""]], set(), {}
-    root = os.fspath(paths.unlimited(draft))
-    for name, member in members.items():
-        if not paths.stays_inside(os.path.normpath(name)) or ".." in name.replace("\\", "/").split("/"):
-            raise ValueError(f"{name} is outside it")
-        digest, size = stated.get(name, ["", ""])
-        if size not in ("", str(member.file_size)):
-            digest = ""  # The file was changed after RECORD was written, as when a wheel is repaired.
-        top, path = _place(name, own_name)
-        if top:
-            target = os.path.normpath(f"{root}/{top}/{path}")
-            if (folder := target.rpartition(os.sep)[0]) not in made:
-                os.makedirs(folder, exist_ok=True)  # noqa: PTH103 (pathlib would double the time of this loop)
-                made.add(folder)
-            targets[target] = member
-            files[top].append([path, digest, str(member.file_size)])
-        elif name != records[0]:
-            copy = zipfile.ZipInfo(name)
-            copy.external_attr, copy.create_system = member.external_attr, member.create_system
-            with stub.open(copy, "w") as destination:
-                destination.writelines(unzip.chunks(wheel, member))
-            in_stub.append([name, digest, str(member.file_size)])
-    stub.writestr(zipfile.ZipInfo(records[0]), as_csv(in_stub))
-    _extract_all(store, wheel, targets)
-    return files
+_Members = dict[str, tuple[str, str, zipfile.ZipInfo]]  # for each file to write: its scheme, its path there, its member
 
 
-def _place(name: str, own_name: str) -> tuple[str | None, str]:
-    """The folder that a member is unpacked in, and its path there. No folder: it is for uv to install."""
-    first, _, rest = name.partition("/")
-    if first == f"{own_name}.dist-info":
-        return None, name
-    if first.lower() == f"{own_name}.data".lower():
-        kind, _, path = rest.partition("/")
-        return _DATA_FOLDERS.get(kind) if path else None, path
-    return SITE, name
+class _Destination(WheelDestination):
+    """Notes where everything goes."""
+
+    def __init__(self, folder: Path) -> None:
+        self._top = os.fspath(paths.unlimited(folder))
+        self.members: _Members = {}
+        self.entry_points: list[list[str]] = []
+
+    def write_script(self, name: str, module: str, attr: str, section: str) -> RecordEntry:
+        if any(sign in name for sign in "/\\:") or not name.strip("."):
+            raise ValueError(f"the script {name} is outside it")
+        self.entry_points.append([name, module, attr, section])
+        return RecordEntry(name, None, None)
+
+    def write_file(self, scheme: str, path: Any, stream: Any, is_executable: bool) -> RecordEntry:
+        if scheme == "platlib":
+            scheme = SITE
+        self.members[os.path.normpath(f"{self._top}/{scheme}/{path}")] = (scheme, path, stream)
+        return RecordEntry(path, None, None)
+
+    def finalize_installation(self, scheme: str, record_file_path: str, records: Iterable[object]) -> None:
+        for folder in {target.rpartition(os.sep)[0] for target in self.members}:
+            Path(folder).mkdir(parents=True, exist_ok=True)
 
 
-def _extract_all(store: Store, wheel: zipfile.ZipFile, targets: dict[str, zipfile.ZipInfo]) -> None:
+def _extract_all(store: Store, archive: zipfile.ZipFile, members: _Members) -> None:
     """Large files get a thread each. Otherwise the last wheel to arrive, often cuDNN, would keep one core busy."""
 
+    def extract(source: zipfile.ZipFile, target: str) -> None:
+        member = members[target][2]
+        with paths.create(target, executable=bool((member.external_attr >> 16) & 0o111)) as file:
+            for chunk in archives.unzip(source, member):
+                if store.client.cancelled.is_set():
+                    raise CancelledError
+                file.write(chunk)
+
     def extract_apart(target: str) -> None:
-        with zipfile.ZipFile(wheel.filename or "") as own:
-            _extract(store, own, targets[target], target)
+        with zipfile.ZipFile(archive.filename or "") as own:
+            extract(own, target)
 
-    large = [target for target, member in targets.items() if member.compress_size >= fetch.LARGE]
+    sizes = {target: member.compress_size for target, (_, _, member) in members.items()}
+    large = sorted((target for target in sizes if sizes[target] >= fetch.LARGE), key=lambda target: -sizes[target])
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        apart = pool.map(extract_apart, sorted(large, key=lambda target: -targets[target].compress_size))
-        for target, member in targets.items():
-            if member.compress_size < fetch.LARGE:
-                _extract(store, wheel, member, target)
+        apart = pool.map(extract_apart, large)
+        for target, size in sizes.items():
+            if size < fetch.LARGE:
+                extract(archive, target)
         list(apart)
-
-
-def _extract(store: Store, wheel: zipfile.ZipFile, member: zipfile.ZipInfo, target: str) -> None:
-    with paths.create(target, executable=bool((member.external_attr >> 16) & 0o111)) as file:
-        for chunk in unzip.chunks(wheel, member):
-            if store.client.cancelled.is_set():
-                raise CancelledError
-            file.write(chunk)
-
-
-def as_csv(rows: Iterable[list[str]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    return text.getvalue().encode()

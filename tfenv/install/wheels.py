@@ -1,116 +1,114 @@
-"""Puts Python packages in a stage: uv installs their metadata and scripts, and the cache gives the other files."""
+"""Puts Python packages in a stage: their files from the cache, then their scripts and their records."""
 
 from __future__ import annotations
 
-import base64
-import csv
 import io
-import os
+import re
+import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from tfenv import paths, process, progress, trees
-from tfenv.dotted import numbers
-from tfenv.engines import uv
-from tfenv.engines.failure import engine_error
+from installer.destinations import SchemeDictionaryDestination
+from installer.records import RecordEntry
+from installer.utils import Scheme, construct_record_file, get_launcher_kind
+
+from tfenv import paths, progress, trees
 from tfenv.errors import InstallError
 from tfenv.install import building, copies, provenance, wheel_cache
-from tfenv.install.layout import Layout, distributions
+from tfenv.install.layout import WINDOWS, Layout, distributions
+from tfenv.install.wheel_cache import SCRIPTS, SITE, Unpacked
 from tfenv.locks.package import Package
 from tfenv.net.fetch import Store
 
-EDITABLE_FROM = (3, 7)  # No setuptools that runs on an older Python can build an editable wheel.
+_LONGEST_SHEBANG = 127
 
 
 def stage(store: Store, packages: Sequence[Package], layout: Layout, staged: Layout, *, share: bool) -> None:
-    """Put the files in `staged` as they would be in `layout`, whose Python must be there already."""
-    where = ("--python", layout.interpreter, "--prefix", staged.prefix, "--link-mode", "copy")
-    editable = [package for package in packages if package.source and package.source.editable]
-    if editable and numbers(layout.python) < EDITABLE_FROM:
-        progress.warn(f"Python {layout.python} has no editable installs; run `tfenv create` again after an edit")
-        editable = []
-    unpacked = {package.name: _unpacked(store, package) for package in packages if wheel_cache.is_kept(package)}
-    files = [wheel.stub for wheel in unpacked.values()]
-    files += [
-        building.wheel_for(store, package, layout.python, lambda: layout.interpreter)
-        for package in packages
-        if package.name not in unpacked and package not in editable
-    ]
-    # uv must not see the linked files while it works: it would take a stray .egg-info for an installed package.
-    linked = Layout.planned(staged.prefix.with_name("lnk"), layout.python, conda=False)
-    paths.delete(linked.prefix)
-    linked.prefix.mkdir()
-    with process.meanwhile(lambda: _install(store, files, *where)):
-        for wheel in unpacked.values():
-            wheel.place(linked, share=share)
-    for package in editable:
-        with progress.step(f"Building {package.name}, as an editable package"):
-            folder = building.source_folder(store, package)
-            building.run_builder(store, package, "pip", "install", "--no-deps", *where, "--editable", folder)
-
-    (staged.prefix / ".lock").unlink(missing_ok=True)  # uv's, not a package's
-    # No record names an empty folder, and pip makes none. Only a wheel that uv is given whole can bring one.
-    empty = trees.empty_folders(staged.prefix) if len(unpacked) < len(packages) else [staged.scripts.name]
-    trees.delete_files(staged.prefix, empty)
+    """Put the files in `staged` as they would be in `layout`, whose Python builds those that come as source."""
+    editable = [package for package in packages if package.is_editable_on(layout.python)]
+    for package in editable:  # They come first, since uv would take a stray .egg-info for an installed package.
+        _stage_editable(store, package, layout, staged)
+    for package in packages:
+        if package not in editable:
+            _place(_unpacked(store, package, layout), package, layout.interpreter, staged, share=share)
     installed = distributions([staged.site_packages])
-    copies.place(linked.prefix, trees.merge(linked.prefix, staged.prefix), staged.prefix, share=share)
     for package in packages:
         if package.name not in installed:
             hint = "run `tfenv lock` if its name has changed"
             raise InstallError("install-failed", f"{package.url} is not the package {package.name}", hints=[hint])
-        linked_rows = unpacked[package.name].record(staged) if package.name in unpacked else b""
-        _complete(paths.unlimited(installed[package.name].folder), package, linked_rows)
+        top_level = installed[package.name].folder / "top_level.txt"
+        if package.is_folder and top_level.is_file() and top_level.read_bytes().split() == [b"lockfiles"]:
+            hint = "name its modules with py-modules under [tool.setuptools] in its pyproject.toml"
+            message = f"setuptools took lockfiles/ for the code of {package.name}"
+            raise building.failed(package, InstallError("install-failed", message, hints=[hint]))
 
 
-def _complete(metadata: Path, package: Package, linked_rows: bytes) -> None:
-    """Add to a package's metadata what uv did not know: where it came from, and its linked files."""
-    top_level = metadata / "top_level.txt"
-    if package.is_folder and top_level.is_file() and top_level.read_bytes().split() == [b"lockfiles"]:
-        hint = "name its modules with py-modules under [tool.setuptools] in its pyproject.toml"
-        message = f"setuptools took lockfiles/ for the code of {package.name}"
-        raise building.failed(package, InstallError("install-failed", message, hints=[hint]))
-    contents = provenance.corrected(metadata, package)
-    # uv passes over a script that an entry point replaces, but keeps its row, with the path inside the wheel.
-    passed_over = f"{metadata.stem}.data/".lower().encode()
-    record = metadata / "RECORD"
-    rows = (contents[record] or b"").splitlines(keepends=True)
-    installed_rows = [row for row in rows if not row.lower().startswith(passed_over)]
-    contents[record] = _with_hashes(metadata, b"".join(installed_rows) + linked_rows)
-    for file, content in contents.items():
-        if content is None:
-            file.unlink(missing_ok=True)
-        else:
-            file.write_bytes(content)
+def _stage_editable(store: Store, package: Package, layout: Layout, staged: Layout) -> None:
+    """uv builds an editable wheel only in order to install it."""
+    where = ("--python", layout.interpreter, "--prefix", staged.prefix, "--link-mode", "copy")
+    with progress.step(f"Building {package.name}, as an editable package"):
+        folder = building.source_folder(store, package)
+        building.run_builder(store, package, "pip", "install", "--no-deps", *where, "--editable", folder)
+    trees.delete_files(staged.prefix, [".lock", *trees.empty_folders(staged.prefix)])  # No record names these.
 
 
-def _with_hashes(metadata: Path, record: bytes) -> bytes:
-    """Some wheels give no hash for a file, and without one an edit to it could not be told."""
-    if record.count(b",,") < 2:  # RECORD itself has none.
-        return record
-    rows = list(csv.reader(io.StringIO(record.decode())))
-    for row in rows:
-        if len(row) != 3 or row[1] or row[0] == f"{metadata.name}/RECORD":
-            continue
-        file = Path(os.path.normpath(metadata.parent / row[0]))
-        if file.is_file():
-            digest = base64.urlsafe_b64encode(paths.hashed(file).digest()).rstrip(b"=").decode()
-            row[1:] = [f"sha256={digest}", str(file.stat().st_size)]
-    return wheel_cache.as_csv(rows)
-
-
-def _unpacked(store: Store, package: Package) -> wheel_cache.Unpacked:
-    if wheel := wheel_cache.read(store, package):
+def _unpacked(store: Store, package: Package, layout: Layout) -> Unpacked:
+    if package.is_wheel:
+        folder = store.unpacked(package)
+    else:
+        if package.source and package.source.editable:
+            progress.warn(f"Python {layout.python} has no editable installs; run `tfenv create` again after an edit")
+        folder = store.cache.draft("wheel")
+        wheel_cache.unpack(store, building.wheel_for(store, package, layout.python, lambda: layout.interpreter), folder)
+    if wheel := wheel_cache.read(folder):
         return wheel
     raise InstallError("install-failed", f"the cache's copy of {package.name} is damaged")
 
 
-def _install(store: Store, files: Sequence[Path], *where: str | Path) -> None:
-    if not files:
-        return
-    listing = store.cache.scratch / f"wheels-{os.urandom(4).hex()}.txt"  # Windows limits a command line.
-    paths.write(listing, "\n".join(file.as_uri() for file in files))
-    passing = replace(store.cache, root=store.cache.scratch)  # uv's own copies of these are not worth keeping.
-    result = uv.run(passing, "pip", "install", "--no-deps", "--no-index", *where, "-r", listing.name)
-    if result.code:
-        raise engine_error("the Python packages", result)
+def _place(wheel: Unpacked, package: Package, interpreter: Path, staged: Layout, *, share: bool) -> None:
+    headers = staged.prefix / "include" / "site" / f"python{staged.python}" / package.name
+    folders = {SITE: staged.site_packages, SCRIPTS: staged.scripts, "data": staged.prefix, "headers": headers}
+    destination = SchemeDictionaryDestination(
+        {scheme: str(paths.unlimited(folder)) for scheme, folder in folders.items()},
+        interpreter=str(interpreter),
+        script_kind=get_launcher_kind(),
+        overwrite_existing=True,
+    )
+    written: dict[tuple[str, str], RecordEntry] = {}
+
+    def write(scheme: str, path: str, content: bytes) -> None:
+        plain = replace(destination, interpreter=_after_shebang(interpreter))
+        written[scheme, path] = plain.write_file(Scheme(scheme), path, io.BytesIO(content), scheme == SCRIPTS)
+
+    for scheme, rows in wheel.files.items():
+        if scheme == SCRIPTS:
+            for path, _, _ in rows:
+                write(scheme, path, paths.unlimited(wheel.folder / scheme / path).read_bytes())
+        else:
+            copies.place(wheel.folder / scheme, [row[0] for row in rows], folders[scheme], share=share)
+            written |= {(scheme, row[0]): RecordEntry.from_elements(*row) for row in rows}
+    for name, *target in wheel.entry_points:
+        # pip's wheel names a script for the Python that built it, and leaves each installer to correct that.
+        is_versioned = package.name == "pip" and re.fullmatch(r"pip3(\.\d+)?", name)
+        for own_name in ("pip3", f"pip{staged.python}") if is_versioned else (name,):
+            entry = destination.write_script(own_name, *target)
+            written[SCRIPTS, entry.path] = entry
+    write(SITE, f"{wheel.dist_info}/INSTALLER", b"tfenv\n")
+    if origin := provenance.origin(package):
+        write(SITE, f"{wheel.dist_info}/{provenance.NAME}", origin)
+
+    # installer's own last step would name the stage in RECORD on Windows.
+    record = f"{wheel.dist_info}/RECORD"
+    written[SITE, record] = RecordEntry(record, None, None)
+    starts = {scheme: f"{paths.relative(folders[scheme], staged.site_packages)}/" for scheme in folders.keys() - {SITE}}
+    entries = [(Scheme(scheme), entry) for (scheme, _), entry in written.items()]
+    destination.write_file(Scheme(SITE), record, construct_record_file(entries, starts.get), False)
+
+
+def _after_shebang(interpreter: Path) -> str:
+    """installer starts an entry point through sh where its Python's path needs that, but not a wheel's own script."""
+    path = str(interpreter)
+    if WINDOWS or (" " not in path and len(f"#!{path}\n".encode()) <= _LONGEST_SHEBANG):
+        return path
+    return f"/bin/sh\n'''exec' {shlex.quote(path)} \"$0\" \"$@\"\n' '''"

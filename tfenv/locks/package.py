@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from tfenv.dotted import numbers
 from tfenv.locks.fingerprints import fingerprint
 
 CONDA, PIP = "conda", "pip"  # who installs a package; a conda environment holds both kinds
@@ -88,11 +89,19 @@ class Package:
     @property
     def is_source(self) -> bool:
         """Whether a wheel has to be built from it."""
-        return self.manager == PIP and not self.filename.endswith(".whl")
+        return self.manager == PIP and not self.is_wheel
+
+    @property
+    def is_wheel(self) -> bool:
+        return self.filename.endswith(".whl")
 
     @property
     def is_folder(self) -> bool:
         return self.source is not None and self.source.kind == DIRECTORY
+
+    def is_editable_on(self, python: str) -> bool:
+        """No setuptools that runs on Python 3.6 can build an editable wheel."""
+        return self.source is not None and self.source.editable and numbers(python) >= (3, 7)
 
     @property
     def is_local(self) -> bool:

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import os
-import secrets
 from collections.abc import Collection, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from tfenv import mutex, paths
 from tfenv.errors import InstallError
 
-_BY_PACKAGE = ("files", "wheels", "conda", "seals")  # Their items are named for a package.
+_BY_PACKAGE = ("files", "unpacked")  # Their items are named for a package's hash.
 
 
 @dataclass(frozen=True)
@@ -23,21 +22,13 @@ class Cache:
     def file(self, sha256: str, filename: str) -> Path:
         return self.root / "files" / sha256 / filename
 
+    def draft(self, name: str) -> Path:
+        """A path in the scratch folder that nothing has yet."""
+        return self.scratch / f"{name}-{os.urandom(4).hex()}"
+
     @property
     def uv(self) -> Path:
         return self.root / "uv"
-
-    @property
-    def wheels(self) -> Path:
-        return self.root / "wheels"
-
-    @property
-    def seals(self) -> Path:
-        return self.root / "seals"
-
-    @property
-    def conda(self) -> Path:
-        return self.root / "conda"
 
 
 def root() -> Path:
@@ -48,7 +39,7 @@ def root() -> Path:
 @contextmanager
 def opened() -> Iterator[Cache]:
     """Use the cache for one run. The run's lock keeps `trim` waiting and its scratch folder from being swept."""
-    scratch = root() / "runs" / secrets.token_hex(4)
+    scratch = root() / "runs" / os.urandom(4).hex()
     with ExitStack() as held:
         try:
             with _gate():
@@ -71,7 +62,7 @@ def opened() -> Iterator[Cache]:
 
 
 def trim(keep: Collection[str]) -> int:
-    """Delete all but the packages with these hashes and conda names, and return the bytes freed."""
+    """Delete all but the packages with these hashes, and return the bytes freed."""
     if not root().is_dir():
         return 0
     while True:
@@ -79,9 +70,8 @@ def trim(keep: Collection[str]) -> int:
             busy = _sweep()
             if not busy:
                 doomed = [item for item in root().iterdir() if item.name not in ("gate.lock", *_BY_PACKAGE)]
-                for item in (item for folder in _BY_PACKAGE for item in root().glob(f"{folder}/*")):
-                    if item.name.removesuffix(".lock").removesuffix(".json") not in keep:
-                        doomed.append(item)
+                for folder in _BY_PACKAGE:
+                    doomed += [item for item in root().glob(f"{folder}/*") if item.name not in keep]
                 freed = sum(map(_unshared_bytes, doomed))
                 for item in doomed:
                     paths.delete(item)
@@ -90,10 +80,8 @@ def trim(keep: Collection[str]) -> int:
             pass
 
 
-@contextmanager
-def _gate() -> Iterator[None]:
-    with mutex.exclusive(root() / "gate.lock"):
-        yield
+def _gate() -> AbstractContextManager[None]:
+    return mutex.exclusive(root() / "gate.lock")
 
 
 def _sweep() -> list[Path]:

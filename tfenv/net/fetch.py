@@ -41,6 +41,14 @@ class Store:
     def path(self, package: Package) -> Path:
         return self.cache.file(package.sha256, package.filename)
 
+    def unpacked(self, package: Package) -> Path:
+        return self.cache.root / "unpacked" / package.sha256
+
+    def held(self, package: Package) -> AbstractContextManager[None]:
+        """Be the only run that downloads or unpacks the package."""
+        waiting = f"Waiting for another tfenv run that is fetching {package.name}"
+        return mutex.exclusive(self.path(package).with_name("lock"), waiting)
+
     def has(self, package: Package) -> bool:
         path = self.path(package)
         return path.is_file() and package.size in (None, path.stat().st_size)
@@ -109,7 +117,7 @@ def fetch(
     followers: list[Future[None]] = []
 
     def get(package: Package) -> None:
-        with _turn(store, package):
+        with store.held(package):
             if not (is_done(package) or store.has(package)):
                 _fetch_one(store, package)
         if package.size and package.key in missing:  # Another run may have fetched it meanwhile.
@@ -117,7 +125,7 @@ def fetch(
         followers.append(after.submit(children.call, follow, package))
 
     def follow(package: Package) -> None:
-        with _turn(store, package):
+        with store.held(package):
             if then and not is_done(package):
                 then(package)
 
@@ -159,11 +167,6 @@ def _announce(store: Store, missing: Sequence[Package], what: str | None) -> str
             progress.transfer(package.filename, 0, package.size)
     total = size(sum(package.size or 0 for package in missing))
     return f"{'Downloading' if remote else 'Copying'} {what or counted(len(missing), 'file')} ({total})"
-
-
-def _turn(store: Store, package: Package) -> AbstractContextManager[None]:
-    waiting = f"Waiting for another tfenv run that is fetching {package.name}"
-    return mutex.exclusive(store.path(package).with_name("lock"), waiting)
 
 
 def _finish(store: Store, futures: list[Future[None]]) -> None:

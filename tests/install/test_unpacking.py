@@ -15,7 +15,7 @@ from conftest import linux_only, output, python_in, site_packages, toy_request
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tfenv.install import bunzip, untar, unzip
+from tfenv.install import archives, bunzip
 
 BIG = {"pip": f"tensorflow_cpu-{toys.VERSION}-py3-none-any.whl", "conda": "pip-1.0-0.tar.bz2"}
 BLOB = {"pip": "[lL]ib/**/tensorflow/blob", "conda": "share/pip/blob"}
@@ -87,14 +87,42 @@ def test_damage_to_the_cache_never_reaches_a_new_environment(cli, toy_lock, back
     assert blob("first", backend).read_bytes() == toys.PAYLOAD
 
 
-def test_each_part_of_an_unpacked_wheel_is_checked(cli, toy_lock, home, large_toys):
-    lock = toy_lock()
+@pytest.mark.parametrize("part", ["index", "scripts/plain", "purelib/plain-1.0.dist-info/METADATA"])
+def test_each_part_of_an_unpacked_wheel_is_checked(cli, server, toy_lock, home, part):
+    server.offer(toys.wheel("plain", "1.0", {"plain-1.0.data/scripts/plain": "#!/bin/sh\necho plain\n"}))
+    lock = toy_lock("pip", "plain")
     cli(*create(lock, "first"))
-    for number, name in enumerate([BIG["pip"], "files.json", "index.json"]):
-        part = next((home / "cache").glob(f"*/wheels/*/{BIG['pip']}")).with_name(name)
-        part.write_bytes(part.read_bytes().replace(b"tensorflow", b"tensorfloW").replace(b"stub", b"Stub"))
-        assert "copy of tensorflow-cpu is damaged" in cli(*create(lock, f"env{number}")).err
-        assert blob(f"env{number}", "pip").read_bytes() == toys.PAYLOAD
+    file = next((home / "cache").glob("*/unpacked/*/scripts")).parent / part
+    file.write_bytes(file.read_bytes().replace(b"plain", b"plaiN"))
+    assert "copy of plain is damaged" in cli(*create(lock, "second")).err
+    assert b"plaiN" not in python_in("second").with_name("plain").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"odd-1.0.data": ""},
+        {"odd-1.0.data/scripts": ""},
+        {"odd": "", "odd/a.py": ""},
+        "odd = no-function",
+        "../odd = a:b",
+    ],
+    ids=str,
+)
+def test_a_malformed_wheel_is_named(cli, server, files):
+    server.offer(toys.wheel("odd", "1.0", script=files) if isinstance(files, str) else toys.wheel("odd", "1.0", files))
+    refused = cli("create", *toy_request(), "--with", "odd", "-p", "env", "--no-verify", code=5)
+    assert "odd-1.0-py3-none-any.whl is not a valid wheel" in refused.err
+
+
+@linux_only
+def test_scripts_start_from_a_prefix_with_a_space_and_pip_gets_its_pythons_name(cli, server):
+    files = {"pip.py": "def main(): print('entry')", "Pip-2.0.data/scripts/own": "#!python\nimport pip; print('own')\n"}
+    server.offer(toys.wheel("pip", "2.0", files, script="pip3.5 = pip:main"))
+    cli("create", *toy_request(), "--with", "pip==2.0", "-p", "an env", "--no-verify")
+    assert output("an env/bin/own") == "own"
+    assert output(f"an env/bin/pip{toys.PYTHON}") == "entry"
+    assert not Path("an env/bin/pip3.5").exists()
 
 
 def test_another_packages_fault_costs_no_download(cli, server, toy_lock, large_toys):
@@ -177,10 +205,10 @@ def test_a_zip_member_reads_as_zipfile_wrote_it(part, zeros, method):
         archive.writestr("member", data)
     with zipfile.ZipFile(packed) as archive:
         member = archive.getinfo("member")
-        assert b"".join(unzip.chunks(archive, member)) == data
+        assert b"".join(archives.unzip(archive, member)) == data
         member.file_size += 1
         with pytest.raises(zipfile.BadZipFile):
-            b"".join(unzip.chunks(archive, member))
+            b"".join(archives.unzip(archive, member))
 
 
 def tar_of(*members):
@@ -207,7 +235,7 @@ def test_a_tar_file_unpacks_with_its_links_modes_and_times(tmp_path):
         ("lib/a.so", tarfile.SYMTYPE, "a.so.1"),
         ("lib/a.so.1", tarfile.REGTYPE, data),
     ]
-    untar.extract(tar_of(*members, ("./bin/tool", tarfile.REGTYPE, b"")), folder)
+    archives.untar(tar_of(*members, ("./bin/tool", tarfile.REGTYPE, b"")), folder)
     assert (folder / "lib/a.so").is_symlink() and (folder / "lib/a.so").read_bytes() == data
     assert (folder / "lib/a.so.1").stat().st_mtime == 1_600_000_000
     assert os.access(folder / "bin/tool", os.X_OK) and not os.access(folder / "lib/a.so.1", os.X_OK)
@@ -226,7 +254,7 @@ def test_a_tar_file_unpacks_with_its_links_modes_and_times(tmp_path):
 )
 def test_a_tar_file_cannot_write_outside_its_folder(tmp_path, members):
     with pytest.raises((ValueError, OSError)):
-        untar.extract(tar_of(*members), tmp_path / "place" / "package")
+        archives.untar(tar_of(*members), tmp_path / "place" / "package")
     assert not os.path.lexists(tmp_path / "place" / "out")
 
 
@@ -235,8 +263,8 @@ def test_py_rattler_links_from_the_copy_that_tfenv_unpacked(cli, toy_lock, home,
         extract(chunks, folder)
         (folder / "mark").touch()
 
-    extract = untar.extract
-    monkeypatch.setattr(untar, "extract", marked)
+    extract = archives.untar
+    monkeypatch.setattr(archives, "untar", marked)
     cli(*create(toy_lock("conda"), "env"))
     (mark,) = (home / "cache").rglob("mark")
     assert blob("env", "conda").read_bytes() == (mark.parent / BLOB["conda"]).read_bytes()
