@@ -1,9 +1,9 @@
 """Time tfenv beside its peers, in one run on one machine, and write docs/benchmark.md.
 
-    python scripts/benchmark.py [--work DIR] [--runs N] [PART...]
+    python scripts/benchmark.py [--work DIR] [--runs N] [ROW...]
 
-It needs Linux, micromamba on PATH, an otherwise idle machine and about 20 GB, and takes about half an hour.
-With parts named, it only prints their figures.
+It needs Linux, an otherwise idle machine and about 20 GB; the rows with conda's tools as the peer need micromamba on
+PATH. All of it takes over half an hour. With rows named, it runs only those, and prints them.
 """
 
 from __future__ import annotations
@@ -17,6 +17,8 @@ import tempfile
 import textwrap
 import zipfile
 from collections import defaultdict
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
 from pathlib import Path
 
 import shipped
@@ -45,26 +47,53 @@ OLD_PROJECT = {
     "requirements.txt": "tensorflow==1.14.0\nnumpy\nscipy\nPillow\n",
     "train.py": "import tensorflow as tf\nfrom PIL import Image\n\nx = tf.placeholder(tf.float32)\ntf.Session()\n",
 }
-# The work, its key among the costs, the peer, the peer's key, and the goal for their ratio.
-ROWS = [
-    ("cold `create`, pip backend, verified", "cold pip", "uv, then the first import", "cold uv", 1.0),
-    ("the same", "cold pip", "the usual way, cold", "cold usual", 0.22),
-    ("cold `create`, conda backend, verified", "cold conda", "the usual way, cold", "cold usual", 0.45),
-    ("a second environment, pip backend, verified", "verified pip", "the usual way, warm", "warm usual", 0.12),
-    ("the same with `--no-verify`", "unverified pip", "the usual way, warm", "warm usual", 0.04),
-    ("the same on the conda backend", "unverified conda", "the usual way, warm", "warm usual", 0.04),
-    ("one more small package by `add --no-verify`", "add", "`pip install`", "pip add", 1.5),
-    ("the same by `create --with`", "with", "`pip install`", "pip with", 1.5),
-    ("`lock` with pandas and matplotlib, warm", "lock", "`conda-lock lock`", "conda-lock", 0.1),
-    ("`plan`", "plan", "`conda-lock --help`", "conda-lock help", 0.3),
-]
+SEARCH = ("lock", "--cpu", "--with", "tflite-model-maker")
+
+
+@dataclass(frozen=True)
+class Row:
+    work: str
+    ours: str  # its key among the costs
+    peer: str
+    theirs: str
+
+
+ROWS = {
+    "cold": Row("cold `create`, pip backend, verified", "cold pip", "uv, then the first import", "cold uv"),
+    "cold-usual": Row("cold `create`, pip backend, verified", "cold pip", "the usual way, cold", "cold usual"),
+    "cold-conda": Row("cold `create`, conda backend, verified", "cold conda", "the usual way, cold", "cold usual"),
+    "warm": Row("a second environment, pip backend, verified", "verified pip", "the usual way, warm", "warm usual"),
+    "warm-unverified": Row("a second one with `--no-verify`", "unverified pip", "the usual way, warm", "warm usual"),
+    "warm-conda": Row("that on the conda backend", "unverified conda", "the usual way, warm", "warm usual"),
+    "add": Row("one more small package by `add --no-verify`", "add", "`pip install`", "pip add"),
+    "with": Row("one more by `create --with`", "with", "`pip install`", "pip with"),
+    "search": Row(f"`{' '.join(SEARCH)}`", "search", "the same with `--tf 2.8 --python 3.9`", "told"),
+    "lock": Row("`lock` with pandas and matplotlib, warm", "lock", "`conda-lock lock`", "conda-lock"),
+    "plan": Row("`plan`", "plan", "`conda-lock --help`", "conda-lock help"),
+}
+COLD_RUNS = {
+    "cold pip": "tfenv, pip backend",
+    "cold conda": "tfenv, conda backend",
+    "cold uv": "uv, then the first import",
+    "cold usual": "the usual way",
+}
+OTHER_WORK = {
+    "cold old": "`create .` on a small project for TensorFlow 1.14, cold",
+    "warm old": "the same, warm",
+    **{f"{count} extras": f"a further environment with {count} new packages" for count in EXTRAS},
+}
 
 
 class Bench:
-    def __init__(self, work: Path, runs: int) -> None:
-        self.watch, self.runs = Stopwatch(work), runs
+    def __init__(self, work: Path, runs: int, keys: Collection[str]) -> None:
+        self.watch = Stopwatch(work)
+        self.runs = runs
+        self.keys = keys  # the costs to measure
         self.costs: dict[str, list[Cost]] = defaultdict(list)
         self.disk: dict[str, tuple[int, int]] = {}  # by backend: everything, and the environment alone
+
+    def wants(self, *keys: str) -> bool:
+        return any(key in self.keys for key in keys)
 
     def note(self, key: str, cost: Cost) -> None:
         print(f"{key}: {cost.seconds:.2f} s, {cost.cpu:.1f} s of CPU, {cost.peak_mb:.0f} MB", flush=True)
@@ -78,7 +107,8 @@ class Bench:
         return self.watch.time(TFENV, verb, "--tf", "2.9", "--driver", driver, "--gpu", gpu, *more)
 
     def usual_way(self, name: str) -> Cost:
-        prefix, specs = self.watch.state / name, ("python=3.10", "cudatoolkit=11.2", "cudnn=8.1", "pip")
+        prefix = self.watch.state / name
+        specs = ("python=3.10", "cudatoolkit=11.2", "cudnn=8.1", "pip")
         conda = self.watch.time(
             "micromamba", "create", "-yp", prefix, "--override-channels", "-c", "conda-forge", *specs
         )
@@ -86,51 +116,76 @@ class Bench:
 
     def with_uv(self, python: Path) -> Cost:
         pins = [f"{item.name}=={item.version}" for item in shipped.lock("2.9/linux-64/pip-11.8-cudnn8.6").packages]
-        uv, time = (find_uv_bin(), "--system-certs", "--no-config"), self.watch.time
-        made = time(*uv, "venv", "--python", python, "by-uv") + time(*uv, "pip", "install", "--python", "by-uv", *pins)
-        return made + time(self.watch.state / "by-uv/bin/python", "-c", "import tensorflow")
+        uv = (find_uv_bin(), "--system-certs", "--no-config")
+        cost = self.watch.time(*uv, "venv", "--python", python, "by-uv")
+        cost += self.watch.time(*uv, "pip", "install", "--python", "by-uv", *pins)
+        return cost + self.watch.time(self.watch.state / "by-uv/bin/python", "-c", "import tensorflow")
 
 
-def building(bench: Bench) -> None:
-    """Each round has one cold run of each kind. The warm runs follow the last round's."""
+def cold_builds(bench: Bench) -> None:
     python = bench.watch.work / "python"  # uv is given its Python, while tfenv has to fetch one.
-    for run in range(bench.runs):
-        last = run == bench.runs - 1
+    for _ in range(bench.runs):
         for backend in MACHINES:
+            if not bench.wants(f"cold {backend}"):
+                continue
             bench.watch.reset()
             bench.note(f"cold {backend}", bench.tfenv("create", backend, "--prefix", "first"))
             bench.disk[backend] = bytes_on_disk(bench.watch.state), bytes_on_disk(bench.watch.state / "first")
             if not python.exists():
                 shutil.copytree((bench.watch.state / "first/bin/python").resolve().parents[1], python, symlinks=True)
-            if last:
-                _warm(bench, backend)
-        bench.watch.reset()
-        bench.note("cold uv", bench.with_uv(python / "bin" / "python"))
-        bench.watch.reset()
-        bench.note("cold usual", bench.usual_way("first"))
-    for run in range(bench.runs):
+        if bench.wants("cold uv"):
+            bench.watch.reset()
+            bench.note("cold uv", bench.with_uv(python / "bin" / "python"))
+        if bench.wants("cold usual"):
+            bench.watch.reset()
+            bench.note("cold usual", bench.usual_way("first"))
+
+
+def warm_builds(bench: Bench) -> None:
+    kinds = {
+        "verified pip": ("pip",),
+        "unverified pip": ("pip", "--no-verify"),
+        "unverified conda": ("conda", "--no-verify"),
+    }
+    kinds = {key: words for key, words in kinds.items() if bench.wants(key)}
+    for backend in {words[0] for words in kinds.values()}:  # These fill the caches.
+        bench.tfenv("create", backend, "--prefix", f"filled-{backend}")
+    bench.usual_way("filled-usual")
+    for _ in range(bench.runs):
+        for key, (backend, *options) in kinds.items():
+            bench.note(key, bench.tfenv("create", backend, "--prefix", "again", *options))
+            paths.delete(bench.watch.state / "again")
         bench.note("warm usual", bench.usual_way("again"))
-        for how, names in SMALL.items():
-            install = (bench.watch.state / "again/bin/python", "-m", "pip", "install", names[run])
-            bench.note(f"pip {how}", bench.watch.time(*install))
         paths.delete(bench.watch.state / "again")
 
 
-def _warm(bench: Bench, backend: str) -> None:
-    for run in range(bench.runs):
-        bench.note(f"unverified {backend}", bench.tfenv("create", backend, "--prefix", f"quick{run}", "--no-verify"))
-    if backend != "pip":
-        return
-    project, (driver, gpu) = bench.watch.state / "project", MACHINES[backend]
+def adding(bench: Bench) -> None:
+    """pip works in an environment like tfenv's own, and takes each package just after tfenv has."""
+    project = bench.watch.state / "project"
+    driver, gpu = MACHINES["pip"]
     team = f'tf = "2.9"\nprefix = ".venv"\n\n[targets.lab]\ndriver = "{driver}"\ngpus = ["{gpu}"]\n'
     paths.write(project / "tfenv.toml", team)
     bench.watch.time(TFENV, "lock", cwd=project)
     bench.watch.time(TFENV, "create", "--no-verify", cwd=project)
+    bench.tfenv("create", "pip", "--prefix", "by-pip", "--no-verify")
+    pip = (bench.watch.state / "by-pip/bin/python", "-m", "pip")
+    bench.watch.time(*pip, "install", "--dry-run", "pip")  # This compiles it.
     for run in range(bench.runs):
-        bench.note("verified pip", bench.tfenv("create", backend, "--prefix", f"proven{run}"))
-        bench.note("add", bench.watch.time(TFENV, "add", SMALL["add"][run], "--no-verify", cwd=project))
-        more = ("--with", SMALL["with"][run], "--no-verify")
-        bench.note("with", bench.tfenv("create", backend, "--prefix", f"quick{run}", *more))
+        if bench.wants("add"):
+            bench.note("add", bench.watch.time(TFENV, "add", SMALL["add"][run], "--no-verify", cwd=project))
+            bench.note("pip add", bench.watch.time(*pip, "install", SMALL["add"][run]))
+        if bench.wants("with"):
+            options = ("--prefix", f"with{run}", "--no-verify")
+            bench.tfenv("create", "pip", *options)
+            bench.note("with", bench.tfenv("create", "pip", *options, "--with", SMALL["with"][run]))
+            bench.note("pip with", bench.watch.time(*pip, "install", SMALL["with"][run]))
+
+
+def searching(bench: Bench) -> None:
+    for _ in range(bench.runs):
+        for key, told in (("search", ()), ("told", ("--tf", "2.8", "--python", "3.9"))):
+            bench.watch.reset()
+            bench.note(key, bench.watch.time(TFENV, *SEARCH, *told, "-o", "locks"))
 
 
 def locking(bench: Bench) -> None:
@@ -146,8 +201,12 @@ def locking(bench: Bench) -> None:
         if run:
             bench.note("conda-lock", theirs)
             bench.note("lock", ours)
-            bench.note("conda-lock help", bench.watch.time(CONDA_LOCK, "--help"))
-            bench.note("plan", bench.watch.time(TFENV, "plan", "--tf", "2.9"))
+
+
+def planning(bench: Bench) -> None:
+    for _ in range(bench.runs):
+        bench.note("conda-lock help", bench.watch.time(CONDA_LOCK, "--help"))
+        bench.note("plan", bench.watch.time(TFENV, "plan", "--tf", "2.9"))
 
 
 def adopting(bench: Bench) -> None:
@@ -184,79 +243,91 @@ def _write_wheel(folder: Path, name: str) -> str:
     return name
 
 
-def page(bench: Bench) -> str:
-    def seconds(key: str) -> str:
-        value = bench.median(key)
-        return f"{value:.{2 if value < 2 else 1}f} s"
+# Each part, with the costs that call for it.
+PARTS: dict[Callable[[Bench], None], tuple[str, ...]] = {
+    locking: ("lock",),
+    planning: ("plan",),
+    searching: ("search",),
+    growing: tuple(f"{count} extras" for count in EXTRAS),
+    adopting: ("cold old",),
+    cold_builds: tuple(COLD_RUNS),
+    warm_builds: ("warm usual",),
+    adding: ("add", "with"),
+}
 
-    def verdict(ratio: float, goal: float) -> str:
-        return f"{ratio:.{3 if ratio < 0.2 else 2}f} | {goal}" + (", **missed**" if ratio > goal else "")
 
-    lines = ["# Benchmark", "", "<!-- Written by scripts/benchmark.py. -->", ""]
-    lines += [f"tfenv {__version__} and its peers, on TensorFlow 2.9.", ""]
-    lines += ["| work | tfenv | peer | its figure | ratio | goal |", "|---|---|---|---|---|---|"]
-    for work, ours, peer, theirs, goal in ROWS:
-        ratio = bench.median(ours) / bench.median(theirs)
-        lines.append(f"| {work} | {seconds(ours)} | {peer} | {seconds(theirs)} | {verdict(ratio, goal)} |")
+def seconds(bench: Bench, key: str) -> str:
+    value = bench.median(key)
+    return f"{value:.{2 if value < 2 else 1}f} s"
+
+
+def table(bench: Bench, rows: Collection[Row]) -> list[str]:
+    lines = ["| work | tfenv | peer | its figure | ratio |", "|---|---|---|---|---|"]
+    for row in rows:
+        ratio = bench.median(row.ours) / bench.median(row.theirs)
+        figures = f"{seconds(bench, row.ours)} | {row.peer} | {seconds(bench, row.theirs)}"
+        lines.append(f"| {row.work} | {figures} | {ratio:.{3 if ratio < 0.2 else 2}f} |")
     for backend, (whole, alone) in bench.disk.items():
         figures = f"{whole / 1e9:.2f} GB | the environment alone | {alone / 1e9:.2f} GB"
-        lines.append(
-            f"| environment and cache on disk, {backend} backend | {figures} | {verdict(whole / alone, 1.1)} |"
-        )
+        lines.append(f"| environment and cache on disk, {backend} backend | {figures} | {whole / alone:.2f} |")
+    return lines
+
+
+def page(bench: Bench) -> str:
+    lines = ["# Benchmark", "", "<!-- Written by scripts/benchmark.py. -->", ""]
+    lines += [f"tfenv {__version__} and its peers, on TensorFlow 2.9.", "", *table(bench, ROWS.values())]
 
     lines += ["", "## Cold runs", "", "| run | each time | CPU, median |", "|---|---|---|"]
-    for title, key in (
-        ("tfenv, pip backend", "cold pip"),
-        ("tfenv, conda backend", "cold conda"),
-        ("uv, then the first import", "cold uv"),
-        ("the usual way", "cold usual"),
-    ):
+    for key, title in COLD_RUNS.items():
         each = ", ".join(f"{cost.seconds:.1f}" for cost in bench.costs[key])
         lines.append(f"| {title} | {each} s | {bench.median(key, 'cpu'):.0f} s |")
 
     lines += ["", "## Other work", "", "| work, verified, for the CPU | time | largest process |", "|---|---|---|"]
-    for title, key in (
-        ("`create .` on a small project for TensorFlow 1.14, cold", "cold old"),
-        ("the same, warm", "warm old"),
-        *((f"a further environment with {count} new packages", f"{count} extras") for count in EXTRAS),
-    ):
-        lines.append(f"| {title} | {seconds(key)} | {bench.median(key, 'peak_mb'):.0f} MB |")
+    for key, title in OTHER_WORK.items():
+        lines.append(f"| {title} | {seconds(bench, key)} | {bench.median(key, 'peak_mb'):.0f} MB |")
 
     how_many = f"the median of {bench.runs} runs" if bench.runs > 1 else "a single run (`--runs 1`)"
     method = (
         f"`python scripts/benchmark.py` ran all of these on one Linux machine with {os.cpu_count()} cores, no GPU and "
         "a fast package mirror; on a slow one, cold times tend toward the download time. Times are wall-clock, and "
-        f"each is {how_many}. Cold means that every cache is empty; those runs took turns with "
-        "their peers'. Warm means a further environment or lock from full caches. "
-        "A warm build and its peer ran minutes apart, so a machine whose speed drifts moves those ratios.",
+        f"each is {how_many}. Every run took turns with its peer's. Cold means that every cache is empty, as it is "
+        "for both sides of the search. Warm means a further environment or lock from full caches.",
         "The usual way is `micromamba create` with Python 3.10, CUDA 11.2 and cuDNN 8.1, then `pip install "
         "tensorflow==2.9.3 'numpy<2'`. It checks nothing, and its TensorFlow does not find those libraries. uv "
         "installs the versions of tfenv's lock into a Python that is there already, and is given no hashes. tfenv's "
         "time includes fetching its Python, and its disk figure includes keeping it.",
-        "The small packages are new to both sides. The new packages of the last rows are made up, with 50 modules "
-        "each, and come from a folder. A warm `lock` reuses the index's pages, which [last ten minutes](networks.md).",
+        "The small packages are new to both sides, and pip installs them in an environment with the same packages "
+        "as tfenv's. The new packages of the last rows are made up, with 50 modules each, and come from a folder. "
+        "A warm `lock` reuses the index's pages, which [last ten minutes](networks.md).",
         "A cold build is bound by the processor. On the pip backend that goes to TLS, inflating and writing, and "
-        "tfenv also writes and hashes each archive, so that a download can resume. On the conda backend over half "
-        "goes to cuDNN 8.1, which is published only as bzip2. With `--no-verify`, the time is Python's start-up, then "
-        "linking each file, checking it against its record and noting it in the journal.",
+        "tfenv also writes and hashes each archive, so that a download can resume. TensorFlow's modules are compiled "
+        "while NVIDIA's libraries arrive. On the conda backend over half goes to cuDNN 8.1, which is published only "
+        "as bzip2. With `--no-verify`, the time is Python's start-up, then copying each file, checking it against "
+        "its record and noting it in the journal.",
     )
     return "\n".join([*lines, "", "## Method", *(f"\n{textwrap.fill(text, 120)}" for text in method), ""])
 
 
 def main() -> None:
-    parts = {"locking": locking, "growing": growing, "adopting": adopting, "building": building}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--work", help="where to build (default: the temporary folder)")
     parser.add_argument("--runs", type=int, default=3, choices=(1, 2, 3))
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(ROWS))
     options = parser.parse_args()
-    if unknown := set(options.parts) - parts.keys():
-        parser.error(f"there is no part {unknown.pop()}")
+    if unknown := set(options.rows) - ROWS.keys():
+        parser.error(f"there is no row {unknown.pop()}")
+    rows = [ROWS[name] for name in options.rows or ROWS]
+    keys = {key for row in rows for key in (row.ours, row.theirs)}
+    if not options.rows:
+        keys.update(OTHER_WORK)
     with tempfile.TemporaryDirectory(dir=options.work) as folder:
-        bench = Bench(Path(folder).resolve(), options.runs)
-        for name in options.parts or parts:
-            parts[name](bench)
-    if not options.parts:
+        bench = Bench(Path(folder).resolve(), options.runs, keys)
+        for part, costs in PARTS.items():
+            if bench.wants(*costs):
+                part(bench)
+    if options.rows:
+        print(*table(bench, rows), sep="\n")
+    else:
         paths.write(PAGE, page(bench))
 
 

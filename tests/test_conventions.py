@@ -89,8 +89,8 @@ def test_plan_loads_none_of_the_heavy_libraries():
     assert "tfenv.resolve.resolver" in loaded and not loaded & {"conda_lock", "pydantic", "rattler", "requests", "yaml"}
 
 
-def test_a_build_from_a_full_cache_loads_no_network_library(cli, toy_lock):
-    words = ["create", "--lock", str(toy_lock()), "--no-verify", "--prefix"]
+def test_a_build_from_a_full_cache_loads_no_network_library(cli, toy_lock, backend):
+    words = ["create", "--lock", str(toy_lock(backend)), "--no-verify", "--prefix"]
     cli(*words, "first")
     script = f"import sys; from tfenv.cli import invoke; invoke({[*words, 'second']}); print('\\n', *sys.modules)"
     loaded = set(output(sys.executable, "-c", script).splitlines()[-1].split())

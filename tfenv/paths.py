@@ -31,11 +31,11 @@ def shipped(name: str) -> Path:
     return inside if inside.is_dir() else PACKAGE.parent / name
 
 
-def expanded(path: str | os.PathLike[str]) -> Path:
+def expanded(path: StrPath) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib raises on an unknown ~user)
 
 
-def absolute(path: str | os.PathLike[str]) -> Path:
+def absolute(path: StrPath) -> Path:
     return Path(os.path.realpath(expanded(path)))
 
 
@@ -50,9 +50,9 @@ def stays_inside(path: str) -> bool:
     return first not in ("", ".", "..") and not (sys.platform == "win32" and os.path.splitdrive(path)[0])
 
 
-def is_link(path: Path) -> bool:
+def is_link(path: StrPath) -> bool:
     try:
-        state = path.lstat()
+        state = os.lstat(path)
     except OSError:
         return False
     return stat.S_ISLNK(state.st_mode) or getattr(state, "st_reparse_tag", None) == _JUNCTION

@@ -23,7 +23,9 @@ _NOISE = str.maketrans({"\ufeff": None, "\0": None, "\xa0": " "})  # PowerShell'
 
 def decode(data: bytes) -> tuple[str, str]:
     """The text, and the name of its encoding."""
-    from ftfy import guess_bytes  # slow to import, and many commands read no file
+    if data.isascii():
+        return data.decode(), "utf-8"
+    from ftfy import guess_bytes  # slow to import
 
     return guess_bytes(data)
 

@@ -16,6 +16,11 @@ from pathlib import Path
 from tfenv import paths
 
 
+def start(root: Path) -> str:
+    """The text that a relative path is joined to."""
+    return os.fspath(paths.unlimited(root))
+
+
 def folders_of(files: Iterable[str]) -> set[str]:
     """Every folder on the way to one of the files."""
     folders: set[str] = set()
@@ -27,12 +32,12 @@ def folders_of(files: Iterable[str]) -> set[str]:
 
 def links_above(root: Path, files: Collection[str]) -> dict[str, str]:
     """Each of the files that lies behind a link, with the first link on the way to it."""
-    top = os.fspath(paths.unlimited(root))
+    top = start(root)
     links: dict[str, str] = {}
     for folder in sorted(folders_of(files), key=len):
         if above := links.get(folder.rpartition(os.sep)[0]):
             links[folder] = above
-        elif paths.is_link(Path(top, folder)):
+        elif paths.is_link(f"{top}{os.sep}{folder}"):
             links[folder] = folder
     return {path: link for path in files if (link := links.get(path.rpartition(os.sep)[0]))} if links else {}
 
@@ -46,7 +51,7 @@ def reachable(root: Path, files: Iterable[str]) -> list[str]:
 
 def leaves(root: Path) -> Iterator[str]:
     """Every file, link and empty folder below the root."""
-    top = os.fspath(paths.unlimited(root))
+    top = start(root)
     pending = [""]
     while pending:
         folder = pending.pop()
@@ -63,14 +68,16 @@ def leaves(root: Path) -> Iterator[str]:
 
 
 def empty_folders(root: Path) -> list[str]:
-    top = os.fspath(paths.unlimited(root))
+    top = start(root)
     return [os.path.relpath(folder, top) for folder, *inside in os.walk(top) if not any(inside) and folder != top]
 
 
 def overlay(source: Path, destination: Path) -> tuple[list[str], list[str]]:
     """How one tree fits into another: the topmost items that the other lacks, and those whose place it has filled."""
-    here, there = os.fspath(paths.unlimited(source)), os.fspath(paths.unlimited(destination))
-    free, taken = [], []
+    here = start(source)
+    there = start(destination)
+    free = []
+    taken = []
     pending = [""]
     while pending:
         folder = pending.pop()
@@ -88,7 +95,8 @@ def overlay(source: Path, destination: Path) -> tuple[list[str], list[str]]:
 
 def merge(source: Path, destination: Path) -> list[str]:
     """Move one tree into another, replacing nothing. Returns the items that stayed behind for that reason."""
-    here, there = os.fspath(paths.unlimited(source)), os.fspath(paths.unlimited(destination))
+    here = start(source)
+    there = start(destination)
     free, taken = overlay(source, destination)
     for path in free:
         if os.path.lexists(os.path.join(there, path)):  # It was written a moment ago.
@@ -100,7 +108,8 @@ def merge(source: Path, destination: Path) -> list[str]:
 
 def move_files(source: Path, files: Iterable[str], destination: Path) -> None:
     """Move those of the files that exist, and drop the bytecode and the empty folders that they leave."""
-    here, there = os.fspath(paths.unlimited(source)), os.fspath(paths.unlimited(destination))
+    here = start(source)
+    there = start(destination)
     files = reachable(source, files)
     made = set()
     for path in files:
@@ -115,7 +124,7 @@ def move_files(source: Path, files: Iterable[str], destination: Path) -> None:
 
 def delete_files(root: Path, files: Iterable[str]) -> None:
     """Delete those of the files that exist, with the bytecode and the empty folders that they leave."""
-    top = os.fspath(paths.unlimited(root))
+    top = start(root)
     files = reachable(root, files)
     for path in files:
         if _is_file_or_link(os.path.join(top, path)):
@@ -126,20 +135,20 @@ def delete_files(root: Path, files: Iterable[str]) -> None:
 def remove_if_empty(folder: str | Path) -> None:
     """The current folder stays, or the shell that started tfenv would be left in one that is gone."""
     with suppress(OSError):
-        if not (os.path.samefile(folder, os.curdir) or paths.is_link(Path(folder))):
+        if not (os.path.samefile(folder, os.curdir) or paths.is_link(folder)):
             os.rmdir(folder)
 
 
 def _is_file_or_link(path: str) -> bool:
-    return os.path.isfile(path) or paths.is_link(Path(path))
+    return os.path.isfile(path) or paths.is_link(path)
 
 
 def _is_folder(item: os.DirEntry[str]) -> bool:
-    return item.is_dir(follow_symlinks=False) and not (sys.platform == "win32" and paths.is_link(Path(item.path)))
+    return item.is_dir(follow_symlinks=False) and not (sys.platform == "win32" and paths.is_link(item))
 
 
 def _is_real_folder(path: str) -> bool:
-    return os.path.isdir(path) and not paths.is_link(Path(path))
+    return os.path.isdir(path) and not paths.is_link(path)
 
 
 def _tidy(top: str, gone: list[str]) -> None:
@@ -163,7 +172,7 @@ def _tidy(top: str, gone: list[str]) -> None:
 
 
 def _drop_bytecode(cache: str, modules: set[str]) -> None:
-    if paths.is_link(Path(cache)):
+    if paths.is_link(cache):
         return
     with suppress(FileNotFoundError, NotADirectoryError):
         for name in os.listdir(cache):
@@ -174,7 +183,7 @@ def _drop_bytecode(cache: str, modules: set[str]) -> None:
 
 def marks(root: Path, files: Iterable[str]) -> dict[str, list[int] | None]:
     """Size and time: enough to tell a file from another that has taken its name. None for a folder, or no file."""
-    top = os.fspath(paths.unlimited(root))
+    top = start(root)
     found: dict[str, list[int] | None] = {}
     for path in files:
         try:

@@ -46,7 +46,8 @@ def fill(address: str) -> str:
     """The address to make a request to. Never give it one from a server, which could then read any variable."""
     if not occur_in(address):
         return address
-    values, queries = {}, []
+    values = {}
+    queries = []
 
     def put_in(found: re.Match[str]) -> str:
         name = _name(found[0])
@@ -94,7 +95,8 @@ def conceal(text: str) -> str:
     text = redact(text)
     if not _parts:
         return text
-    parts, hosts = _parts.copy(), _hosts.copy()  # A download's thread may be adding to them.
+    parts = _parts.copy()  # A download's thread may be adding to them.
+    hosts = _hosts.copy()
     longest_first = "|".join(map(re.escape, sorted(parts, key=len, reverse=True)))
     pattern = re.compile(rf"{VARIABLE}|(?<![A-Za-z0-9])(?:{longest_first})(?![A-Za-z0-9])")
 
@@ -134,13 +136,15 @@ def _expand_word(word: str) -> str:
 
     def written(found: re.Match[str]) -> str:
         nonlocal growth
-        name, value = found[1], _filled(found[0])
+        name = found[1]
+        value = _filled(found[0])
         first = found.start() + growth
         last = first + len(value)
         growth += len(value) - len(found[0])
         if last <= remote.end() or start <= first < end or "#" in filled[start:first]:
             return value
-        covers_scheme, covers_ending = first < remote.end(), bool(ending) and first < start < last
+        covers_scheme = first < remote.end()
+        covers_ending = bool(ending) and first < start < last
         if not (covers_scheme or covers_ending):
             return found[0]
         scheme, rest, _, fragment = _split(value)

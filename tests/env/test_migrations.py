@@ -10,10 +10,12 @@ from conftest import DATA, linux_only, site_packages, toy_request
 from releases import FIRST_RELEASE, SECOND_RELEASE, command_of
 
 from tfenv import Request, declare, plan
+from tfenv.env import receipt
 from tfenv.locks import files, fingerprints
-from tfenv.project import team
+from tfenv.project import lockset, team
 
 OLD = DATA / "format-1"
+SECOND = DATA / "format-2"
 PINNED = json.loads((OLD / "fingerprints.json").read_text())
 
 
@@ -33,6 +35,20 @@ def test_a_request_keeps_its_fingerprint(case):
 @pytest.mark.parametrize("name", PINNED["contents"])
 def test_a_lock_keeps_its_fingerprint(name):
     assert files.read(OLD / name).content == PINNED["contents"][name]
+
+
+@pytest.mark.parametrize("name", files.FILE_NAMES)
+def test_a_lock_of_the_second_release_is_unedited_and_keeps_its_groups(name):
+    assert lockset.is_as_written(SECOND / name)
+    assert files.read(SECOND / name).groups == {"dev": ("tool",)}
+
+
+def test_the_second_releases_team_file_lock_and_receipt_still_belong_together():
+    found = team.read(SECOND / "tfenv.toml")
+    lock = files.read(SECOND / "pylock.toml")
+    assert lock.inputs == fingerprints.of_inputs(found.request, found.targets)
+    stored = receipt.read(SECOND)
+    assert stored.outdated and stored.content == lock.with_groups(()).content
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 from conftest import isolate
+from net.test_client import lock_then_download
 from network_set_ups import SET_UPS
-from test_networks import lock_then_download
 from toy_networks import Network
 from uv import find_uv_bin
 

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from tfenv import process, progress
 from tfenv.errors import FetchError
-from tfenv.net import netrc_files, proxies
+from tfenv.net import netrc_files
 from tfenv.net.cache import Cache
 from tfenv.net.client import Client
 
@@ -58,7 +58,7 @@ def variables(client: Client) -> dict[str, str]:
 
 def _proxy_variables(client: Client) -> dict[str, str]:
     """For git and uv alike."""
-    named = proxies.named(client.settings, for_conda=False)
+    named = client.settings.proxies(for_conda=False)
     values = {f"{scheme}_proxy": proxy for scheme, proxy in named.items() if proxy}
     if not values:
         return {}
@@ -66,6 +66,6 @@ def _proxy_variables(client: Client) -> dict[str, str]:
     remote = [url for url in (*client.indexes, *client.find_links) if url.startswith("http")]
     proxied = {urlsplit(url).hostname for url in remote if client.transport.proxy(url, for_conda=False)}
     direct = {urlsplit(url).hostname for url in remote} - proxied
-    values["no_proxy"] = ",".join([*proxies.direct_hosts(client.settings), *sorted(filter(None, direct))])
+    values["no_proxy"] = ",".join([*client.settings.direct_hosts, *sorted(filter(None, direct))])
     in_capitals = {name.upper(): value for name, value in values.items()}
     return in_capitals if os.name == "nt" else in_capitals | values

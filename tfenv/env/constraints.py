@@ -28,14 +28,7 @@ def contents(layout: Layout, recipe: Recipe, *, gpu: bool) -> dict[Path, bytes]:
     }
     tensorflow = [installed[name] for name in tensorflows.names() if name in installed]
     lines = ["# Written by tfenv: what a later `pip install` must keep for TensorFlow to work."]
-    lines += [f"{name}{pin.limit}  # {pin.why}" for name, pin in recipe.pins.items() if pin.limit]
-    lines += [f"{name}=={item.version}" for name, item in installed.items() if re.fullmatch(r"nvidia-.*-cu\d+", name)]
-    if gpu:
-        why = "another CUDA's would replace TensorFlow's; `tfenv add` finds a PyTorch or JAX that fits"
-        guards = frameworks.limits(recipe, host_platform())
-        lines += [f"{name}{limit}  # {why}" for name, limit in guards.items() if name not in installed]
-    if recipe.metal and host_platform() == metal.PLATFORM and metal.PLUGIN not in installed:
-        lines.append(f"{metal.PLUGIN}=={recipe.metal.version}")
+    lines += _stack_limits(recipe, installed, gpu=gpu)
     for item in tensorflow:
         lines += [f"{item.name}=={item.version}", *map(str, limits_of(item))]
     lines += [
@@ -51,6 +44,19 @@ def contents(layout: Layout, recipe: Recipe, *, gpu: bool) -> dict[Path, bytes]:
                 lines.append(f"{name} @ {wheel.as_uri()}")
                 files[wheel] = content
     return files | {pipconfig.constraints_path(layout.prefix): "".join(f"{line}\n" for line in lines).encode()}
+
+
+def _stack_limits(recipe: Recipe, installed: Mapping[str, Installed], *, gpu: bool) -> list[str]:
+    """The recipe's pins, and what keeps the GPU's libraries as they are."""
+    lines = [f"{name}{pin.limit}  # {pin.why}" for name, pin in recipe.pins.items() if pin.limit]
+    lines += [f"{name}=={item.version}" for name, item in installed.items() if re.fullmatch(r"nvidia-.*-cu\d+", name)]
+    if gpu:
+        why = "another CUDA's would replace TensorFlow's; `tfenv add` finds a PyTorch or JAX that fits"
+        guards = frameworks.limits(recipe, host_platform())
+        lines += [f"{name}{limit}  # {why}" for name, limit in guards.items() if name not in installed]
+    if recipe.metal and host_platform() == metal.PLATFORM and metal.PLUGIN not in installed:
+        lines.append(f"{metal.PLUGIN}=={recipe.metal.version}")
+    return lines
 
 
 def aliases_folder(layout: Layout) -> Path:

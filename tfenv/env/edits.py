@@ -53,14 +53,16 @@ def settle(
 ) -> tuple[set[str], set[str]]:
     """Prepare the stage for the leaving packages' edits. Returns the paths to take out, and the edits that stay."""
     prefix = journal.prefix
-    going, carried = paths_of(leaving) - set(staying), set()
+    going = paths_of(leaving) - set(staying)
+    carried = set()
     found = integrity.deviations(prefix, [(record, policy.baseline) for record in leaving])
     frame = [os.path.relpath(folder / "*", prefix) for folder in (policy.layout.site_packages, policy.layout.scripts)]
     in_use = trees.folders_of([*staying, *frame]) if found else set()
     for record in leaving:
         own = [item for item in found if item.package == record.key and item.path not in staying]
         unchanged = _unchanged_paths(record, arriving) if own else set()
-        to_keep, returning = [], []
+        to_keep = []
+        returning = []
         for item in own:
             is_lost = item.kind == integrity.MISSING and record.key in policy.broken
             if item.path in unchanged and item.path not in policy.undo and not is_lost:

@@ -27,7 +27,8 @@ def apply(journal: Journal, contents: Contents) -> bool:
     changes = differing(contents)
     if not changes:
         return False
-    prefix, stage = journal.prefix, journal.new_stage()
+    prefix = journal.prefix
+    stage = journal.new_stage()
     for path, content in changes.items():
         staged = paths.unlimited(stage / path.relative_to(prefix))
         if content is None:

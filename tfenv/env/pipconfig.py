@@ -52,7 +52,9 @@ def _path(prefix: Path) -> Path:
 def _with(text: bytes, address: bytes) -> bytes:
     end = b"\r\n" if b"\r\n" in text else b"\n"
     lines = text.split(end)
-    section, headers, keys = b"", {}, {}
+    section = b""
+    headers = {}
+    keys = {}
     for number, line in enumerate(lines):
         if header := _SECTION.match(line):
             section = header[1]

@@ -122,7 +122,7 @@ def _receipt(data: Mapping[str, Any], prefix: Path) -> Receipt:
         libraries=_texts(data, "libraries"),
         folders=_optional(data, "folders", dict) or {},
         wiring=_optional(data, "wiring", dict) or {},
-        outdated=bool(data.get("outdated")),
+        outdated=_optional(data, "outdated", bool) or False,
         verification=_optional(data, "verification", str) or "skipped",
         kernel=_optional(data, "kernel", str),
     )

@@ -26,6 +26,7 @@ class State:
     prefix: Path
     receipt: Receipt
     thorough: bool = False  # hash every file, not only those that look changed
+    is_pristine: bool = False  # every locked file has just been found as its record has it
     known_lock: Lock | None = None  # spares reading the environment's own copy
 
     @cached_property
@@ -92,7 +93,8 @@ class State:
     @cached_property
     def edits(self) -> list[Deviation]:
         """How the other locked packages differ from their records."""
-        sound = [record for record in self.records if record.key in self.locked.keys() - self.package_faults.keys()]
+        keys = self.locked.keys() - self.package_faults.keys()
+        sound = [record for record in self.records if record.key in keys]
         known = records.paths_of(self.records) | wiring.owned(self.layout)
         added = integrity.additions(self.prefix, self.layout.site_packages, sound, known)
         return [item for item in self._deviations if item.package not in self.package_faults] + list(added)
@@ -114,6 +116,8 @@ class State:
 
     @cached_property
     def _deviations(self) -> list[Deviation]:
+        if self.is_pristine:
+            return []
         baseline = self.receipt.baseline(Scrutiny.ALL if self.thorough else Scrutiny.TOUCHED)
         keys = self.locked.keys() - self._wrong_records.keys()
         return integrity.deviations(self.prefix, [(record, baseline) for record in self.records if record.key in keys])

@@ -50,7 +50,9 @@ def swap(
     `own_outgoing` are tfenv's own files that go too, and `edited` those that it wrote and the user has changed.
     `installed_before` are staged packages that tfenv has installed here already, whose records may have been lost.
     """
-    prefix, stage, arriving = journal.prefix, staged.layout.prefix, staged.records
+    prefix = journal.prefix
+    stage = staged.layout.prefix
+    arriving = staged.records
     names = {name for record in arriving for name in record.provides}
     leaving = [
         record for record in present if record.key in outgoing or (record.manager == PIP and record.name in names)
@@ -61,6 +63,15 @@ def swap(
 
     again = {package.key for package in installed_before}
     recorded = staying | records.paths_of(record for record in arriving if record.key in again)
+    replaced = _make_room(stage, prefix, recorded, edited)
+    _keep_overwritten(journal, stage, policy.layout, [*present, *arriving], recorded.intersection(replaced))
+    journal.set_aside(stage, replaced)
+    journal.move_in(stage)
+    return carried
+
+
+def _make_room(stage: Path, prefix: Path, recorded: Collection[str], edited: Collection[str]) -> list[str]:
+    """Take out of the stage what the prefix has already, and return the files there that the stage may replace."""
     replaced = []
     for path in trees.overlay(stage, prefix)[1]:
         if path in _OPTIONAL or (_is_same(stage / path, prefix / path) and path not in recorded):
@@ -72,10 +83,7 @@ def swap(
             paths.link_or_copy(prefix / path, stage / kept.relative_to(prefix))
             progress.warn(f"{path} has to be written again, so your edited one is kept as {kept}")
             replaced.append(path)
-    _keep_overwritten(journal, stage, policy.layout, [*present, *arriving], recorded.intersection(replaced))
-    journal.set_aside(stage, replaced)
-    journal.move_in(stage)
-    return carried
+    return replaced
 
 
 def _keep_overwritten(journal: Journal, stage: Path, layout: Layout, known: Sequence[Record], files: set[str]) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from tfenv.install import folders, integrity, records, seals, unpacking
 from tfenv.install.integrity import Deviation, Key, Scrutiny
 from tfenv.install.layout import WINDOWS, Layout
 from tfenv.install.records import Record
+from tfenv.install.seals import Linked
 from tfenv.locks import files
 from tfenv.locks.model import Lock
 from tfenv.locks.package import CONDA, PIP, Package
@@ -83,11 +85,13 @@ class Sync:
         """The environment as `apply` has left it."""
         if self.state and not self.journal.steps:
             return self.state
-        return State(prefix=self.journal.prefix, receipt=receipt, known_lock=self.lock)
+        is_newly_sealed = self.state is None or receipt.sealed_ns != self.state.receipt.sealed_ns
+        is_pristine = is_newly_sealed and not receipt.edited
+        return State(prefix=self.journal.prefix, receipt=receipt, is_pristine=is_pristine, known_lock=self.lock)
 
     def mend(self, receipt: Receipt) -> Receipt | None:
         """After a failed verification: put back the files that are missing or cut short. None if there are none."""
-        state = self.result(receipt)
+        state = replace(self.result(receipt), is_pristine=False)
         damage = [item for item in state.edits if item.is_damage]
         if not damage:
             return None
@@ -103,7 +107,7 @@ class Sync:
         if stored is None or _asks_otherwise(stored, self.lock):
             contents = {meta / other: None for other in files.FILE_NAMES}
             has_hosts = any(package.url or package.index for package in self.lock.packages)
-            contents[meta / name] = files.render(self.lock, meta, absolute=has_hosts).encode()
+            contents[meta / name] = files.render(self.lock, meta, absolute=has_hosts, for_tfenv=True).encode()
         if contents or self.state is None or receipt != replace(self.state.receipt, verification=receipt.verification):
             contents[receipts.path_of(self.journal.prefix)] = receipts.dumps(receipt)
             ownfiles.apply(self.journal, contents)
@@ -123,7 +127,8 @@ class Sync:
 
     def _sealed(self, receipt: Receipt, change: Difference, steps: Sequence[_Step]) -> Receipt:
         """The receipt with all that a later run needs to tell an edit."""
-        prefix, state = self.journal.prefix, self.state
+        prefix = self.journal.prefix
+        state = self.state
         arrived = [record for step in steps for record in step.arrived]
         changed = {*change.outgoing, *(record.key for record in arrived)}
         locked = {package.key for package in self.lock.packages} - changed
@@ -138,10 +143,6 @@ class Sync:
         baseline = receipt.baseline(scrutiny)
         edited = {item.path for item in integrity.deviations(prefix, [(record, baseline) for record in stayed])}
         edited |= {path for step in steps for path in step.carried}
-        digests = {name: digest for name, digest in receipt.folders.items() if (PIP, name) in locked}
-        for package in change.incoming:
-            if difference.is_copy(package, self.lock.choice.python):
-                digests[package.name] = folders.digest(package)
         return replace(
             receipt,
             prefix=str(prefix),
@@ -150,8 +151,15 @@ class Sync:
             excused=tuple(sorted({*receipt.excused, *(path for step in steps for path in step.excused)})),
             edited=tuple(sorted(edited)),
             libraries=tuple(sorted(integrity.library_marks(prefix, [*stayed, *arrived], edited))),
-            folders=digests,
+            folders=self._folder_digests(receipt, change, locked),
         )
+
+    def _folder_digests(self, receipt: Receipt, change: Difference, unchanged: Collection[Key]) -> dict[str, str]:
+        digests = {name: digest for name, digest in receipt.folders.items() if (PIP, name) in unchanged}
+        for package in change.incoming:
+            if difference.is_copy(package, self.lock.choice.python):
+                digests[package.name] = folders.digest(package)
+        return digests
 
     def _check_usage(self, change: Difference) -> None:
         prefix = self.journal.prefix
@@ -162,54 +170,46 @@ class Sync:
 
     def _download(self, change: Difference) -> Path | None:
         """Get every file, and the base Python if one is needed, before anything in the prefix changes."""
-        store, choice = self.store, self.lock.choice
+        store = self.store
+        choice = self.lock.choice
         fresh = [package for package in change.incoming if not unpacking.is_unpacked(store, package)]
         preflight.check_space(store, change.incoming, fresh, self.journal.prefix)
         if choice.cuda and (change.from_scratch or any("cudnn" in package.name for package in change.incoming)):
             progress.say(LICENCE_NOTICE)
-
-        found: list[Path] = []
-        if change.new_python and backends.of(choice).needs_base_python:
-            unpacking.provide(store, change.incoming, meanwhile=lambda: found.append(self.base_python()))
-        else:
+        if not (change.new_python and backends.of(choice).needs_base_python):
             unpacking.provide(store, change.incoming)
-        return found[0] if found else None
+            return None
+        python: Future[Path] = Future()
+        with bytecode.compiling_ahead(store, fresh, choice.python, python):
+            unpacking.provide(store, change.incoming, meanwhile=lambda: python.set_result(self.base_python()))
+        return python.result()
 
     def _swap_python(
         self, change: Difference, base_python: Path | None, policy: edits.Policy
     ) -> tuple[dict[str, str], _Step]:
         """Returns tfenv's own files too."""
-        state, prefix, choice = self.state, self.journal.prefix, self.lock.choice
+        state = self.state
         own = dict(state.receipt.files) if state else {}
         incoming = [package for package in change.incoming if package.manager == CONDA]
         # On the same Python a wheel leaves in the step that brings it again, so that its edits can stay.
-        all_leave = state is not None and state.layout.python != choice.python
+        all_leave = policy.layout.python != self.layout.python
         outgoing = {key for key in change.outgoing if all_leave or key[0] == CONDA}
         if not (incoming or outgoing or change.new_python):
             return own, _Step()
 
+        old_wiring: set[str] = set()
         if state and change.from_scratch:
-            edits.keep_wiring(self.journal, state.layout, state.receipt.wiring, wiring.owned(state.layout))
-        backend = backends.of(choice)
-        staged = backend.layout(self.journal.new_stage(), choice.python)
-        job = PythonJob(
-            choice=choice,
-            prefix=prefix,
-            stage=staged.prefix,
-            incoming=incoming,
-            locked=self.lock.located().managed_by(CONDA),
-            base_python=base_python,
-        )
-        linked = seals.link_checked(self.store, incoming, staged, lambda: backend.stage_python(self.store, job))
+            old_wiring = wiring.owned(state.layout)
+            edits.keep_wiring(self.journal, state.layout, state.receipt.wiring, old_wiring)
+        linked = self._stage_python(incoming, base_python)
+        stage = linked.layout.prefix
         if change.new_python:
-            activation.write(self.layout, staged.scripts, choice.default_name)
-        unrecorded = set(trees.leaves(staged.prefix)) - records.paths_of(linked.records)
-        written = {path: ownfiles.digest(staged.prefix / path) for path in unrecorded}
+            activation.write(self.layout, linked.layout.scripts, self.lock.choice.default_name)
+        unrecorded = set(trees.leaves(stage)) - records.paths_of(linked.records)
+        written = {path: ownfiles.digest(stage / path) for path in unrecorded}
 
-        unedited = ownfiles.unedited(prefix, own)
-        leaving = unedited if change.from_scratch else unedited & written.keys()
-        if state and change.from_scratch:
-            leaving |= wiring.owned(state.layout)
+        unedited = ownfiles.unedited(self.journal.prefix, own)
+        leaving = unedited | old_wiring if change.from_scratch else unedited & written.keys()
         carried = swap.swap(
             self.journal,
             linked,
@@ -223,13 +223,26 @@ class Sync:
         own = {path: own[path] for path in own.keys() - leaving} | written
         return own, _Step(linked.records, linked.excused, carried)
 
+    def _stage_python(self, incoming: Sequence[Package], base_python: Path | None) -> Linked:
+        choice = self.lock.choice
+        backend = backends.of(choice)
+        staged = backend.layout(self.journal.new_stage(), choice.python)
+        job = PythonJob(
+            choice=choice,
+            prefix=self.journal.prefix,
+            stage=staged.prefix,
+            incoming=incoming,
+            locked=self.lock.located().managed_by(CONDA),
+            base_python=base_python,
+        )
+        return seals.link_checked(self.store, incoming, staged, lambda: backend.stage_python(self.store, job))
+
     def _swap_wheels(self, change: Difference, policy: edits.Policy) -> _Step:
         incoming = [package for package in change.incoming if package.manager == PIP]
         outgoing = {key for key in change.outgoing if key[0] == PIP}
         if not (incoming or outgoing):
             return _Step()
-        untouched = self.state is not None and not self.journal.steps
-        present = self.state.records if self.state and untouched else records.read(self.layout)
+        present = records.read(self.layout)
         staged = swap.stage_wheels(self.journal, self.store, self.layout, incoming)
         bytecode.restore(self.store, incoming, staged.layout)
         carried = swap.swap(

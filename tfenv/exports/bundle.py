@@ -31,7 +31,8 @@ _WORK = ".tfenv-bundle"  # in the bundle's folder while it is written: the mutex
 def write(store: Store, lock: Lock, output: Path, *, force: bool = False) -> int:
     """Returns the bundle's size. At every moment, an earlier bundle there has been replaced whole or not at all."""
     _refuse_foreign(output, force)
-    choice, lock = lock.choice, lock.located()
+    choice = lock.choice
+    lock = lock.located()
     python = list(lock.base_python)
     if not python and backends.of(choice).needs_base_python:
         python = pythons.packages(store, choice.platform, choice.python)
@@ -50,7 +51,8 @@ def write(store: Store, lock: Lock, output: Path, *, force: bool = False) -> int
 def write_partly(store: Store, lock: Lock, output: Path, more: Mapping[str, Path], *, force: bool = False) -> None:
     """A bundle for a machine that has a network: only what it could not download or would have to build, and `more`."""
     _refuse_foreign(output, force)
-    lock, contents = lock.located(), dict(more)
+    lock = lock.located()
+    contents = dict(more)
     own = [item for item in lock.packages if item.is_source or item.is_local]
     fetch(store, own)
     packages = [_carry(store, lock, package, contents) if package in own else package for package in lock.packages]

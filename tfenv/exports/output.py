@@ -10,9 +10,8 @@ import os
 import re
 from pathlib import Path
 
-from tfenv import paths, progress
+from tfenv import paths
 from tfenv.errors import InputError
-from tfenv.exports import unstamped
 from tfenv.locks.files import LOCK_LIMIT
 from tfenv.project import search
 from tfenv.textfile import read_text
@@ -49,7 +48,7 @@ def check(path: Path, text: str, *, force: bool) -> None:
     if paths.is_link(path):
         raise paths.link_error(path, "name the file that it leads to, or pass --force to replace the link itself")
     old = _read(path)
-    if old is None or not (_is_unedited(old) or unstamped.looks_unedited(old, text)):
+    if old is None or not (_is_unedited(old) or _checksum(old) == _checksum(_STAMP_LINE.sub("", text))):
         hint = "choose another --output, or pass --force to replace it"
         raise InputError("file-exists", f"{path} was not written by tfenv, or has been changed since", hints=[hint])
 
@@ -58,14 +57,8 @@ def save(path: Path, text: str, *, force: bool) -> None:
     check(path, text, force=force)
     if is_stream(path):
         path.write_bytes(text.encode())
-        return
-    old = _read(path) if path.is_file() and not force else None
-    if old and not _is_unedited(old) and _checksum(old) != _checksum(_STAMP_LINE.sub("", text)):
-        kept = paths.data_dir() / "replaced" / _checksum(old) / path.name
-        kept.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # The file may have been private.
-        paths.write(kept, path.read_bytes())
-        progress.say(f"The earlier {path.name} had no checksum to show that it was unedited, so it is kept as {kept}")
-    paths.write(path, text)
+    else:
+        paths.write(path, text)
 
 
 def _read(path: Path) -> str | None:

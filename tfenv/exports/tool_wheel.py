@@ -16,7 +16,8 @@ _DATA_FOLDERS = ("recipes", "lockfiles")
 
 def write(folder: Path) -> Path:
     """The same tfenv always gives the same bytes, so that an image's layer stays cached."""
-    installed, info = metadata.distribution("tfenv"), f"tfenv-{__version__}.dist-info"
+    installed = metadata.distribution("tfenv")
+    info = f"tfenv-{__version__}.dist-info"
     contents = {name: path.read_bytes() for name, path in _files()}
     contents[f"{info}/METADATA"] = _metadata(installed).encode()
     contents[f"{info}/entry_points.txt"] = (installed.read_text("entry_points.txt") or "").encode()

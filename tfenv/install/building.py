@@ -50,7 +50,8 @@ def bundle_name(package: Package, wheel: Path) -> str:
 
 def source_folder(store: Store, package: Package) -> Path:
     """The folder to build a package in, checked out or unpacked first if need be."""
-    source, url = package.source, package.url or ""
+    source = package.source
+    url = package.url or ""
     work = store.cache.draft("source")
     if package.is_folder:
         top = paths.from_url(url) or Path(url)

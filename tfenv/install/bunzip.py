@@ -34,7 +34,8 @@ def chunks(file: BinaryIO) -> Iterator[bytes]:
 
 def _pieces(file: BinaryIO) -> Iterator[tuple[bytes, int, int]]:
     """For each block, its bytes and the bits in them at which it starts and the next one does."""
-    data, start = file.read(_READ), 8 * len(_HEADER)
+    data = file.read(_READ)
+    start = 8 * len(_HEADER)
     if not data.startswith(_HEADER[:3]):
         raise ValueError("it is not a bzip2 file")
     while True:
@@ -43,7 +44,8 @@ def _pieces(file: BinaryIO) -> Iterator[tuple[bytes, int, int]]:
                 first = start // 8
                 yield data[first : (end + 7) // 8], start - 8 * first, end - 8 * first
                 start = end
-        data, start = data[start // 8 :], start % 8
+        data = data[start // 8 :]
+        start = start % 8
         if len(data) > _LARGEST_BLOCK:
             raise ValueError("a block has no end")
         if not (more := file.read(_READ)):
@@ -70,7 +72,8 @@ def _decompress(data: bytes, start: int, end: int) -> bytes:
     length = end - start
     block = _bits(int.from_bytes(data, "big"), 8 * len(data) - end, length)
     trailer = _trailer_bits(block)
-    block, length = block >> trailer, length - trailer
+    block = block >> trailer
+    length = length - trailer
     if length < _MARK_BITS + _CRC_BITS:
         raise ValueError("a block is cut short")
     # A stream of one block has that block's checksum.

@@ -33,7 +33,8 @@ def is_shared(path: str, size: int) -> bool:
 
 def place(source: Path, files: Iterable[str], destination: Path, *, share: bool = False) -> None:
     """Put those of the files that exist in tfenv's own folder, over any that are there, with their times."""
-    here, there = os.fspath(paths.unlimited(source)), os.fspath(paths.unlimited(destination))
+    here = trees.start(source)
+    there = trees.start(destination)
     files = list(files)
     batches = [files[start : start + _BATCH] for start in range(0, len(files), _BATCH)]
     with ThreadPoolExecutor(_THREADS) as pool:  # The time goes in the kernel, where threads do run side by side.
@@ -48,7 +49,8 @@ def _place_batch(here: str, files: list[str], there: str, *, share: bool) -> Non
         if folder not in made:
             os.makedirs(f"{there}{os.sep}{folder}", exist_ok=True)
             made.add(folder)
-        original, new = f"{here}{os.sep}{path}", f"{there}{os.sep}{path}"
+        original = f"{here}{os.sep}{path}"
+        new = f"{there}{os.sep}{path}"
         with suppress(FileNotFoundError, IsADirectoryError):
             try:
                 _copy(original, new, share=share)
@@ -59,7 +61,7 @@ def _place_batch(here: str, files: list[str], there: str, *, share: bool) -> Non
 
 def detach(root: Path, files: Iterable[str], scratch: Path) -> None:
     """Replace each hard link among the files by a copy, in one step. `scratch` is a folder on the same filesystem."""
-    top = os.fspath(paths.unlimited(root))
+    top = trees.start(root)
     draft = os.fspath(paths.unlimited(scratch / f"copy-{os.urandom(4).hex()}"))
     for path in trees.reachable(root, files):
         file = f"{top}{os.sep}{path}"

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
 
-from tfenv import paths, trees
+from tfenv import trees
 from tfenv.install import copies
 from tfenv.install.records import Entry, Record, paths_of
 from tfenv.paths import sha256_of
@@ -72,8 +72,9 @@ class Deviation:
 
 def deviations(prefix: Path, checked: Sequence[tuple[Record, Baseline]]) -> list[Deviation]:
     """The files that are not as their records say. Nothing is looked at behind a link that the user has made."""
-    found, vouched = [], set()
-    root = os.fspath(paths.unlimited(prefix))
+    found = []
+    vouched = set()
+    root = trees.start(prefix)
     recorded = paths_of(record for record, _ in checked)
     behind = {path: link for path, link in trees.links_above(prefix, recorded).items() if link not in recorded}
     for record, baseline in checked:
@@ -101,7 +102,7 @@ def additions(prefix: Path, site: Path, records: Iterable[Record], known: Collec
     }
     known_folders = trees.folders_of(known)
     behind = trees.links_above(prefix, [f"{folder}{os.sep}." for folder in owners])
-    root = os.fspath(paths.unlimited(prefix))
+    root = trees.start(prefix)
     for folder, key in sorted(owners.items()):
         if f"{folder}{os.sep}." in behind or not os.path.isdir(f"{root}{os.sep}{folder}"):
             continue

@@ -35,9 +35,11 @@ class Layout:
     @classmethod
     def planned(cls, prefix: Path, python: str, *, conda: bool) -> Layout:
         if WINDOWS:
-            interpreter, site = (prefix if conda else prefix / "Scripts") / "python.exe", "Lib/site-packages"
+            interpreter = prefix / ("python.exe" if conda else "Scripts/python.exe")
+            site = "Lib/site-packages"
         else:
-            interpreter, site = prefix / "bin" / "python", f"lib/python{python}/site-packages"
+            interpreter = prefix / "bin" / "python"
+            site = f"lib/python{python}/site-packages"
         return cls(prefix=prefix, interpreter=interpreter, site_packages=prefix / site, python=python)
 
     @property

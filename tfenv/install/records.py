@@ -6,12 +6,13 @@ import base64
 import binascii
 import csv
 import hashlib
+import io
 import json
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ _METADATA_FILES = (
     *("METADATA", "RECORD", "WHEEL", "INSTALLER", "REQUESTED", "direct_url.json", "uv_cache.json"),
     *("PKG-INFO", "SOURCES.txt", "dependency_links.txt", "entry_points.txt", "requires.txt", "top_level.txt"),
 )
+_LISTS = {".dist-info": "RECORD", ".egg-info": "installed-files.txt", ".json": ""}  # where the list of files is
 _UNREADABLE = (OSError, ValueError, KeyError, TypeError, csv.Error)
 
 
@@ -47,7 +49,7 @@ class Record:
     @cached_property
     def written_ns(self) -> int:
         """When its list of files was written. One with no list of its own counts as written after every file."""
-        listing = {".dist-info": "RECORD", ".egg-info": "installed-files.txt", ".json": ""}.get(self.place.suffix)
+        listing = _LISTS.get(self.place.suffix)
         if listing is None or not self.whole:
             return sys.maxsize
         return paths.unlimited(self.place / listing).stat().st_mtime_ns
@@ -83,60 +85,66 @@ def digest(sha256: hashlib._Hash) -> str:
 
 def _conda_record(file: Path, site: str) -> Record:
     name, version, _ = file.stem.rsplit("-", 2)
-    entries, whole = [Entry(f"conda-meta{os.sep}{file.name}")], True
-    try:
-        for item in json.loads(file.read_bytes())["paths_data"]["paths"]:
-            sha256 = None
-            if item["path_type"] == "hardlink":
-                sha256 = item.get("sha256_in_prefix") or item.get("sha256")
-            entries.append(Entry(os.path.normpath(item["_path"]), item.get("size_in_bytes"), sha256))
-    except _UNREADABLE:
-        whole = False
-    tops = {_top_name(entry.path, site) for entry in entries}
+    listed = _entries(file, site)
+    tops = {_top_name(entry.path, site) for entry in listed or ()}
     provides = {canonicalize_name(top.partition("-")[0]) for top in tops if top.endswith((".dist-info", ".egg-info"))}
     return Record(
         manager=CONDA,
         name=name,
         version=version,
         place=file,
-        entries=_inside(entries),
-        whole=whole,
+        entries=(Entry(f"conda-meta{os.sep}{file.name}"), *(listed or ())),
+        whole=listed is not None,
         provides=frozenset(provides),
     )
 
 
 def _python_record(installed: Installed, prefix: Path, site: str) -> Record:
-    folder, whole = installed.folder, True
-    try:
-        entries = list(_listed_files(folder, site))
-    except _UNREADABLE:
+    folder = installed.folder
+    entries = listed = _entries(folder, site)
+    if entries is None:
         own = [folder / name for name in _METADATA_FILES] if folder.is_dir() else [folder]
-        own = [file for file in own if file.is_file()]
-        entries, whole = [Entry(os.path.relpath(file, prefix)) for file in own], False
+        entries = tuple(Entry(os.path.relpath(file, prefix)) for file in own if file.is_file())
     return Record(
         manager=PIP,
         name=installed.name,
         version=installed.version,
         place=folder,
-        entries=_inside(entries),
-        whole=whole,
+        entries=entries,
+        whole=listed is not None,
         provides=frozenset([installed.name]),
     )
 
 
-def _listed_files(folder: Path, site: str) -> Iterator[Entry]:
-    if folder.suffix == ".egg-link":
+def _entries(place: Path, site: str) -> tuple[Entry, ...] | None:
+    """None if the package's list of files is gone or unreadable."""
+    if place.suffix == ".egg-link":
         # `setup.py develop` lists the source folder in a file that all such installs share.
-        yield from (Entry(f"{site}{os.sep}{name}") for name in (folder.name, "easy-install.pth"))
-    elif folder.suffix == ".egg-info":
-        lines = (folder / "installed-files.txt").read_text(encoding="utf-8").splitlines()
-        for line in filter(None, [*lines, "installed-files.txt"]):
-            yield Entry(os.path.normpath(f"{site}/{folder.name}/{line}"))
+        return tuple(Entry(f"{site}{os.sep}{name}") for name in (place.name, "easy-install.pth"))
+    try:
+        return _parsed(paths.unlimited(place / _LISTS[place.suffix]).read_bytes(), place.name, site)
+    except _UNREADABLE:
+        return None
+
+
+@lru_cache(maxsize=1024)  # A change reads every record several times, and most stay as they are.
+def _parsed(content: bytes, name: str, site: str) -> tuple[Entry, ...]:
+    entries = []
+    if name.endswith(".json"):
+        for item in json.loads(content)["paths_data"]["paths"]:
+            sha256 = None
+            if item["path_type"] == "hardlink":
+                sha256 = item.get("sha256_in_prefix") or item.get("sha256")
+            entries.append(Entry(os.path.normpath(item["_path"]), item.get("size_in_bytes"), sha256))
+    elif name.endswith(".egg-info"):
+        for line in filter(None, [*content.decode().splitlines(), _LISTS[".egg-info"]]):
+            entries.append(Entry(os.path.normpath(f"{site}/{name}/{line}")))
     else:
-        with paths.unlimited(folder / "RECORD").open(encoding="utf-8", newline="") as rows:
-            for path, stated, size in filter(None, csv.reader(rows)):
-                sha256 = _in_hex(stated[7:]) if stated.startswith("sha256=") else None
-                yield Entry(os.path.normpath(f"{site}/{path}"), int(size) if size else None, sha256)
+        for path, stated, size in filter(None, csv.reader(io.StringIO(content.decode(), newline=""))):
+            sha256 = _in_hex(stated[7:]) if stated.startswith("sha256=") else None
+            entries.append(Entry(os.path.normpath(f"{site}/{path}"), int(size) if size else None, sha256))
+    # No record can make a file outside the prefix part of the environment.
+    return tuple(entry for entry in entries if paths.stays_inside(entry.path))
 
 
 def _in_hex(digest: str) -> str:
@@ -148,8 +156,3 @@ def _top_name(path: str, site: str) -> str:
     if not path.startswith(site + os.sep):
         return ""
     return path[len(site) + 1 :].partition(os.sep)[0]
-
-
-def _inside(entries: Iterable[Entry]) -> tuple[Entry, ...]:
-    """No record can make a file outside the prefix part of the environment."""
-    return tuple(entry for entry in entries if paths.stays_inside(entry.path))

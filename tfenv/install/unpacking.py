@@ -20,7 +20,7 @@ def is_unpacked(store: Store, package: Package) -> bool:
 
 
 def provide(
-    store: Store, packages: Sequence[Package], *, what: str | None = None, meanwhile: Callable[[], None] | None = None
+    store: Store, packages: Sequence[Package], *, what: str | None = None, meanwhile: Callable[[], None] = lambda: None
 ) -> None:
     """Download and unpack those that need it. `what` names them for the user. `meanwhile` is other work to do."""
 

@@ -1,7 +1,7 @@
 """Reads and writes `conda-lock.yml` (version 1).
 
-conda-lock takes a second to import. So its models judge only a file that is not in the very form that tfenv writes,
-and a test holds that form to what those models would write.
+conda-lock's model writes every lock that other tools may get, and checks every one that is not in that form.
+It takes a second to import, so a build does without it.
 """
 
 from __future__ import annotations
@@ -28,11 +28,9 @@ _METADATA_KEYS = {"content_hash", "channels", "platforms", "sources", "custom_me
 _TEXT_KEYS = {"name", "version", "manager", "platform", "url", "category"}
 
 
-def dumps(lock: Lock, *, absolute: bool) -> str:
-    return document(lock.packages, lock.choice.platform, lock.header(), absolute=absolute)
-
-
-def document(packages: Sequence[Package], platform: str, header: Mapping[str, Any], *, absolute: bool) -> str:
+def document(
+    packages: Sequence[Package], platform: str, header: Mapping[str, Any], *, absolute: bool, for_tfenv: bool = False
+) -> str:
     channels = sorted({package.channel for package in packages if package.channel})
     # Only strings are allowed in this table, and a package has no field for its size or its kind of source.
     sizes = {package.filename: package.size for package in packages if package.is_file}
@@ -41,7 +39,7 @@ def document(packages: Sequence[Package], platform: str, header: Mapping[str, An
         custom["tfenv-sources"] = json.dumps(sources)
     if indexes := {package.filename: package.index for package in packages if package.index}:
         custom["tfenv-indexes"] = json.dumps(indexes)
-    content = {
+    content: dict[str, Any] = {
         "version": 1,
         "metadata": {
             "content_hash": {platform: fingerprint([package.sha256 for package in packages])},
@@ -52,6 +50,8 @@ def document(packages: Sequence[Package], platform: str, header: Mapping[str, An
         },
         "package": [_entry(package, platform, absolute) for package in packages],
     }
+    if not for_tfenv:
+        content = _through_model(content)
     return yaml.dump(content, Dumper=_DUMPER, sort_keys=False, width=116)
 
 
@@ -75,20 +75,24 @@ def parse(text: str, name: object) -> tuple[dict[str, Any], list[Package]] | Non
     custom = data["metadata"].get("custom_metadata") or {}
     if "tfenv" not in custom:
         return None
-    header, sizes = json.loads(custom["tfenv"]), json.loads(custom["tfenv-sizes"])
+    header = json.loads(custom["tfenv"])
+    sizes = json.loads(custom["tfenv-sizes"])
     check_format(header.get("format"), name, FORMAT)
     if not _has_own_form(data):
-        from conda_lock.lockfile.v1.models import Lockfile
-
-        data = Lockfile.model_validate(data).model_dump()
+        data = _through_model(data)
     others = {channel["url"] for channel in data["metadata"]["channels"]} - {CONDA_FORGE}
     sources = {name: Source(**form) for name, form in json.loads(custom.get("tfenv-sources", "{}")).items()}
     packages = [_package(entry, sizes, others, sources) for entry in data["package"]]
     if indexes := json.loads(custom.get("tfenv-indexes", "{}")):
         packages = [replace(package, index=indexes.get(package.filename)) for package in packages]
-    if header["format"] == 1 and any(is_relative(package.url) for package in packages):
-        raise ValueError("a path in it is not a plain file name")
     return header, packages
+
+
+def _through_model(data: Mapping[str, Any]) -> dict[str, Any]:
+    """Raises ValueError for what conda-lock would refuse."""
+    from conda_lock.lockfile.v1.models import Lockfile
+
+    return dict(Lockfile.model_validate(data).dict_for_output())
 
 
 def _has_own_form(data: Any) -> bool:
@@ -135,20 +139,22 @@ def _entry(package: Package, platform: str, absolute: bool) -> dict[str, Any]:
 
 
 def _package(entry: Any, sizes: Mapping[str, int], other_channels: set[str], sources: Mapping[str, Source]) -> Package:
-    place: dict[str, Any]
+    filename = ""
+    place: dict[str, Any] = {}
     url = entry["url"]
     source = None if entry["manager"] == CONDA else sources.get(entry["name"])
     if entry["manager"] == CONDA:
         channel, subdir, filename = url.rsplit("/", 2)
         place = {"channel": channel if channel in other_channels else CONDA_FORGE, "subdir": subdir}
     elif source and source.commit:
-        filename, place = "", {"url": url.removeprefix("git+").partition(f"@{source.commit}")[0]}
+        place = {"url": url.removeprefix("git+").partition(f"@{source.commit}")[0]}
     elif source and not entry["hash"].get("sha256"):
-        filename, place = "", {"url": url}
+        place = {"url": url}
     elif "://" in url or is_relative(url):
-        filename, place = archive_name(entry["name"], url), {"url": url}
+        filename = archive_name(entry["name"], url)
+        place = {"url": url}
     else:
-        filename, place = url, {}
+        filename = url
     return Package(
         manager=entry["manager"],
         name=entry["name"],
@@ -157,7 +163,7 @@ def _package(entry: Any, sizes: Mapping[str, int], other_channels: set[str], sou
         sha256=entry["hash"].get("sha256") or "",
         md5=entry["hash"].get("md5"),
         size=sizes.get(filename),
-        depends=tuple(f"{name} {limit}".strip() for name, limit in entry["dependencies"].items()),
+        depends=tuple(f"{name} {limit}".strip() for name, limit in entry.get("dependencies", {}).items()),
         source=source,
         **place,
     )

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from tfenv import paths
@@ -50,10 +50,7 @@ def no_lock_for(platform: str, where: Path, others: list[str]) -> IncompatibleEr
 
 @contextmanager
 def _reading(path: Path) -> Iterator[str]:
-    if path.is_relative_to(paths.shipped("lockfiles")):
-        text = path.read_text(encoding="utf-8")  # Nobody has saved it by hand, and the decoder is slow to import.
-    else:
-        text = read_text(path, "lock", limit=LOCK_LIMIT)
+    text = read_text(path, "lock", limit=LOCK_LIMIT)
     if marker := re.search(r"^(<{7}|={7}|>{7})( |$)", text, re.M):
         line = text.count("\n", 0, marker.start()) + 1
         hint = "take either side (`git checkout --ours` on the file), then run `tfenv lock`"
@@ -69,12 +66,17 @@ def _reading(path: Path) -> Iterator[str]:
 
 
 def read(path: Path) -> Lock:
-    loads = pylock.loads if path.suffix.lower() == ".toml" else condalock.loads
     with _reading(path) as text:
-        lock = loads(text, path)
+        lock = _parsed(text, path)
     if lock is None:
         raise InputError("bad-lock", f"{path} was not written by tfenv", hints=["make one with `tfenv lock`"])
     return replace(lock, root=paths.absolute(path.parent))
+
+
+@lru_cache(maxsize=16)  # One command reads a lock several times.
+def _parsed(text: str, path: Path) -> Lock | None:
+    loads = pylock.loads if path.suffix.lower() == ".toml" else condalock.loads
+    return loads(text, path)
 
 
 def is_ours(path: Path) -> bool:
@@ -87,14 +89,19 @@ def file_name(lock: Lock) -> str:
     return CONDA_LOCK if lock.managed_by(CONDA) else PYLOCK
 
 
-def render(lock: Lock, folder: Path, *, absolute: bool) -> str:
-    """The lock's text, for a file in this folder. Only an absolute one names hosts, which other tools need."""
+def render(lock: Lock, folder: Path, *, absolute: bool, for_tfenv: bool = False) -> str:
+    """The lock's text, for a file in this folder. Only an absolute one names hosts, which other tools need.
+
+    `for_tfenv` says that it is an environment's own copy, which is not worth loading conda-lock for.
+    """
     lock = lock.rebased(folder)
     if not absolute:
         lock = lock.hostless()
     if file_name(lock) == PYLOCK:
         return pylock.dumps(lock)
-    return condalock.dumps(lock, absolute=absolute)
+    return condalock.document(
+        lock.packages, lock.choice.platform, lock.header(), absolute=absolute, for_tfenv=for_tfenv
+    )
 
 
 def write(lock: Lock, folder: Path, *, absolute: bool) -> Path:

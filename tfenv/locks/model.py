@@ -12,7 +12,7 @@ from tfenv import paths, variables
 from tfenv.catalog import recipes
 from tfenv.errors import InputError
 from tfenv.locks.fingerprints import CHOICE_KEYS, choice_form, fingerprint
-from tfenv.locks.package import CONDA, CONDA_FORGE, PIP, Package, is_relative
+from tfenv.locks.package import CONDA, CONDA_FORGE, PIP, Package, is_relative, total_size
 from tfenv.resolve.plan import Choice
 from tfenv.wording import suggestion
 
@@ -44,7 +44,7 @@ class Lock:
 
     @property
     def size(self) -> int:
-        return sum(package.size or 0 for package in self.packages)
+        return total_size(self.packages)
 
     @property
     def content(self) -> str:
@@ -150,6 +150,8 @@ def from_header(header: Mapping[str, Any], packages: Iterable[Package]) -> Lock:
     )
     if checksum != _checksum(values, lock.packages):
         raise ValueError("its checksum does not match, so it was edited or only partly merged")
+    if values["format"] == 1 and any(is_relative(package.url) for package in lock.packages):
+        raise ValueError("a path in it is not a plain file name")  # The checksum leaves addresses out.
     check_choice(lock.choice)
     return lock
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -132,3 +132,7 @@ class Package:
 
 def is_relative(address: str | None) -> bool:
     return address is not None and address.startswith(".")
+
+
+def total_size(packages: Iterable[Package]) -> int:
+    return sum(package.size or 0 for package in packages)

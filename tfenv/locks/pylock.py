@@ -63,8 +63,6 @@ def loads(text: str, name: object) -> Lock | None:
             if chosen:
                 # As it was written, not as packaging would respell it: the checksum is of that text.
                 packages.append(replace(package_of(entry.name, written.get("version"), chosen), index=entry.index))
-    if header["format"] == 1 and any(is_relative(package.url) for package in packages):
-        raise ValueError("a path in it is not a plain file name")
     return from_header(header, packages)
 
 

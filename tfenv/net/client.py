@@ -45,7 +45,8 @@ class Interrupted(Exception):
 
     def __init__(self, reason: str, *, wait: float | None = None, advanced: bool = False) -> None:
         super().__init__(reason)
-        self.wait, self.advanced = wait, advanced
+        self.wait = wait
+        self.advanced = advanced
 
 
 class _OwnOrInherited(threading.Event):
@@ -97,7 +98,8 @@ class Client:
     def apart(self) -> Client:
         """A client that shares this one's connections and logins, and can be cancelled without it."""
         other = copy.copy(self)
-        other._transport, other.cancelled = self.transport, _OwnOrInherited(self.cancelled)
+        other._transport = self.transport
+        other.cancelled = _OwnOrInherited(self.cancelled)
         return other
 
     def remember(self, url: str) -> str:

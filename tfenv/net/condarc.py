@@ -130,7 +130,8 @@ def _expanded(value: object, *, warn: bool = True) -> str:
 
 def _files() -> Iterator[Path]:
     """The weakest first."""
-    env, home = os.environ.get, Path.home()
+    env = os.environ.get
+    home = Path.home()
     *system, user = configfiles.config_folders() or [home]
     folders = [folder / "conda" for folder in system]
     if sys.platform != "win32":

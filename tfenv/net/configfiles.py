@@ -82,7 +82,8 @@ def sequence(value: object) -> list[Any]:
 
 def _pip_files() -> Iterator[Path]:
     env = os.environ.get
-    chosen, name = env("PIP_CONFIG_FILE"), "pip.ini" if sys.platform == "win32" else "pip.conf"
+    chosen = env("PIP_CONFIG_FILE")
+    name = "pip.ini" if sys.platform == "win32" else "pip.conf"
     if chosen == os.devnull:
         return
     *system, user = config_folders() or [Path.home()]

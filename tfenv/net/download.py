@@ -43,7 +43,11 @@ def download(client: Client, url: str, destination: Path, sha256: str | None, si
 
 class _Transfer:
     def __init__(self, client: Client, url: str, draft: Path, name: str, size: int | None) -> None:
-        self.client, self.url, self.draft, self.name, self.size = client, url, draft, name, size
+        self.client = client
+        self.url = url
+        self.draft = draft
+        self.name = name
+        self.size = size
         draft.touch()
         self.digest = paths.hashed(draft)
         self.done = self.furthest = draft.stat().st_size
@@ -91,7 +95,9 @@ class _Transfer:
 
     def _restart(self) -> None:
         self.draft.write_bytes(b"")
-        self.digest, self.done, self.inherited = hashlib.sha256(), 0, False
+        self.digest = hashlib.sha256()
+        self.done = 0
+        self.inherited = False
 
     def _append(self, chunks: Iterator[bytes], total: int) -> None:
         with self.draft.open("ab") as file:

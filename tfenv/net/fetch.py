@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tfenv import mutex, process, progress, variables
 from tfenv.errors import FetchError
-from tfenv.locks.package import CONDA, Package
+from tfenv.locks.package import CONDA, Package, total_size
 from tfenv.net import cache as caching
 from tfenv.net import indexes
 from tfenv.net.cache import Cache
@@ -100,27 +100,25 @@ def fetch(
     what: str | None = None,
     then: Callable[[Package], None] | None = None,
     is_done: Callable[[Package], bool] = lambda _: False,
-    meanwhile: Callable[[], None] | None = None,
+    meanwhile: Callable[[], None] = lambda: None,
 ) -> None:
     """`then` gets each package, with its hash checked, while others are still coming. One that `is_done` is skipped."""
     if store.client.cancelled.is_set():
         raise CancelledError
     packages = [package for package in packages if package.is_file and not is_done(package)]
     if not packages:
-        return meanwhile() if meanwhile else None
-    for package in packages:
-        store.drop_if_damaged(package)
-    missing = {package.key: package for package in packages if not store.has(package)}
-    title = _announce(store, list(missing.values()), what)
-    large, small = ThreadPoolExecutor(_CONNECTIONS), ThreadPoolExecutor(_CONNECTIONS + 1)
-    after = ThreadPoolExecutor(min(os.cpu_count() or 1, 8) + 1)
+        meanwhile()
+        return
+    missing = [package for package in packages if store.drop_if_damaged(package) or not store.has(package)]
+    title = _announce(store, missing, what)
+    children = process.Children()
     followers: list[Future[None]] = []
 
     def get(package: Package) -> None:
         with store.held(package):
             if not (is_done(package) or store.has(package)):
                 _fetch_one(store, package)
-        if package.size and package.key in missing:  # Another run may have fetched it meanwhile.
+        if package.size and package in missing:  # Another run may have fetched it meanwhile.
             progress.transfer(package.filename, package.size, package.size)
         followers.append(after.submit(children.call, follow, package))
 
@@ -129,28 +127,37 @@ def fetch(
             if then and not is_done(package):
                 then(package)
 
-    # bz2 unpacks slowest, so it must start first.
-    ordered = sorted(packages, key=lambda package: (not package.filename.endswith(".bz2"), -(package.size or 0)))
-    children = process.Children()
-    try:
-        with progress.step(title, said=title != _UNPACKING):
-            if meanwhile:
-                followers.append(after.submit(children.call, meanwhile))
-            pools = [large if (package.size or 0) >= LARGE else small for package in ordered]
-            _finish(store, [pool.submit(children.call, get, item) for pool, item in zip(pools, ordered, strict=True)])
-        takes_long = then is not None and sum(package.size or 0 for package in packages) >= LARGE
-        with progress.step(_UNPACKING, said=takes_long):
+    with _pools(store, children) as (large, small, after):
+        with progress.step(title, said=bool(missing)):
+            followers.append(after.submit(children.call, meanwhile))
+            downloads = []
+            for package in sorted(packages, key=_slowest_first):
+                pool = large if (package.size or 0) >= LARGE else small
+                downloads.append(pool.submit(children.call, get, package))
+            _finish(store, downloads)
+        with progress.step(_UNPACKING, said=then is not None and total_size(packages) >= LARGE):
             _finish(store, followers)
+
+
+def _slowest_first(package: Package) -> tuple[bool, int]:
+    return not package.filename.endswith(".bz2"), -(package.size or 0)
+
+
+@contextmanager
+def _pools(store: Store, children: process.Children) -> Iterator[list[ThreadPoolExecutor]]:
+    """For large downloads, small ones, and the work after each. If the body fails, all that they do is stopped."""
+    pools = [ThreadPoolExecutor(count) for count in (_CONNECTIONS, _CONNECTIONS + 1, min(os.cpu_count() or 1, 8) + 1)]
+    try:
+        yield pools
     except BaseException:
         store.client.cancelled.set()
-        for pool in (large, small, after):
+        for pool in pools:
             pool.shutdown(wait=False, cancel_futures=True)
         children.stop()
         raise
     finally:
-        for pool in (large, small, after):
-            pool.shutdown(wait=pool is after)  # A stalled download must not hold up Ctrl-C.
-    return None
+        for pool in pools:
+            pool.shutdown(wait=pool is pools[-1])  # A stalled download must not hold up Ctrl-C.
 
 
 def _announce(store: Store, missing: Sequence[Package], what: str | None) -> str:
@@ -165,7 +172,7 @@ def _announce(store: Store, missing: Sequence[Package], what: str | None) -> str
     for package in missing:
         if package.size:
             progress.transfer(package.filename, 0, package.size)
-    total = size(sum(package.size or 0 for package in missing))
+    total = size(total_size(missing))
     return f"{'Downloading' if remote else 'Copying'} {what or counted(len(missing), 'file')} ({total})"
 
 
@@ -180,10 +187,10 @@ def _finish(store: Store, futures: list[Future[None]]) -> None:
 
 
 def _fetch_one(store: Store, package: Package) -> None:
-    client, destination = store.client, store.path(package)
+    client = store.client
 
     def get(url: str) -> None:
-        download(client, client.remember(url), destination, package.sha256, package.size)
+        download(client, client.remember(url), store.path(package), package.sha256, package.size)
 
     if bundled := store.bundled(package):
         return get(bundled.as_uri())

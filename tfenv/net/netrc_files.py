@@ -24,7 +24,8 @@ class _Netrc(netrc.netrc):
     """The standard parser, for text that is already read."""
 
     def __init__(self, text: str) -> None:
-        self.hosts, self.macros = {}, {}
+        self.hosts = {}
+        self.macros = {}
         try:
             self._parse("netrc", io.StringIO(text), False)  # type: ignore[attr-defined]
         except netrc.NetrcParseError:
@@ -38,7 +39,8 @@ def entries() -> Entries:
 
 def without_default(scratch: Path) -> dict[str, str]:
     """The variables under which other programs find only the logins that name their host."""
-    chosen, home = scratch / "netrc", scratch / "home"
+    chosen = scratch / "netrc"
+    home = scratch / "home"
     with _making:
         variables = {}
         if os.environ.get("NETRC") or any(map(os.path.isfile, _in_home())):

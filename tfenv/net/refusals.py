@@ -43,7 +43,8 @@ def of_connection(url: str, error: BaseException) -> FetchError | None:
     elif re.search(r"Tunnel connection failed: 407|SOCKS5 authentication", found):
         hint = _PROXY_LOGIN
     elif isinstance(error, ValueError):  # requests' errors about the form of an address
-        found, hint = "an address is not valid", "check the scheme, host and port of this address, and of the proxy's"
+        found = "an address is not valid"
+        hint = "check the scheme, host and port of this address, and of the proxy's"
     else:
         return None
     return FetchError("download-failed", f"cannot fetch {url}", found=found, hints=[hint])

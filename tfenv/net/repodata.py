@@ -45,10 +45,8 @@ def get(store: Store, channel: str, subdir: str) -> Repodata | None:
     if folder := paths.from_url(base):
         return Repodata(folder / "repodata.json") if (folder / "repodata.json").is_file() else None
     name = hashlib.sha256(base.encode()).hexdigest()[:16]
-    kept, fetched = (
-        store.cache.root / "repodata" / f"{name}.json",
-        store.cache.scratch / name / f"{subdir}-repodata.json",
-    )
+    kept = store.cache.root / "repodata" / f"{name}.json"
+    fetched = store.cache.scratch / name / f"{subdir}-repodata.json"
     if kept.is_file() and (store.client.offline or time.time() - kept.stat().st_mtime < LIFETIME):
         return Repodata(kept, kept)
     for remote in ("repodata.json.zst", "repodata.json"):

@@ -17,6 +17,7 @@ from tfenv.net.configfiles import Values, mapping, sequence
 from tfenv.paths import absolute
 
 _HOST = re.compile(r"\*|(https?://)?([\w.-]+|\[[0-9a-fA-F:]+\])(:\d{1,5})?(/\S*)?")
+_SCHEMES = ("http", "https", "all")
 _NOT_PATHS = ("", "true", "yes", "on", "1", "truststore", "<system>")  # values of conda's ssl_verify
 
 
@@ -65,12 +66,35 @@ class Settings:
         return [*single, *self.extra_indexes, *self.named_indexes, *self.conda.addresses]
 
     def identity(self, *, for_conda: bool) -> Identity | None:
-        wheels, conda = self.for_wheels.identity, self.for_conda.identity
+        wheels = self.for_wheels.identity
+        conda = self.for_conda.identity
         return (conda or wheels) if for_conda else (wheels or conda)
+
+    def proxies(self, *, for_conda: bool, borrow: bool = True) -> dict[str, str]:
+        """By scheme, or by scheme and host. With `borrow`, conda's settings and pip's stand in for each other."""
+        from urllib.request import getproxies  # slow to import
+
+        own = (self.for_conda if for_conda else self.for_wheels).proxies
+        if borrow and not own:
+            other = (self.for_wheels if for_conda else self.for_conda).proxies
+            own = {scheme: proxy for scheme, proxy in other.items() if scheme in _SCHEMES}
+        from_variables = {scheme: proxy_url(proxy) for scheme, proxy in getproxies().items() if scheme in _SCHEMES}
+        proxies = own | from_variables
+        if "https" in proxies and "https" not in from_variables:
+            proxies.setdefault("http", proxies["https"])
+        return proxies
+
+    @property
+    def direct_hosts(self) -> list[str]:
+        listed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY", "")
+        return [*re.findall(r"[^,\s]+", listed), *self.no_proxy]
 
 
 def load() -> Settings:
-    pip, uv, conda, env = configfiles.pip(), configfiles.uv(), condarc.load(), os.environ.get
+    pip = configfiles.pip()
+    uv = configfiles.uv()
+    conda = condarc.load()
+    env = os.environ.get
     entries = _uv_indexes(uv)
     mirror = env("TFENV_CONDA_MIRROR") or env("CONDA_CHANNEL_ALIAS")
     unchecked = [*pip.get("trusted-host", "").split(), *env("UV_INSECURE_HOST", "").split()]

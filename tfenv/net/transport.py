@@ -24,7 +24,6 @@ from urllib3.exceptions import InsecureRequestWarning
 from tfenv import __version__, progress
 from tfenv.credentials import redact
 from tfenv.errors import FetchError
-from tfenv.net import proxies
 from tfenv.net.logins import origin
 from tfenv.net.saved_logins import Login
 from tfenv.net.settings import Identity, Settings
@@ -91,8 +90,8 @@ class Transport:
 
     def proxy(self, url: str, *, for_conda: bool) -> str | None:
         borrow = origin(url) not in (self.own_channels if for_conda else self._own_indexes)
-        proxy = select_proxy(url, proxies.named(self._settings, for_conda=for_conda, borrow=borrow))
-        listed = proxies.direct_hosts(self._settings)
+        proxy = select_proxy(url, self._settings.proxies(for_conda=for_conda, borrow=borrow))
+        listed = self._settings.direct_hosts
         if not proxy or urlsplit(url).netloc in listed:
             return None
         with _environment:
@@ -140,7 +139,8 @@ class _Adapter(HTTPAdapter):
 def _names(host: str, url: str) -> bool:
     """Whether a trusted host, which may have a scheme and a port, is that of the address."""
     try:
-        named, parts = urlsplit(host if "://" in host else f"//{host}"), urlsplit(url)
+        named = urlsplit(host if "://" in host else f"//{host}")
+        parts = urlsplit(url)
         return host == "*" or (named.hostname == parts.hostname and named.port in (None, parts.port or 443))
     except ValueError:
         return False

@@ -102,7 +102,9 @@ def run(
         try:
             out, err = child.communicate(stdin.encode(), timeout=timeout)
         except subprocess.TimeoutExpired as late:
-            out, err, timed_out = late.stdout or b"", late.stderr or b"", True
+            out = late.stdout or b""
+            err = late.stderr or b""
+            timed_out = True
     return Result(child.returncode, out.decode(errors="replace"), redact(err.decode(errors="replace")), timed_out)
 
 

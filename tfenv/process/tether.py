@@ -12,8 +12,11 @@ from contextlib import suppress
 if sys.platform == "win32":
     from ctypes import wintypes
 
-    _EXTENDED_LIMITS, _LIMITS_SIZE, _FLAGS_OFFSET = 9, 144, 16
-    _KILL_ON_CLOSE, _BREAKAWAY_OK = 0x2000, 0x800
+    _EXTENDED_LIMITS = 9
+    _LIMITS_SIZE = 144
+    _FLAGS_OFFSET = 16
+    _KILL_ON_CLOSE = 0x2000
+    _BREAKAWAY_OK = 0x800
     _SET_QUOTA_AND_TERMINATE = 0x101
 
     _kernel = ctypes.WinDLL("kernel32")

@@ -64,7 +64,8 @@ def _is_held_below_latest(request: Request, targets: Sequence[Target]) -> bool:
 
 def read(folder: Path, platform: str, machines: Sequence[Machine] = (), *, skip: Collection[Path] = ()) -> list[Stored]:
     """The platform's locks, the main one first. `machines` are the team's on that platform."""
-    found, unclaimed = [], list(machines)
+    found = []
+    unclaimed = list(machines)
     for path in further_paths(folder, platform):
         lock = None if path in skip else _read_if_ours(path)
         if lock and _is_named_for_its_target(path.parent, platform, lock):
@@ -105,10 +106,11 @@ def is_as_written(path: Path) -> bool:
             raise
         return False
     # The checksum covers only what tfenv reads. A comment or another tool's key is somebody's work too.
-    written = [files.render(lock, lock.root, absolute=absolute) for absolute in (True, False)]
-    if text in written:
-        return True
-    return files.file_name(lock) == path.name and _said(path, text) in [_said(path, item) for item in written]
+    for absolute in (True, False):
+        written = files.render(lock, lock.root, absolute=absolute)
+        if text == written or (files.file_name(lock) == path.name and _said(path, text) == _said(path, written)):
+            return True
+    return False
 
 
 def _said(path: Path, text: str) -> tuple[object, int]:

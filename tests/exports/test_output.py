@@ -7,7 +7,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from conftest import DATA, installed, linux_only, spawn, start, toy_request
+from conftest import installed, linux_only, spawn, start, toy_request
 
 from tfenv.locks.files import read
 from tfenv.net.fetch import bundle_name
@@ -160,18 +160,16 @@ def test_an_export_replaces_only_an_unedited_export(cli, toy_lock, form):
     assert file.read_text() == edited
 
 
-@linux_only
-@pytest.mark.parametrize("sample", sorted((DATA / "unstamped").iterdir()), ids=lambda path: path.name)
-def test_an_export_from_before_checksums_is_replaced_unless_it_was_edited(cli, toy_lock, home, sample):
+def test_an_export_with_no_checksum_is_replaced_only_by_the_same_export(cli, toy_lock):
     export = ["export", "--lock", toy_lock(), "--format", "requirements", "-o", "out"]
-    text = sample.read_text()
-    for edited in (text + "mine\n", text + "# a note\n", text.replace("debian:", "mine:").replace("numpy", "zoo")):
-        if edited != text:
-            Path("out").write_text(edited)
-            cli(*export, code=2)
-    Path("out").write_text(text, newline="\r\n")
-    assert "is kept as" in cli(*export).err
-    assert next(home.glob("data/replaced/*/out")).read_text() == text
+    cli(*export)
+    stamped = Path("out").read_text()
+    plain = "".join(line for line in stamped.splitlines(keepends=True) if "checksum" not in line)
+    Path("out").write_text(plain + "mine\n")
+    assert "--force" in cli(*export, code=2).err
+    Path("out").write_text(plain)
+    cli(*export)
+    assert Path("out").read_text() == stamped
 
 
 @pytest.mark.parametrize("has_hashes", [True, False])
