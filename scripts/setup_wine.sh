@@ -50,13 +50,13 @@ C
     # conda-forge's Windows Python, from tfenv's own lock. Without conda-meta it counts as the machine's own Python.
     python - "$python" <<'PY'
 import pathlib, shutil, sys
-from tfenv.install import conda_cache
+from tfenv.install import conda_packages
 from tfenv.net import fetch
 from tfenv.locks import files
 packages = files.read_interpreter(files.interpreter_lock("win-64", "3.11"))
 with fetch.opened() as store:
     fetch.fetch(store, packages)
-    conda_cache.install(store, packages, pathlib.Path(sys.argv[1]))
+    conda_packages.install(store, packages, pathlib.Path(sys.argv[1]))
 shutil.rmtree(pathlib.Path(sys.argv[1], "conda-meta"))
 PY
 fi

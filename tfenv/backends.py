@@ -10,7 +10,7 @@ from typing import Protocol
 
 from tfenv.engines import uv
 from tfenv.engines.failure import engine_error
-from tfenv.install import conda_packages
+from tfenv.install import conda_packages, unpacking
 from tfenv.install.layout import Layout
 from tfenv.locks.package import Package
 from tfenv.net.fetch import Store
@@ -69,6 +69,8 @@ class CondaBackend:
     def stage_python(self, store: Store, job: PythonJob) -> None:
         if job.incoming:
             python = next(package for package in job.locked if package.name == "python")
+            if any(package.subdir == "noarch" for package in job.incoming):
+                unpacking.provide(store, [python])  # py-rattler needs it in order to place those.
             conda_packages.stage(store, job.incoming, python, self.layout(job.stage, job.choice.python), job.prefix)
 
 

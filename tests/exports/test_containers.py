@@ -108,7 +108,7 @@ def test_a_wrong_export_is_refused_and_writes_nothing(cli, toy_lock):
 
 def test_an_image_with_cuda_looks_for_the_driver_where_gke_mounts_it():
     lock = shipped.lock("2.9/linux-64/pip-11.8-cudnn8.6")
-    recipe = containers.Recipe(form="dockerfile", lock=lock, base="debian", folder="lock").render()
+    recipe = containers.Container(form="dockerfile", lock=lock, base="debian", folder="lock").render()
     settings = re.search(r"^ENV (.*)", recipe, re.M)[1]
     script = f'{settings}; echo "$LD_LIBRARY_PATH"'
     assert output("/bin/sh", "-c", script, env={}) == "/usr/local/nvidia/lib64"

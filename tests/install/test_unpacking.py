@@ -6,6 +6,7 @@ import os
 import random
 import sys
 import tarfile
+import time
 import zipfile
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tfenv.install import archives, bunzip
+from tfenv.net import fetch
 
 BIG = {"pip": f"tensorflow_cpu-{toys.VERSION}-py3-none-any.whl", "conda": "pip-1.0-0.tar.bz2"}
 BLOB = {"pip": "[lL]ib/**/tensorflow/blob", "conda": "share/pip/blob"}
@@ -279,3 +281,23 @@ def test_only_the_public_index_has_its_pages_kept_when_no_header_says_so(cli, se
     assert pages_read("first") and pages_read("mirrored")
     monkeypatch.setattr("tfenv.catalog.channels.public_index", lambda: f"{server.url}/simple/")
     assert pages_read("public") and not pages_read("again")
+
+
+def test_tensorflow_is_compiled_while_other_packages_still_download(cli, server, home, monkeypatch):
+    modules = {f"tensorflow/part{number}.py": "" for number in range(100)}
+    server.offer(toys.tensorflow("tensorflow-cpu", toys.VERSION, modules))
+    fetch_one = fetch._fetch_one
+
+    def late(store, package):
+        deadline = time.monotonic() + 60
+        while package.name == "pandas" and not any(store.cache.scratch.glob("*/tensorflow/__pycache__/part0.*.pyc")):
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+        fetch_one(store, package)
+
+    monkeypatch.setattr(fetch, "_fetch_one", late)
+    cli("create", *toy_request(), "--with", "pandas", "-p", "env", "--no-verify")
+    compiled = next(site_packages("env").glob("tensorflow/__pycache__/part0.*"))
+    before = compiled.stat()
+    output(python_in("env"), "-c", "import tensorflow.part0")
+    assert compiled.stat().st_ino == before.st_ino  # Python would have replaced a stale one.

@@ -17,7 +17,7 @@ from uv import find_uv_bin
 import tfenv
 from tfenv import paths
 from tfenv.env import activation
-from tfenv.install import conda_cache
+from tfenv.install import conda_packages
 from tfenv.install.layout import Layout
 from tfenv.net import fetch
 from tfenv.solve import pythons
@@ -96,7 +96,7 @@ def test_doctor_names_the_fault_and_fix_mends_it(requirements, cause, driver):
         lock = shipped.lock("2.9/linux-64/conda-11.2-cudnn8.1")
         with fetch.opened() as store:
             fetch.fetch(store, lock.managed_by("conda"))
-            conda_cache.install(store, lock.managed_by("conda"), Path("theirs").absolute())
+            conda_packages.install(store, lock.managed_by("conda"), Path("theirs").absolute())
         python = Path("theirs/bin/python").absolute()
     else:
         python = venv()
@@ -116,7 +116,7 @@ def test_doctor_names_a_user_site_tensorflow_and_fix_shuts_it_out(tmp_path):
     with fetch.opened() as store:  # Only outside a venv does the user site come first.
         packages = pythons.packages(store, "linux-64", "3.10")
         fetch.fetch(store, packages)
-        conda_cache.install(store, packages, tmp_path / "theirs")
+        conda_packages.install(store, packages, tmp_path / "theirs")
     for base, name, version in (("theirs", "tensorflow-cpu", "2.10.1"), ("user", "tensorflow", "2.9.3")):
         _, data = toys.tensorflow(name, version)
         zipfile.ZipFile(io.BytesIO(data)).extractall(tmp_path / base / "lib/python3.10/site-packages")

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from tfenv import process, progress
 from tfenv.errors import FetchError
-from tfenv.net import netrc_files
+from tfenv.net import saved_logins
 from tfenv.net.cache import Cache
 from tfenv.net.client import Client
 
@@ -20,7 +20,7 @@ def check_out(client: Client, cache: Cache, address: str, commit: str, folder: P
         raise FetchError("offline", f"{url} is needed, but --offline was given")
     progress.say(f"Fetching {url}")
     folder.mkdir(parents=True)
-    settings = variables(client) | netrc_files.without_default(cache.scratch)
+    settings = variables(client) | saved_logins.netrc_without_default(cache.scratch)
 
     def git(*arguments: str) -> process.Result:
         with progress.step(f"Fetching {url}", said=False):

@@ -16,7 +16,7 @@ from uv import find_uv_bin
 from tfenv import paths, process, progress
 from tfenv.catalog import recipes
 from tfenv.engines import git
-from tfenv.net import netrc_files, saved_logins
+from tfenv.net import saved_logins
 from tfenv.net.cache import Cache
 from tfenv.net.client import Client
 
@@ -107,7 +107,7 @@ def _network_variables(cache: Cache, client: Client) -> dict[str, str]:
     if last != client.default_index:  # The variable would override the file's rules for that one.
         variables["UV_DEFAULT_INDEX"] = last
     variables |= git.variables(client) | saved_logins.uv_variables() | _certificate_variables(cache, client)
-    variables |= netrc_files.without_default(cache.scratch)
+    variables |= saved_logins.netrc_without_default(cache.scratch)
     if hosts := client.settings.unchecked_hosts:
         variables["UV_INSECURE_HOST"] = " ".join(hosts)
         for index in client.indexes:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from tfenv import paths, progress, trees
-from tfenv.env import ownfiles, pipconfig, wiring
+from tfenv.env import constraints, ownfiles, wiring
 from tfenv.env.journal import Journal
 from tfenv.install import copies, provenance, records
 from tfenv.install.layout import CLAIM, META, RECEIPT, WINDOWS, Layout
@@ -36,7 +36,7 @@ def converted(receipt: Mapping[str, Any], layout: Layout) -> Mapping[str, Any]:
         return receipt
     if receipt.get("files") is not None:
         return {**receipt, "outdated": True}
-    built_at = pipconfig.wired_prefix(layout.prefix)
+    built_at = constraints.wired_prefix(layout.prefix)
     own = {path: ownfiles.digest(layout.prefix / path) for path in _own_files(layout)}
     return {**receipt, "outdated": True, "files": own, "prefix": str(built_at) if built_at else None}
 
@@ -121,6 +121,6 @@ def _delete_environment(prefix: Path) -> None:
         layout = Layout.planned(prefix, python, conda=(prefix / "conda-meta").is_dir())
         owned = records.paths_of(records.read(layout)) | {*_own_files(layout), *wiring.owned(layout)}
         trees.delete_files(prefix, owned)
-    paths.write_all(pipconfig.changed(prefix, wired=False))
+    paths.write_all(constraints.pip_settings(prefix, wired=False))
     names = (RECEIPT, *files.FILE_NAMES)
     trees.delete_files(prefix, [f"{META}{os.sep}{name}" for name in names])

@@ -7,7 +7,7 @@ import os
 from contextlib import suppress
 
 from tfenv import paths, progress, trees
-from tfenv.env import edits, migrations, ownfiles, pipconfig, prefix_mutex, wiring
+from tfenv.env import constraints, edits, migrations, ownfiles, prefix_mutex, wiring
 from tfenv.env import journal as journals
 from tfenv.env import receipt as receipts
 from tfenv.env.journal import KEPT
@@ -50,7 +50,7 @@ def what_stays(state: State) -> list[str]:
 
 def _with_journal(state: State, owned: set[str], edited: list[Deviation]) -> None:
     with journals.changing(state.prefix) as journal:
-        ownfiles.apply(journal, pipconfig.changed(state.prefix, wired=False))
+        ownfiles.apply(journal, constraints.pip_settings(state.prefix, wired=False))
         edits.keep_wiring(journal, state.layout, state.receipt.wiring, owned)
         stage = journal.new_stage()
         for record in state.records:
@@ -71,7 +71,7 @@ def _with_no_room(state: State, owned: set[str], edited: list[Deviation]) -> Non
     trees.delete_files(prefix, owned - late - {receipt})
     trees.delete_files(prefix, late)
     with suppress(OSError):
-        paths.write_all(pipconfig.changed(prefix, wired=False))
+        paths.write_all(constraints.pip_settings(prefix, wired=False))
     trees.delete_files(prefix, [receipt])
     for record in state.records:
         own = [item for item in edited if item.package == record.key]

@@ -13,7 +13,7 @@ from tfenv import paths
 from tfenv.catalog import recipes
 from tfenv.catalog.recipes import Recipe
 from tfenv.dotted import numbers
-from tfenv.env import constraints, pipconfig
+from tfenv.env import constraints
 from tfenv.env.ownfiles import Contents, Link
 from tfenv.errors import check_format
 from tfenv.install.layout import WINDOWS, Layout
@@ -51,7 +51,11 @@ def contents(
     files[site / _PTH] = b"import _tfenv_hook\n"
     files |= {site / name: (paths.PAYLOAD / name).read_bytes() for name in _MODULES}
     files |= {link: Link(source) for link, source in links.items()}
-    return {**files, **constraints.contents(layout, recipe, gpu=gpu), **pipconfig.changed(layout.prefix, wired=True)}
+    return {
+        **files,
+        **constraints.contents(layout, recipe, gpu=gpu),
+        **constraints.pip_settings(layout.prefix, wired=True),
+    }
 
 
 def for_choice(layout: Layout, choice: Choice) -> Contents:
@@ -61,13 +65,13 @@ def for_choice(layout: Layout, choice: Choice) -> Contents:
 def undoing(layout: Layout) -> Contents:
     """What takes the wiring out again."""
     gone = {layout.prefix / path: None for path in owned(layout)}
-    return {**gone, **pipconfig.changed(layout.prefix, wired=False)}
+    return {**gone, **constraints.pip_settings(layout.prefix, wired=False)}
 
 
 def owned(layout: Layout) -> set[str]:
     """The wiring's files, from the prefix."""
     files = [layout.site_packages / name for name in (_PTH, _CONFIG, *_MODULES)]
-    files += [*_own_links(layout), pipconfig.constraints_path(layout.prefix)]
+    files += [*_own_links(layout), constraints.path_of(layout.prefix)]
     files += constraints.aliases_folder(layout).glob("*-py3-none-any.whl")
     return {os.path.relpath(file, layout.prefix) for file in files}
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import os
 import shutil
+import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -14,18 +16,25 @@ from packaging.utils import parse_wheel_filename
 from tfenv import backends, mutex, paths, progress, trees
 from tfenv.catalog import platforms
 from tfenv.env import preflight
-from tfenv.errors import InputError
-from tfenv.exports import manifest
+from tfenv.errors import InputError, check_format
 from tfenv.install import building
-from tfenv.locks import files
+from tfenv.locks import condalock, files
 from tfenv.locks.model import Lock
 from tfenv.locks.package import CONDA_FORGE, Package
 from tfenv.net.fetch import Store, bundle_name, fetch
 from tfenv.paths import sha256_of
+from tfenv.project import lockset
 from tfenv.solve import pythons
+from tfenv.solve.pythons import BUNDLED_LOCK
+from tfenv.textfile import read_text
 from tfenv.wording import some
 
+_MANIFEST = "tfenv-bundle.json"  # It tells the bundle's own files from the user's, and whether they have changed.
+_FOLDERS = {CONDA_FORGE, "built"}
+_ZIP_EPOCH = (1980, 1, 1, 0, 0, 0)
 _WORK = ".tfenv-bundle"  # in the bundle's folder while it is written: the mutex, and the files that wait their turn
+
+Listing = Mapping[str, set[str]]  # each file, with the hashes that it may have: two, while it is being replaced
 
 
 def write(store: Store, lock: Lock, output: Path, *, force: bool = False) -> int:
@@ -67,14 +76,9 @@ def _put(
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source, draft / name)
         if python:
-            files.write_interpreter(draft / pythons.BUNDLED_LOCK, python, lock.choice.platform)
+            files.write_interpreter(draft / BUNDLED_LOCK, python, lock.choice.platform)
         paths.write(draft / files.file_name(lock), files.render(lock, output, absolute=absolute))
         _swap(draft, output, force)
-
-
-def entries(folder: Path) -> list[str]:
-    """The files that belong to the bundle in this folder, if there is one. Refuses a later format."""
-    return list(manifest.read(folder))
 
 
 def _carry(store: Store, lock: Lock, package: Package, contents: dict[str, Path]) -> Package:
@@ -114,14 +118,14 @@ def _built(store: Store, lock: Lock, package: Package) -> Path:
 
 
 def _refuse_foreign(output: Path, force: bool) -> None:
-    for name in (manifest.NAME, f"{_WORK}/mutex"):
+    for name in (_MANIFEST, f"{_WORK}/mutex"):
         paths.refuse_links(output.parent, output / name)
     if not output.exists():
         return
     if not output.is_dir():
         raise InputError("foreign-prefix", f"{output} is a file, not a bundle", hints=["choose a new or empty folder"])
     has_files = any(item.name != _WORK for item in output.iterdir())
-    if has_files and not (force or (output / manifest.NAME).is_file()):
+    if has_files and not (force or (output / _MANIFEST).is_file()):
         hint = "choose a new or empty folder, or pass --force to put the bundle beside what is there"
         raise InputError("foreign-prefix", f"{output} exists and is not a bundle", hints=[hint])
 
@@ -150,24 +154,24 @@ def _swap(draft: Path, output: Path, force: bool) -> None:
     both = {name: old.get(name, set()) | new.get(name, set()) for name in old | new}
     for name in both:
         paths.refuse_links(output, (output / name).parent)
-    own = manifest.unchanged(output, {name: both[name] for name in old})
+    own = _unchanged(output, {name: both[name] for name in old})
     others = sorted(name for name in both if name not in own and os.path.lexists(output / name))
     if others and not force:
         message = f"{output} has files that tfenv did not write, or that have been changed since"
         hint = "move them away, or pass --force to replace them"
         raise InputError("file-exists", message, found=some(others), hints=[hint])
 
-    manifest.write(output, {name: hashes | own.get(name, set()) for name, hashes in both.items()})
+    _write_manifest(output, {name: hashes | own.get(name, set()) for name, hashes in both.items()})
     for name in sorted(new, key=lambda name: name in files.FILE_NAMES):
         (output / name).parent.mkdir(parents=True, exist_ok=True)
         (draft / name).replace(output / name)
     trees.delete_files(output, sorted(old.keys() - new.keys(), key=lambda name: name not in files.FILE_NAMES))
-    manifest.write(output, new)
+    _write_manifest(output, new)
 
 
 def _old_listing(output: Path, force: bool) -> dict[str, set[str]]:
     try:
-        return manifest.read(output)
+        return entries(output)
     except InputError as error:
         if error.cause == "format-too-new":
             raise
@@ -175,3 +179,70 @@ def _old_listing(output: Path, force: bool) -> dict[str, set[str]]:
             error.hints = ("pass --force to write the bundle afresh",)
             raise
         return {}
+
+
+def entries(folder: Path) -> dict[str, set[str]]:
+    """The files that belong to the bundle in this folder, if there is one. Refuses a later format."""
+    path = folder / _MANIFEST
+    if not path.is_file():
+        return {}
+    try:
+        manifest = json.loads(read_text(path, "bundle manifest"))
+        check_format(manifest["format"], f"the bundle {folder}")
+        names = [os.path.normpath(name) for name in manifest.get("files", manifest["entries"])]
+        hashes = {os.path.normpath(name): set(values) for name, values in manifest.get("sha256", {}).items()}
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        raise InputError("lock-damaged", f"{path} is damaged", hints=["copy the bundle again"]) from None
+    # The first bundles named only their top level, so the packages in those folders stand for the rest.
+    for top in _FOLDERS.intersection(names):
+        inside = trees.leaves(folder / top) if (folder / top).is_dir() else ()
+        names += [f"{top}{os.sep}{name}" for name in inside if name.endswith((".conda", ".bz2", ".whl"))]
+    return {name: hashes.get(name, set()) for name in names if paths.stays_inside(name) and name not in _FOLDERS}
+
+
+def _write_manifest(folder: Path, listing: Listing) -> None:
+    hashes = {Path(name).as_posix(): sorted(listing[name]) for name in sorted(listing)}
+    tops = sorted({name.partition("/")[0] for name in hashes})
+    paths.write_json(folder / _MANIFEST, {"format": 1, "entries": tops, "files": sorted(hashes), "sha256": hashes})
+
+
+def _unchanged(folder: Path, listing: Listing) -> dict[str, set[str]]:
+    """The listed files that are still as tfenv wrote them, each with its hash."""
+    locked = _locked_hashes(folder)
+    found = {}
+    for name, hashes in listing.items():
+        path = folder / name
+        if path.is_file() and not paths.is_link(path):
+            digest = paths.sha256_of(path)
+            if digest in hashes or digest == locked.get(name) or _proves_itself(name, path, digest):
+                found[name] = {digest}
+    return found
+
+
+def _locked_hashes(folder: Path) -> dict[str, str]:
+    """An earlier manifest has no hashes, but the locks beside it do."""
+    packages = []
+    with suppress(InputError):
+        packages += files.read_interpreter(folder / BUNDLED_LOCK)
+    with suppress(InputError):
+        if path := files.in_folder(folder):
+            packages += files.read(path).packages
+    return {os.path.normpath(bundle_name(package)): package.sha256 for package in packages}
+
+
+def _proves_itself(name: str, path: Path, digest: str) -> bool:
+    """For the files that no lock has a hash of. A checkout may also have changed a lock's line ends."""
+    top = name.partition(os.sep)[0]
+    if name in files.FILE_NAMES:
+        return lockset.is_as_written(path)
+    if top == "built":
+        return path.parent.name == digest[:16]
+    with suppress(InputError, zipfile.BadZipFile):
+        if name == BUNDLED_LOCK:
+            packages = files.read_interpreter(path)
+            platform = next((package.subdir or "" for package in packages if package.name == "python"), "")
+            return read_text(path, "lock") == condalock.document(packages, platform, {"format": 1}, absolute=False)
+        if top == "tool" and path.name.startswith("tfenv-"):
+            with zipfile.ZipFile(path) as wheel:  # Other programs date what they put in an archive.
+                return all(entry.date_time == _ZIP_EPOCH for entry in wheel.infolist())
+    return False

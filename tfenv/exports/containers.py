@@ -51,7 +51,7 @@ mkdir -p /usr/local/bin; ln -sf {_OWN}/tool/bin/tfenv /usr/local/bin/tfenv"""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Recipe:
+class Container:
     form: str
     lock: Lock  # with only the groups that are to be installed
     base: str
@@ -177,7 +177,7 @@ def export(form: str, lock: Lock, sources: Sources | None, base: str | None, fil
         file = None
     name = folder_for(file)
     image = DEFAULT_BASE if base is None else base.strip()
-    text = outputs.stamped(Recipe(form=form, lock=lock, base=image, folder=name).render())
+    text = outputs.stamped(Container(form=form, lock=lock, base=image, folder=name).render())
     if file:
         outputs.check(file, text, force=force)
     if lock.choice.cuda:

@@ -1,14 +1,12 @@
 """Unpacks zip and tar files whose hash has been checked.
 
 Inflating is most of a cold build's work. zipfile's reader is a third slower than ISA-L, and spends more again on a CRC
-that the hash has made needless. tarfile's own safe way came only with Python 3.10.12 and 3.11.4.
+that the hash has made needless.
 """
 
 from __future__ import annotations
 
 import io
-import os
-import shutil
 import struct
 import tarfile
 import zipfile
@@ -77,31 +75,12 @@ class _Reader(io.RawIOBase):
 
 
 def untar(chunks: Iterator[bytes], folder: Path) -> None:
-    """Fill a new folder. Raises ValueError for what is damaged, or is not a file, folder or symbolic link inside it."""
-    links = {}
+    """Fill a new folder. Raises ValueError for what is damaged or leads outside it, and if this Python cannot tell."""
+    if not hasattr(tarfile, "data_filter"):  # It came with 3.10.12 and 3.11.4.
+        raise ValueError("this Python cannot unpack a tar file safely")
     try:
         with tarfile.open(fileobj=_Reader(chunks), mode="r|", bufsize=_CHUNK) as archive:
-            for member in archive:
-                if member.isdir():
-                    continue  # A conda package's record names no folder.
-                if not paths.stays_inside(os.path.normpath(member.name)):
-                    raise ValueError(f"{member.name} is outside the archive")
-                path = paths.unlimited(folder / os.path.normpath(member.name))
-                path.parent.mkdir(parents=True, exist_ok=True)
-                if member.issym():
-                    links[path] = member.linkname
-                else:
-                    _write_member(archive, member, path)
+            archive.copybufsize = _CHUNK  # type: ignore[attr-defined]
+            archive.extractall(paths.unlimited(folder), filter="data")
     except tarfile.TarError as error:
         raise ValueError(str(error)) from None
-    for path, target in links.items():  # They come last, so that nothing is written through one.
-        path.symlink_to(target)
-
-
-def _write_member(archive: tarfile.TarFile, member: tarfile.TarInfo, path: Path) -> None:
-    content = archive.extractfile(member) if member.isfile() else None
-    if content is None:
-        raise ValueError(f"{member.name} is not a plain file")
-    with paths.create(path, executable=bool(member.mode & 0o111)) as file:
-        shutil.copyfileobj(content, file, _CHUNK)
-    os.utime(path, (member.mtime, member.mtime))  # The package's bytecode is valid only for these times.

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from tfenv import mutex, paths, process, progress, trees
 from tfenv.engines import uv
-from tfenv.install import conda_cache, conda_packages, copies, integrity, records, seals
+from tfenv.install import conda_packages, copies, integrity, records, seals
 from tfenv.install.integrity import Baseline, Deviation, Scrutiny
 from tfenv.install.layout import META, WINDOWS, Layout
 from tfenv.locks.fingerprints import fingerprint
@@ -61,7 +61,7 @@ def install(store: Store, python: str, needed: Sequence[Package]) -> Path:
             conda_packages.check_prefix(layout.prefix, "TFENV_DATA_DIR")
             with progress.step(f"Installing Python {python} from conda-forge in {layout.prefix}"):
                 linked = seals.link_checked(
-                    store, needed, layout, lambda: conda_cache.install(store, needed, layout.prefix)
+                    store, needed, layout, lambda: conda_packages.install(store, needed, layout.prefix)
                 )
             _seal(layout, [item.filename for item in needed], linked.excused)
     return layout.interpreter
@@ -130,7 +130,7 @@ def _is_unedited(layout: Layout) -> bool:
         return False
     with suppress(OSError, ValueError, KeyError, TypeError):
         note = json.loads(_note(layout).read_bytes())
-        if "checked_ns" not in note:  # An earlier tfenv installed it, writable and linked to the cache.
+        if "checked_ns" not in note:  # It was never sealed.
             _seal(layout, note["packages"], ())
     return True
 

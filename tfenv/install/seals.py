@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tfenv import paths, progress
 from tfenv.errors import InstallError
-from tfenv.install import conda_cache, copies, integrity, records, unpacking, wheel_cache
+from tfenv.install import conda_packages, copies, integrity, records, unpacking, wheel_cache
 from tfenv.install.integrity import MISSING, Baseline, Deviation, Key, Scrutiny
 from tfenv.install.layout import Layout
 from tfenv.install.records import Record
@@ -107,7 +107,7 @@ def _suspects(store: Store, packages: Sequence[Package], error: InstallError) ->
 def _is_broken(store: Store, package: Package) -> bool:
     """Unpacking again mostly means downloading again, so a copy is not given up for another package's fault."""
     if package.manager == CONDA:
-        return not conda_cache.is_whole(store, package)
+        return not conda_packages.is_whole(store, package)
     return package.is_wheel and wheel_cache.read(store.unpacked(package)) is None
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from tfenv import paths, progress
-from tfenv.install import conda_cache, wheel_cache
+from tfenv.install import conda_packages, wheel_cache
 from tfenv.locks.package import CONDA, Package
 from tfenv.net import fetch
 from tfenv.net.fetch import Store
@@ -51,7 +51,7 @@ def forget(store: Store, package: Package) -> None:
 
 def _unpack_conda(store: Store, packages: Sequence[Package]) -> None:
     drafts = {package: store.cache.draft("conda") for package in packages}
-    conda_cache.unpack(store, drafts)
+    conda_packages.unpack(store, drafts)
     for package, draft in drafts.items():
         _keep(store, package, draft)
 

@@ -24,7 +24,7 @@ from installer.exceptions import InstallerError
 from installer.records import RecordEntry
 from installer.sources import WheelFile
 
-from tfenv import paths
+from tfenv import paths, trees
 from tfenv.errors import InstallError
 from tfenv.install import archives, records
 from tfenv.net import fetch
@@ -129,7 +129,7 @@ class _Destination(WheelDestination):
     """Notes where everything goes."""
 
     def __init__(self, folder: Path) -> None:
-        self._top = os.fspath(paths.unlimited(folder))
+        self._top = trees.start(folder)
         self.members: _Members = {}
         self.entry_points: list[list[str]] = []
 
@@ -142,7 +142,7 @@ class _Destination(WheelDestination):
     def write_file(self, scheme: str, path: Any, stream: Any, is_executable: bool) -> RecordEntry:
         if scheme == "platlib":
             scheme = SITE
-        self.members[os.path.normpath(f"{self._top}/{scheme}/{path}")] = (scheme, path, stream)
+        self.members[self._top + os.path.normpath(f"/{scheme}/{path}")] = (scheme, path, stream)
         return RecordEntry(path, None, None)
 
     def finalize_installation(self, scheme: str, record_file_path: str, records: Iterable[object]) -> None:

@@ -3,19 +3,28 @@
 from __future__ import annotations
 
 import base64
+import io
 import json
+import netrc
 import os
+import re
 import shutil
+import sys
+import threading
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote, unquote_to_bytes, urlsplit
 
 from uv import find_uv_bin
 
-from tfenv import process, progress
-from tfenv.net import configfiles, netrc_files
+from tfenv import paths, process, progress
+from tfenv.net import configfiles
 from tfenv.net.configfiles import Values, mapping
 
+Entries = Mapping[str, Sequence[str | None]]  # for each host its login, account and password
+_NETRC_NAMES = (".netrc", "_netrc")
+_making = threading.Lock()
 _PATIENCE = 120  # seconds, since a keyring may have to ask its owner
 
 
@@ -51,7 +60,7 @@ def in_netrc() -> dict[str, Login]:
     """By host, and under `default` the login for the user's other servers."""
     return {
         host.lower(): Login.basic(user or account or "", password or "")
-        for host, (user, account, password) in netrc_files.entries().items()
+        for host, (user, account, password) in _netrc_entries().items()
         if user or account or password
     }
 
@@ -113,3 +122,84 @@ def _json(text: str) -> Values:
         return mapping(json.loads(text))
     except ValueError:
         return {}
+
+
+class _Netrc(netrc.netrc):
+    """The standard parser, for text that is already read."""
+
+    def __init__(self, text: str) -> None:
+        self.hosts = {}
+        self.macros = {}
+        try:
+            self._parse("netrc", io.StringIO(text), False)  # type: ignore[attr-defined]
+        except netrc.NetrcParseError:
+            raise ValueError("it is not a netrc file") from None
+
+
+def _netrc_entries() -> Entries:
+    chosen = os.environ.get("NETRC")
+    return _read_netrc([paths.expanded(chosen)]) if chosen else _read_netrc(_home_netrcs())
+
+
+def netrc_without_default(scratch: Path) -> dict[str, str]:
+    """The variables that hide the `default` login from uv and git, which would give it to any server that asks."""
+    chosen = scratch / "netrc"
+    home = scratch / "home"
+    with _making:
+        variables = {}
+        if os.environ.get("NETRC") or any(map(os.path.isfile, _home_netrcs())):
+            paths.write(chosen, _netrc_text(_netrc_entries()))
+            variables["NETRC"] = str(chosen)
+        # Most builds of git read only the file in the home folder, and no setting turns that off.
+        if any(map(_may_have_default, _home_netrcs())):
+            if not home.exists():
+                _mirror_home(home)
+            variables["HOME"] = str(home)
+    return variables
+
+
+def _home_netrcs() -> list[Path]:
+    return [Path.home() / name for name in _NETRC_NAMES]
+
+
+def _read_netrc(files: Sequence[Path]) -> Entries:
+    return next(configfiles.read_each(files, lambda text: _Netrc(text).hosts), {})
+
+
+def _may_have_default(file: Path) -> bool:
+    """git reads on where Python's parser gives up."""
+    try:
+        return b"default" in file.read_bytes().lower()
+    except OSError:
+        return False
+
+
+def _netrc_text(hosts: Entries) -> str:
+    lines = []
+    for host, (user, account, password) in hosts.items():
+        if host.lower() != "default":
+            words = {"machine": host, "login": user or account, "password": password}
+            lines.append(" ".join(f"{key} {_quoted(value)}" for key, value in words.items() if value))
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _quoted(word: str) -> str:
+    """Only where it must be, since an older git takes the quotes for part of the word."""
+    return '"' + re.sub(r'(["\\])', r"\\\1", word) + '"' if re.search(r'[\s"\\]', word) else word
+
+
+def _mirror_home(mirror: Path) -> None:
+    """Links to all that the home folder holds, so that git, its helpers and ssh find their settings."""
+    mirror.mkdir()
+    for item in Path.home().iterdir():
+        if item.name in _NETRC_NAMES:
+            continue
+        if sys.platform != "win32":
+            (mirror / item.name).symlink_to(item)
+        elif item.name.startswith(".") and item.is_dir():  # A symbolic link needs a privilege there.
+            import _winapi
+
+            _winapi.CreateJunction(str(item), str(mirror / item.name))
+        elif item.name.startswith(".git"):
+            shutil.copyfile(item, mirror / item.name)
+    paths.write(mirror / ".netrc", _netrc_text(_read_netrc(_home_netrcs())))
