@@ -310,7 +310,7 @@ def test_doctor_sends_an_environment_of_another_machine_to_this_ones_lock(cli, s
     server.offer(toys.tensorflow("tensorflow", "2.14.1"))
     cli("lock")
     assert cli("create", "--target", "cluster", "--no-verify", "--json").json["cuda"] == "11.8"
-    for module in ("diagnose.doctor", "api.creating"):
+    for module in ("diagnose.doctor", "api.create"):
         monkeypatch.setattr(f"tfenv.{module}.detect", lambda: machine("470.82", "3.0"))
     commands = {item["cause"]: item["command"] for item in cli("doctor", "--json", code=6).json["causes"]}
     assert commands["gpu-too-old"] == f"tfenv create --prefix {Path('.venv').absolute()}"
