@@ -209,7 +209,7 @@ class Server(ThreadingHTTPServer):
         self.wheels, self.conda = dict(wheels), list(conda)
         self.faults, self.requests, self.login, self.hashes = {}, [], None, True
         self.dates, self.yanked, self.logins, self.harm_repodata = {}, {}, [], None
-        self.pages = {}  # HTML that stands in for a project's page
+        self.pages = {}  # a status and HTML that stand in for a project's page
         self.gives_dates = True
         self.stalled, self.closing = threading.Event(), threading.Event()
         self.url = f"http://127.0.0.1:{self.server_port}"
@@ -259,7 +259,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def page(self, project):
         if project in self.server.pages:
-            self.reply(200, self.server.pages[project], {"Content-Type": "text/html"})
+            self.reply(*self.server.pages[project], {"Content-Type": "text/html"})
             return
         files = [
             {

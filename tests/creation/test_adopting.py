@@ -4,6 +4,7 @@ import re
 import shlex
 from pathlib import Path
 
+import pytest
 import toys
 from conftest import installed, linux_only, toy_request
 
@@ -74,13 +75,21 @@ def test_a_gpu_that_cannot_run_the_code_never_moves_it_to_the_cpu_or_to_2_x(cli,
     assert moved["tensorflow"].startswith("1.13") and "moved from TensorFlow 1.12.0" in moved["warnings"][0]["message"]
 
 
-def test_a_proxys_error_page_never_drops_a_package(cli, server, tmp_path):
+@pytest.mark.parametrize(
+    "reply",
+    [(200, b"<h1>Service unavailable</h1><a href='/help'>Ask for help</a>"), (200, b""), (401, b""), (403, b"")],
+    ids=["error page", "blank page", "401", "403"],
+)
+def test_a_fault_of_the_index_never_drops_a_package(cli, server, tmp_path, reply):
     code = somebodys_code(tmp_path / "code", "pandas\n")
-    server.pages["pandas"] = b"<html><h1>Service temporarily unavailable</h1><a href='/help'>Ask for help</a></html>"
-    assert "is not a page of a package index" in cli("create", code, *OPEN, code=4).err
+    server.pages["pandas"] = reply
+    assert "loosen" not in cli("create", code, *OPEN, code=4).err
     assert not (code / "tfenv.toml").exists()
-    server.pages["pandas"] = b"<html><title>Links for pandas</title></html>"
-    assert "left out pandas" in cli("create", code, *OPEN, "--no-verify").err
+
+
+def test_a_package_whose_page_has_no_files_is_left_out(cli, server, tmp_path):
+    server.pages["pandas"] = 200, b"<html><title>Links for pandas</title></html>"
+    assert "left out pandas" in cli("create", somebodys_code(tmp_path / "code", "pandas\n"), *OPEN, "--no-verify").err
 
 
 def test_a_miss_in_the_offline_cache_never_drops_a_package(cli, server, tmp_path):

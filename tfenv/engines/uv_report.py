@@ -34,8 +34,12 @@ class UvReport:
 
     @property
     def is_conflict(self) -> bool:
-        """uv takes an index that refuses it for one that lacks the package."""
-        return "No solution" in self.stderr and not re.search(r"\(40[13] ", self.stderr)
+        return "No solution" in self.stderr
+
+    @property
+    def was_refused(self) -> bool:
+        """uv goes on as if that index lacked the package."""
+        return bool(re.search(r"\b40[13] (Unauthorized|Forbidden)", self.stderr))
 
     @property
     def is_build_failure(self) -> bool:

@@ -104,8 +104,7 @@ def _from_html(project: str, content: bytes, url: str) -> list[File]:
     # A proxy's error page would pass for a package with no files. An index's empty page has the name in its heading.
     headings = b" ".join(re.findall(rb"<(?:title|h1)>([^<]*)", content.lower())).decode("ascii", "replace")
     is_named = page.repository_version or project in re.sub(r"[-_.]+", "-", headings)
-    has_words = re.sub(rb"<[^<>]*>", b"", content).strip()
-    if has_words and not (is_named or any(file.package_type for file in page.packages)):
+    if url.startswith("http") and not (is_named or any(file.package_type for file in page.packages)):
         raise ValueError("it lists no file")
     entries = (
         {

@@ -91,12 +91,14 @@ class Round:
         """Whether the other attempt has all that this solve's failure followed from, and so would fail alike."""
         failure = self.failure
         own = self.attempt
+        old = own.plan.choice
+        new = other.plan.choice
+        if failure.kind is Kind.NO_PATCH:
+            return (old.distribution, old.tensorflow) == (new.distribution, new.tensorflow)
         if failure.kind not in (Kind.CONFLICT, Kind.NEEDS_COMPILER) or own.compiling != other.compiling:
             return False
         if (own.request.as_of, own.request.overrides) != (other.request.as_of, other.request.overrides):
             return False
-        old = own.plan.choice
-        new = other.plan.choice
         if failure.about_python and old.python != new.python:
             return False
         if (failure.about_tensorflow or failure.about_date) and old.tensorflow != new.tensorflow:

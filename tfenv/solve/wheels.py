@@ -136,6 +136,8 @@ def _error(store: Store, job: Job, last: UvReport, unbuildable: UvReport | None)
     if last.is_offline or report.is_offline:
         message = f"--offline was given, but the cache lacks the index's pages to solve {choice}"
         return FetchError("offline", message, found=last.summary, hints=[OFFLINE_HINT])
+    if last.was_refused:
+        return _unsolved(job, None, last.summary, ["check the login for that index, and that it may have the package"])
     if not (last.is_conflict or last.is_build_failure):
         return _unsolved(job, None, last.summary)
     for name in () if store.client.offline or store.client.sources.finder.no_index else last.unlisted:
