@@ -139,3 +139,18 @@ def test_the_limits_of_the_projects_own_package_give_way_with_its_requirements(c
     code = toys.source_tree(tmp_path / "code", "mylib", requires=["tensorflow", "numpy==1.16.0"])
     said = cli("create", code, *toy_request()).err
     assert "loosened numpy==1.16.0 to numpy>=1.16" in said and "mylib" in installed(code / ".venv")
+
+
+def test_a_project_that_no_change_lets_in_runs_from_its_folder(cli, server, tmp_path):
+    code = toys.source_tree(tmp_path / "code", "mylib", requires=["tensorflow<2.22; os_name != 'java'"])
+    said = cli("create", code, *toy_request()).err
+    assert "the project is not installed, so run it from its folder" in said and "mylib" not in installed(
+        code / ".venv"
+    )
+
+
+def test_a_projects_ceiling_inside_a_series_is_kept(cli, server, tmp_path):
+    code = toys.source_tree(tmp_path / "code", "mylib", requires=["tensorflow<2.22.1; os_name != 'java'"])
+    cli("create", code, *toy_request())
+    assert installed(code / ".venv").items() >= {"mylib": "1.0", "tensorflow-cpu": "2.22.0"}.items()
+    assert cli("create", code, "--no-verify", "--json").json["changed"] is False

@@ -3,6 +3,7 @@
 import datetime
 
 import pytest
+from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 import tfenv
@@ -84,3 +85,9 @@ def test_the_loop_names_its_limit_with_the_first_error():
     with pytest.raises(tfenv.FetchError, match=r"p0==1\.0\.0 clashes") as raised:
         converge(first, one_pin_at_a_time, Freedom(options=tfenv.Request()), budget=5)
     assert raised.value.hints == ("tfenv stopped after 5 tries, which is its limit",)
+
+
+def test_a_ceiling_inside_a_series_gets_the_patch_below_it():
+    failure = conflict("hum", tensorflow_wanted=SpecifierSet("<2.9.2"))
+    attempts = proposed(rules.patch_below_a_ceiling, failure, plan("2.9"))
+    assert [attempt.plan.choice.tensorflow for attempt in attempts] == ["2.9.1", "2.9.0"]

@@ -76,7 +76,7 @@ class UvReport:
 
     def failure(self, tensorflow: str) -> Failure:
         """`tensorflow` is the requirement that pins it."""
-        text = " ".join(self._account.split())
+        text = re.sub(r"(?<=\w)\{[^{}]*\}", "", " ".join(self._account.split()))  # A marker can follow a name.
         proof = text.partition(" hint: ")[0]
         words = re.findall(r"[a-z0-9][\w-]*(?:\.[a-z][\w-]*)*", text.lower())
         wishes = _WANTS_TENSORFLOW.findall(proof)

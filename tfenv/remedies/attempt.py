@@ -26,6 +26,7 @@ class Attempt:
     usual: Plan  # the resolver's own plan for the request
     plan: Plan  # the same, or another that the request allows
     why_moved: str = ""
+    missing_patch: str | None = None  # the newer version of TensorFlow that the index lacks
     open_choices: Callable[[], Sequence[Plan]]  # all that the request allows, worked out at the first need
 
     # These hold for the solve, and are not recorded.

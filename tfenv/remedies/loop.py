@@ -57,7 +57,7 @@ def converge(first: Attempt, check: Callable[[Attempt], Result], freedom: Freedo
         if _is_progress(now, way):
             waiting.clear()
         case = Case(attempt=attempt, failure=failure, freedom=freedom, history=history, tried=tried)
-        waiting += [_Waiting(remedy, now) for remedy in rules.remedies(case)]
+        waiting += [_Waiting(remedy, now) for remedy in rules.remedies(case) if remedy.size < Size.ADVICE]
         waiting.sort(key=lambda item: item.remedy.size)
         following = _next(waiting, tried)
         if following is None or budget <= 0:

@@ -28,12 +28,13 @@ class Size(IntEnum):
     """How much a remedy changes. Every smaller one is tried first."""
 
     CORRECTION = auto()  # of an assumption of tfenv's
-    STACK = auto()
+    VARIANT = auto()  # another patch or CUDA for the same release
     CHOICE = auto()  # of a release or a Python that the user left open
     FLOOR = auto()
     COMPILER = auto()
     REQUEST = auto()
     RELEASE = auto()
+    ADVICE = auto()  # too much to do unasked, so it is only printed
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,15 @@ def remedies(case: Case) -> Iterator[Remedy]:
 def earlier_patch(case: Case) -> Iterator[Attempt]:
     """A mirror may not have the newest yet."""
     for plan in alternatives.earlier_patches(case.attempt.plan):
-        yield replace(case.attempt, plan=plan)
+        yield replace(case.attempt, plan=plan, missing_patch=case.attempt.plan.choice.tensorflow)
+
+
+def patch_below_a_ceiling(case: Case) -> Iterator[Attempt]:
+    wanted = case.failure.tensorflow_wanted
+    if case.attempt.plan.choice.version not in wanted:
+        for plan in alternatives.earlier_patches(case.attempt.plan):
+            if plan.choice.version in wanted:
+                yield replace(case.attempt, plan=plan, why_moved=case.failure.reason)
 
 
 def users_own_companion(case: Case) -> Iterator[Attempt]:
@@ -90,7 +99,9 @@ def another_choice(case: Case) -> Iterator[Attempt]:
     if attempt.limits:
         why = next(past.failure.reason for past in reversed(case.history) if past.failure.kind is Kind.HELD_BACK)
     for plan in sorted(_choices(attempt), key=misfits):
-        other = replace(attempt, plan=plan, why_moved=why, compiling=False, free_companions=frozenset())
+        other = replace(
+            attempt, plan=plan, why_moved=why, compiling=False, free_companions=frozenset(), missing_patch=None
+        )
         if other.key not in case.tried:
             yield other  # Only one, since its own failure may tell which to take after it.
             return
@@ -113,21 +124,21 @@ def compile_it(case: Case) -> Iterator[Attempt]:
     yield replace(case.attempt, compiling=True)
 
 
-def without_the_project(case: Case) -> Iterator[Change | Attempt]:
+def without_the_project(case: Case) -> Iterator[Attempt]:
     """Its metadata mostly repeats the limits that have to be loosened, so those are settled without it first."""
     if case.project is None:
         return
     attempt = case.attempt
-    settled = [past for past in case.history if past.failure.kind is Kind.WITHOUT_PROJECT]
-    if not settled or settled[-1].attempt.request.tf != attempt.request.tf:
+    if Kind.WITHOUT_PROJECT not in attempt.accepted:
         yield replace(attempt.after(Change(drop=(case.project,))), set_aside=case.project)
         return
-    without = settled[-1].attempt
-    versions = settled[-1].failure.versions
+    settled = next(past for past in reversed(case.history) if past.failure.kind is Kind.WITHOUT_PROJECT)
+    without = settled.attempt
     loosened = {requirement.parse(line).name for change in without.changes for line in change.add}
-    pins = [f"{name}=={version}" for name, version in versions.items() if name in loosened]
+    pins = [f"{name}=={version}" for name, version in settled.failure.versions.items() if name in loosened]
     if not set(pins) <= set(attempt.request.overrides):
-        yield Change(settings={"overrides": (*attempt.request.overrides, *pins)})
+        overridden = attempt.after(Change(settings={"overrides": (*attempt.request.overrides, *pins)}))
+        yield replace(overridden, accepted=attempt.accepted)
         return
     note = f"the project is not installed, so run it from its folder: {case.failure.reason}"
     yield replace(without, set_aside=None, notes=(*without.notes, note))
@@ -135,7 +146,8 @@ def without_the_project(case: Case) -> Iterator[Change | Attempt]:
 
 def with_the_project_again(case: Case) -> Iterator[Attempt]:
     assert case.attempt.set_aside is not None
-    yield replace(case.attempt.after(Change(add=(case.attempt.set_aside,))), set_aside=None)
+    whole = case.attempt.after(Change(add=(case.attempt.set_aside,)))
+    yield replace(whole, set_aside=None, accepted=frozenset([Kind.WITHOUT_PROJECT]))
 
 
 def lift_records(case: Case) -> Iterator[Change]:
@@ -200,11 +212,11 @@ def day_of_the_package(case: Case) -> Iterator[Change]:
             days.append(case.freedom.upload_dates(name)[Version(failure.versions[name])])
         except (KeyError, InvalidVersion):
             continue
-    if not days or case.freedom.options.as_of:
+    if not days:
         return
     day = (min(days) + datetime.timedelta(days=1)).isoformat()
     if day < (case.attempt.request.as_of or "9999"):
-        yield Change(settings={"as_of": day}, why=f"took packages as they were on {day}: {failure.reason}")
+        yield Change(settings={"as_of": day})
 
 
 def another_release(case: Case) -> Iterator[Attempt]:
@@ -237,7 +249,8 @@ Rule = Callable[[Case], Iterator[Change | Attempt]]
 RULES: Sequence[tuple[Size, Sequence[Kind], Rule]] = (
     (Size.CORRECTION, [Kind.NO_PATCH], earlier_patch),
     (Size.CORRECTION, [Kind.CONFLICT], users_own_companion),
-    (Size.STACK, [Kind.CONFLICT, Kind.EARLY_TORCH], torchs_cuda),
+    (Size.VARIANT, [Kind.CONFLICT], patch_below_a_ceiling),
+    (Size.VARIANT, [Kind.CONFLICT, Kind.EARLY_TORCH], torchs_cuda),
     (Size.CHOICE, UNSOLVED, another_choice),
     (Size.FLOOR, [Kind.HELD_BACK], newer_version),
     (Size.COMPILER, [Kind.NEEDS_COMPILER], compile_it),
@@ -247,8 +260,8 @@ RULES: Sequence[tuple[Size, Sequence[Kind], Rule]] = (
     (Size.REQUEST, UNSOLVED, loosen),
     (Size.REQUEST, [Kind.BUILD], without_the_unbuildable),
     (Size.REQUEST, [Kind.IMPORT], missing_package),
-    (Size.REQUEST, [Kind.IMPORT], day_of_the_package),
     (Size.RELEASE, [*UNSOLVED, Kind.IMPORT], another_release),
+    (Size.ADVICE, [Kind.IMPORT], day_of_the_package),
 )
 
 

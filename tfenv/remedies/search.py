@@ -79,7 +79,10 @@ class Search:
     def _solve(self, attempt: Attempt) -> Solved:
         choice = attempt.plan.choice
         if self._begun:
-            progress.say(f"Try {len(self._begun) + 1}: TensorFlow {choice.tensorflow} on Python {choice.python}")
+            latest = "".join(f", {change}" for change in attempt.changes[-1:])
+            progress.say(
+                f"Try {len(self._begun) + 1}: TensorFlow {choice.tensorflow} on Python {choice.python}{latest}"
+            )
         self._begun.add(attempt.solve_key)
         with process.meanwhile(self.store.client.prepare):
             return solver.solve(
@@ -122,11 +125,9 @@ def _has_early_torch(lock: Lock) -> bool:
 def _notes(attempt: Attempt, lock: Lock) -> list[str]:
     choice = lock.choice
     notes = []
-    for plan in () if attempt.plan is attempt.usual else attempt.open_choices():
-        own = plan.choice
-        if (own.release, own.python) == (choice.release, choice.python) and own.tensorflow != choice.tensorflow:
-            notes.append(f"the index has no TensorFlow {own.tensorflow}, so this is {choice.tensorflow}")
-    if (choice.release, choice.python) != (attempt.usual.choice.release, attempt.usual.choice.python):
+    if attempt.missing_patch:
+        notes.append(f"the index has no TensorFlow {attempt.missing_patch}, so this is {choice.tensorflow}")
+    if attempt.why_moved:
         notes.append(f"the packages need TensorFlow {choice.tensorflow} on Python {choice.python}: {attempt.why_moved}")
     if variants.is_beside_torch(choice):
         notes.append(f"TensorFlow takes the CUDA {choice.cuda} and cuDNN {choice.cudnn} that PyTorch pins")

@@ -10,6 +10,7 @@ from typing import Any
 from tfenv.credentials import redact
 from tfenv.spec import requirement
 from tfenv.spec.request import Request, hash_key
+from tfenv.wording import some
 
 _SETTINGS = ("tf", "tf_wheel", "python", "backend", "keras", "cpu", "as_of")
 
@@ -26,6 +27,13 @@ class Change:
     def between(cls, old: Request, new: Request) -> Change:
         """The settings in which two requests differ."""
         return cls(settings={key: getattr(new, key) for key in _SETTINGS if getattr(new, key) != getattr(old, key)})
+
+    def __str__(self) -> str:
+        if self.add:
+            return f"with {some(map(redact, self.add))}"
+        if self.drop or self.lift:
+            return f"without {some(map(redact, (*self.drop, *self.lift)))}"
+        return f"with {' and '.join(map(_key, self.settings))} changed"
 
     def applied_to(self, request: Request) -> Request:
         # Hashes are of the version that a line pins, so they go with it.
