@@ -109,7 +109,8 @@ def overridden(request: Request, options: Request) -> Request:
 
 def plans(found: Inference, options: Request, targets: Sequence[Target]) -> list[Plan]:
     """One for each release that the code can run on and the machine too, best first. Raises if there is none."""
-    usable, refusal = [], None
+    usable = []
+    refusal = None
     if options.latest:
         options = replace(options, tf=planner.resolve(options, targets).choice.release, latest=False)
     if found.tf_wheels and not (options.tf or options.tf_wheel):

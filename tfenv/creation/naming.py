@@ -47,7 +47,8 @@ def given_prefix(name: str | None, prefix: StrPath | None, team: Team | None) ->
 
 def default_prefix(choice: Choice, owner: Path | None, *, force: bool = False, quiet: bool = False) -> Path:
     """`tf-2.9`, which scripts rely on, unless that environment is another's."""
-    usual, own = registry.named(choice.default_name), _own_prefix(choice, owner)
+    usual = registry.named(choice.default_name)
+    own = _own_prefix(choice, owner)
     if force and owner is None:
         return usual
     if receipts.path_of(own).is_file():

@@ -63,7 +63,8 @@ def _restore(steps: Journal, store: Store, planned: Repair, state: State, timeou
 
 
 def _mend_foreign(steps: Journal, store: Store, planned: Repair, timeout: float | None) -> Report:
-    found, machine = planned.diagnosis.survey, planned.diagnosis.machine
+    found = planned.diagnosis.survey
+    machine = planned.diagnosis.machine
     if planned.nvidia:
         progress.say(LICENCE_NOTICE)
     _install(steps, store, found.layout, [*planned.packages, *planned.nvidia], planned.drop)

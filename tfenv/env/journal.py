@@ -17,8 +17,11 @@ from tfenv.errors import InstallError, TfenvError
 from tfenv.install.layout import META
 from tfenv.wording import some
 
-_OPEN, _COMMITTED = "journal", "committed"
-_STAGE, _ASIDE, _ADDED = "new", "old", "added.json"
+_OPEN = "journal"
+_COMMITTED = "committed"
+_STAGE = "new"
+_ASIDE = "old"
+_ADDED = "added.json"
 _DECIDER = "decider"
 KEPT = "tfenv-edits"  # the folder in a prefix for the user's versions of files that had to give way
 

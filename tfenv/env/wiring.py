@@ -20,7 +20,8 @@ from tfenv.install.layout import WINDOWS, Layout
 from tfenv.resolve.plan import Choice
 from tfenv.target import probe
 
-_PTH, _CONFIG = "_tfenv.pth", "_tfenv_wiring.json"
+_PTH = "_tfenv.pth"
+_CONFIG = "_tfenv_wiring.json"
 _MODULES = ("_tfenv_hook.py", "_tfenv_wiring.py")
 PTXAS = "bin/ptxas.exe" if WINDOWS else "bin/ptxas"
 LIBDEVICE = "nvvm/libdevice/libdevice.10.bc"

@@ -13,7 +13,10 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import BinaryIO
 
-_BLOCK, _END, _MARK_BITS, _CRC_BITS = 0x314159265359, 0x177245385090, 48, 32
+_BLOCK = 0x314159265359
+_END = 0x177245385090
+_MARK_BITS = 48
+_CRC_BITS = 32
 _HEADER = b"BZh9"
 _READ = 1 << 22
 _LARGEST_BLOCK = 1 << 21  # packed; the format allows 900 kB before packing

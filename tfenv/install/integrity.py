@@ -18,7 +18,11 @@ from tfenv.install.records import Entry, Record, paths_of
 from tfenv.paths import sha256_of
 
 Key = tuple[str, str]
-EDITED, CUT_SHORT, MISSING, ADDED, LINK = "edited", "cut short", "missing", "added", "a link"
+EDITED = "edited"
+CUT_SHORT = "cut short"
+MISSING = "missing"
+ADDED = "added"
+LINK = "a link"
 
 
 class Scrutiny(IntEnum):

@@ -30,7 +30,8 @@ from tfenv.install import archives, records
 from tfenv.net import fetch
 from tfenv.net.fetch import Store
 
-SITE, SCRIPTS = "purelib", "scripts"
+SITE = "purelib"
+SCRIPTS = "scripts"
 INDEX = "index"  # its checksum, then its content as JSON
 # installer asserts that an entry point is well formed.
 _INVALID = (InstallerError, AssertionError, configparser.Error, zipfile.BadZipFile, csv.Error, KeyError, ValueError)

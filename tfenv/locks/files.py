@@ -19,7 +19,8 @@ from tfenv.resolve.plan import Choice
 from tfenv.target.model import PLATFORMS
 from tfenv.textfile import read_text
 
-CONDA_LOCK, PYLOCK = "conda-lock.yml", "pylock.toml"
+CONDA_LOCK = "conda-lock.yml"
+PYLOCK = "pylock.toml"
 FILE_NAMES = (CONDA_LOCK, PYLOCK)
 LOCK_LIMIT = 4 << 20
 _REGENERATE = "restore it from version control, or write it afresh with `tfenv lock --force`"

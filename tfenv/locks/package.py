@@ -12,7 +12,9 @@ from tfenv.locks.fingerprints import fingerprint
 
 CONDA, PIP = "conda", "pip"  # who installs a package; a conda environment holds both kinds
 CONDA_FORGE = "conda-forge"
-ARCHIVE, GIT, DIRECTORY = "archive", "git", "directory"
+ARCHIVE = "archive"
+GIT = "git"
+DIRECTORY = "directory"
 SUFFIXES = {CONDA: (".conda", ".tar.bz2"), PIP: (".whl", ".tar.gz", ".zip", ".tar.bz2", ".tar.xz", ".tgz")}
 PLAIN_NAME = r"[A-Za-z0-9_][A-Za-z0-9_.+!-]{0,200}"
 _ADDRESS = r"conda-forge|(https?|file|ssh|git)://\S+|\.\.?(/[^\0\n]*)?"

@@ -253,7 +253,8 @@ def _settings(plan: Plan, cure: Cure, team: Request, moves: bool) -> dict[str, o
 
 
 def _remark(plan: Plan, cure: Cure, setting: Setting, asked: Request) -> str:
-    release, remarks = plan.choice.release, []
+    release = plan.choice.release
+    remarks = []
     is_free = not (cure.releases or cure.tf or cure.newest or cure.solver_chooses or cure.keras)
     if is_free and release not in setting.releases:
         remarks.append(f"The nearest release that tfenv can build for this is {release}.")

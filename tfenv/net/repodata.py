@@ -20,7 +20,8 @@ from tfenv.net.download import download
 from tfenv.net.fetch import Store
 
 LIFETIME = 30 * 60
-_GZIP, _ZSTD = b"\x1f\x8b", b"\x28\xb5"
+_GZIP = b"\x1f\x8b"
+_ZSTD = b"\x28\xb5"
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,8 @@ class Draft:
         try:
             self._document = tomlkit.parse(text.removeprefix(self._mark).replace("\r\n", "\n"))
         except TOMLKitError:  # It has something that reading clears away, such as a pasted fence.
-            self._document, self._encoding = tomlkit.parse(textfile.read_text(path, "team file")), "utf-8"
+            self._document = tomlkit.parse(textfile.read_text(path, "team file"))
+            self._encoding = "utf-8"
         self._top: MutableMapping[str, Any] = self._document
         if _spelling(self._top, "tool") in self._top:
             tools = self._top[_spelling(self._top, "tool")]

@@ -19,12 +19,14 @@ from tfenv.target.model import Target
 
 def nearest(request: Request, targets: Sequence[Target]) -> Request | None:
     """The request itself if it works; else the nearest that does, keeping the release where that is possible."""
-    known, wanted = recipes.releases(), matching_releases(request)[-1]
+    known = recipes.releases()
+    wanted = matching_releases(request)[-1]
     for_v1 = next(release for release in known if recipes.recipe(release).best_for_v1)
 
     def distance(release: str) -> tuple[bool, int, int]:
         # Code written for one major version rarely runs on the other. Of two equally near, the newer is better.
-        crosses, place = numbers(release)[0] != numbers(wanted)[0], known.index(release)
+        crosses = numbers(release)[0] != numbers(wanted)[0]
+        place = known.index(release)
         if crosses and numbers(wanted)[0] == 1:
             return True, place > known.index(for_v1), abs(place - known.index(for_v1))
         return crosses, abs(place - known.index(wanted)), -place

@@ -56,8 +56,7 @@ def check_lock(choice: Choice, glibc: str | None, targets: Sequence[Target], *, 
         _refuse_broken_driver(targets, allow_unsupported)
     build = replace((choice.recipe.gpu if stack else choice.recipe.cpu)[choice.platform], glibc=glibc)
     findings = [finding for target in targets for finding in rules.judge(choice.recipe, build, stack, target)]
-    limit = Severity.IMPOSSIBLE if allow_unsupported else Severity.UNSUPPORTED
-    if blocking := [finding for finding in findings if finding.severity >= limit]:
+    if blocking := rules.blocking(findings, allow_unsupported=allow_unsupported):
         hints = [finding.hint for finding in blocking if finding.hint]
         hints.append("add this machine (`tfenv detect --json`) to the team file's targets, and run `tfenv lock`")
         raise error(blocking, hints, "the lock cannot serve this machine: ")

@@ -71,7 +71,8 @@ def _below(page: str, url: str) -> str | None:
     """A file's address with the page's variables in it. None if it has to be looked up there at each install."""
     if "?" in page + url:
         return None
-    page, url = redact(page), redact(url)
+    page = redact(page)
+    url = redact(url)
     start = page[: page.rindex("}") + 1]
     rest = url.removeprefix(redact(variables.fill(start)))
     return start + rest if rest.startswith(("/", ":")) and not variables.reveals(rest) else None
@@ -101,7 +102,8 @@ def kept(lock: Lock, earlier: Iterable[Lock]) -> Lock:
 
 def restored(store: Store, lock: Lock) -> Lock:
     """The lock with the missing addresses looked up, if this machine uses the public index and can reach it."""
-    client, wanted = store.client, missing(lock)
+    client = store.client
+    wanted = missing(lock)
     if not wanted or client.offline or client.sources.finder.no_index or client.index != client.default_index:
         return lock
     failures: list[FetchError] = []

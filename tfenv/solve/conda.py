@@ -25,7 +25,8 @@ def for_plan(
     store: Store, plan: Plan, base: Lock | None, kept: Sequence[Package], *, glibc: str, floor: str
 ) -> list[Package]:
     """The plan's conda packages: `base`'s own if it had the same needs, else solved, preferring those in `kept`."""
-    choice, request = plan.choice, plan.request
+    choice = plan.choice
+    request = plan.request
     own = backends.of(choice).needs(choice.python).conda
     if not own:
         return []

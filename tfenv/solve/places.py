@@ -24,7 +24,8 @@ class Places:
     """`base` gives the commits to stay at, apart from those of the packages in `upgrade`."""
 
     def __init__(self, store: Store, base: Lock | None = None, upgrade: Collection[str] = ()) -> None:
-        self.store, self.sources = store, store.client.sources
+        self.store = store
+        self.sources = store.client.sources
         self._downloaded: dict[str, Path] = {}
         self._given: dict[Requirement, None] = {}  # each requirement with a place that uv has seen, in order
         packages = base.packages if base else ()

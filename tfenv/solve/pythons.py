@@ -31,7 +31,8 @@ def provide(store: Store, python: str) -> Path:
 
 def for_lock(store: Store, lock: Lock) -> Path:
     """The very build that the lock records. Where that cannot be had, any Python of its version, with a warning."""
-    python, needed = lock.choice.python, lock.base_python
+    python = lock.choice.python
+    needed = lock.base_python
     if not needed:
         return provide(store, python)
     if found := interpreter.find_build(python, needed):

@@ -66,7 +66,8 @@ def _needs_in(pyproject: str) -> str:
     """Only these keys count, since the file also holds other tools' settings and perhaps tfenv's own."""
     try:
         data = parse_toml(pyproject)
-        project, tools = data.get("project", {}), data.get("tool", {})
+        project = data.get("project", {})
+        tools = data.get("tool", {})
         keys = ("name", "requires-python", "dependencies", "optional-dependencies")
         needs = [project.get(key) for key in keys]
         needs += [tools.get("poetry", {}).get(key) for key in ("name", "dependencies", "extras")]

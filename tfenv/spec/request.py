@@ -102,7 +102,9 @@ class Request:
         )
         for lines in (self._lines_of_all_groups(), self.constraints, self.overrides):
             check_count(lines)
-        packages, constraints, overrides = _parsed(self.packages), _parsed(self.constraints), _parsed(self.overrides)
+        packages = _parsed(self.packages)
+        constraints = _parsed(self.constraints)
+        overrides = _parsed(self.overrides)
         groups = {name: _parsed(lines) for name, lines in self.groups.items()}
         asked = _parsed(self._lines_of_all_groups())
         self._set(
@@ -192,7 +194,8 @@ class Request:
         """
         if not self.tensorflow_lines:
             return self
-        certain, open_lines = [], []
+        certain = []
+        open_lines = []
         for wanted in map(requirement.parse, self.tensorflow_lines):
             answers = {wanted.applies(platform, python) for python in ([self.python] if self.python else PYTHONS)}
             if answers == {True}:
@@ -243,7 +246,9 @@ class Request:
 
     def _take_tensorflow(self, asked: list[Requirement], limits: list[Requirement]) -> None:
         """A project's own TensorFlow line narrows the choice of release, and never brings a second copy."""
-        tf, cpu, marked = values.tf_version(self.tf), self.cpu, set(self.tensorflow_lines)
+        tf = values.tf_version(self.tf)
+        cpu = self.cpu
+        marked = set(self.tensorflow_lines)
         only_limits = [
             replace(wanted, name="tensorflow") for wanted in limits if distributions.is_tensorflow(wanted.name)
         ]

@@ -153,7 +153,8 @@ def _parse_place(text: str) -> Requirement:
     head, text = named.groups() if named else ("", text.strip())
     extras = ""
     if trailing := re.search(r"\[[\w\s,.-]*\]$", text):
-        text, extras = text[: trailing.start()].rstrip(), trailing[0]
+        text = text[: trailing.start()].rstrip()
+        extras = trailing[0]
     text = re.sub(r"^git\+(?!\w+://)([\w.-]+@[\w.-]+):", r"git+ssh://\1/", text)  # git's own short form
     text = re.sub(r"^git://", "git+git://", text)
 

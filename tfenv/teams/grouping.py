@@ -158,7 +158,8 @@ def _unserved(refused: Sequence[tuple[Machine, Refusal]]) -> IncompatibleError:
 
 def _mendings(machine: Machine) -> Iterator[str]:
     """Each has been tried on the resolver."""
-    request, target = machine.request.on(machine.target.platform), machine.target
+    request = machine.request.on(machine.target.platform)
+    target = machine.target
     gpus = {gpu.kind: gpu for gpu in target.gpus}.values()
     if len(gpus) > 1 and all(isinstance(choose(request, [replace(target, gpus=(gpu,))]), Plan) for gpu in gpus):
         yield "if its GPUs are in different machines, give each a table of its own in place of [targets.NAME]"

@@ -172,10 +172,12 @@ def _trouble(stored: Stored, targets: Sequence[Target], allow_unsupported: bool)
 def _twin(stored: Stored, targets: Sequence[Target]) -> tuple[int, str | None]:
     """How like the targets the lock's likest machine is, and its name. It must have all their kinds of GPU."""
     target = replace(targets[0], gpus=tuple(gpu for target in targets for gpu in target.gpus))
-    likeness, name = 0, None
+    likeness = 0
+    name = None
     for machine in stored.machines:
         if (score := _likeness(machine.target, target)) > likeness:
-            likeness, name = score, machine.name
+            likeness = score
+            name = machine.name
     return likeness, name
 
 

@@ -259,7 +259,8 @@ def _beside_main_lock(slot: Slot, plan: Plan, done: Sequence[Lock], upgrade: boo
 
 
 def checked(job: LockJob) -> Relocking:
-    found, faults = [], []
+    found = []
+    faults = []
     for platform, machines in fleet.by_platform(job.machines).items():
         stored = _stored(job, platform)
         if fault := lockset.fault(stored, machines):
