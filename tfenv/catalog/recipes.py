@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Literal
 
-from tfenv.dotted import numbers
+from tfenv.dotted import minor, numbers
 from tfenv.paths import shipped
 from tfenv.textfile import parse_toml
 
@@ -88,11 +88,22 @@ class Recipe:
     keras2: str | None = None
     best_for_v1: bool = False
     misses_own_wheels: bool = False
+    runtime: str | None = None  # the version whose C library runs its graphs, unless that is its own
+
+    @property
+    def engine(self) -> str:
+        """The release whose kernels run."""
+        return minor(self.runtime) if self.runtime else self.release
+
+    @property
+    def title(self) -> str:
+        """For a sentence on what it needs of the machine."""
+        return f"TensorFlow {self.release}" + (f" on the {self.engine} runtime" if self.runtime else "")
 
     @property
     def carries_nccl(self) -> bool:
         """Whether NCCL is linked into the wheel, with machine code only."""
-        return numbers(self.release) <= numbers(table("libraries")["nccl_inside_until"])
+        return numbers(self.engine) <= numbers(table("libraries")["nccl_inside_until"])
 
     @property
     def patches(self) -> list[str]:

@@ -58,6 +58,9 @@ Conda = Annotated[
 Keras = Annotated[
     str | None, _what("--keras", metavar="2", help="Keras 2, for older code on TensorFlow 2.16 and later.")
 ]
+Runtime = Annotated[
+    str | None, _what("--runtime", metavar="2.21", help="Run TensorFlow 1's graphs on this release's kernels.")
+]
 Cpu = Annotated[bool, _what("--cpu", help="No GPU: the smallest environment.")]
 Channels = Annotated[
     list[str] | None, _what("--channel", metavar="CHANNEL", help="A conda channel before conda-forge.")
@@ -112,6 +115,7 @@ def _group(combine: Command, parameter: str) -> Callable[[Command], Command]:
 def _request(
     tf: Tf = None,
     tf_wheel: TfWheel = None,
+    runtime: Runtime = None,
     python: Python = None,
     backend: Backend = "auto",
     packages: With = None,
@@ -128,6 +132,7 @@ def _request(
     request = tfenv.Request(
         tf=tf,
         tf_wheel=tf_wheel,
+        runtime=runtime,
         python=python,
         backend=backend,
         packages=tuple(packages or ()),

@@ -118,6 +118,8 @@ def plan(planned: tfenv.Plan) -> Lines:
         ("backend", choice.backend, why["backend"]),
         ("CUDA", choice.cuda or "none", why["cuda"]),
     ]
+    if choice.runtime:
+        rows.insert(1, ("runtime", choice.runtime, f"runs the graphs; {why.get('runtime', 'from the lock')}"))
     if choice.cudnn:
         rows.append(("cuDNN", choice.cudnn, why["cudnn"]))
     if choice.ptxas:

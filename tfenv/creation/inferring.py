@@ -92,6 +92,7 @@ def overridden(request: Request, options: Request) -> Request:
         python=options.python or request.python,
         requires_python=None if options.python else request.requires_python,
         backend=request.backend if options.backend == "auto" else options.backend,
+        runtime=options.runtime or request.runtime,
         keras=options.keras or request.keras,
         cpu=options.cpu or request.cpu,
         allow_unsupported=options.allow_unsupported or request.allow_unsupported,

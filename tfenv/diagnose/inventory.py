@@ -49,7 +49,7 @@ class Inventory:
         if self.tensorflow is None:
             hint = "`tfenv create` makes an environment with TensorFlow in it"
             raise InputError("tensorflow-missing", f"{self.layout.prefix} has no TensorFlow", hints=[hint])
-        if self.receipt and self.receipt.choice.wheel:
+        if self.receipt and (self.receipt.choice.wheel or self.receipt.choice.runtime):
             return self.receipt.choice.recipe
         release = minor(self.tensorflow.version)
         if release not in recipes.releases():

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from tfenv import paths
-from tfenv.catalog import recipes
+from tfenv.catalog import recipes, runtimes
 from tfenv.catalog.recipes import Recipe
 from tfenv.dotted import numbers
 from tfenv.env import constraints
@@ -23,6 +23,7 @@ from tfenv.target import probe
 _PTH = "_tfenv.pth"
 _CONFIG = "_tfenv_wiring.json"
 _MODULES = ("_tfenv_hook.py", "_tfenv_wiring.py")
+_RUNTIME = "_tfenv_runtime"
 PTXAS = "bin/ptxas.exe" if WINDOWS else "bin/ptxas"
 LIBDEVICE = "nvvm/libdevice/libdevice.10.bc"
 
@@ -38,7 +39,7 @@ def contents(
         # With the default cache size, a GPU that runs from PTX would compile the kernels again at each start.
         variables |= {"TF_FORCE_GPU_ALLOW_GROWTH": "true", "CUDA_CACHE_MAXSIZE": str(2**31)}
     xla = layout.meta / "cuda"
-    config = {
+    config: dict[str, Any] = {
         "format": 1,
         "libraries": [_relative(path, layout) for path in libraries.values()],
         "variables": variables,
@@ -47,6 +48,10 @@ def contents(
         "links": [_relative(link, layout) for link in links],
     }
     site = layout.site_packages
+    runtime = {}
+    if recipe.runtime:
+        config["runtime"] = {"folder": _relative(site / runtimes.FOLDER, layout), "version": recipe.runtime, "gpu": gpu}
+        runtime = {site / _RUNTIME / file.name: file.read_bytes() for file in (paths.PAYLOAD / _RUNTIME).glob("*.py")}
     files: dict[Path, bytes | Link | None] = {layout.prefix / path: None for path in owned(layout)}
     files[site / _CONFIG] = json.dumps(config, indent=1).encode() + b"\n"
     files[site / _PTH] = b"import _tfenv_hook\n"
@@ -54,6 +59,7 @@ def contents(
     files |= {link: Link(source) for link, source in links.items()}
     return {
         **files,
+        **runtime,
         **constraints.contents(layout, recipe, gpu=gpu),
         **constraints.pip_settings(layout.prefix, wired=True),
     }
@@ -73,6 +79,7 @@ def owned(layout: Layout) -> set[str]:
     """The wiring's files, from the prefix."""
     files = [layout.site_packages / name for name in (_PTH, _CONFIG, *_MODULES)]
     files += [*_own_links(layout), constraints.path_of(layout.prefix)]
+    files += (layout.site_packages / _RUNTIME).glob("*.py")
     files += constraints.aliases_folder(layout).glob("*-py3-none-any.whl")
     return {os.path.relpath(file, layout.prefix) for file in files}
 

@@ -22,6 +22,11 @@ def render(lock: Lock, form: str) -> str:
         known = [*writers, *containers.FORMATS]
         hints = [*suggestion(form, known), f"the formats are {', '.join(known)}"]
         raise InputError("bad-usage", f"{form!r} is not an export format", hints=hints)
+    if lock.runtime:
+        message = (
+            f"the format {form} cannot carry the runtime, without which TensorFlow {lock.choice.release} has no GPU"
+        )
+        raise InputError("bad-usage", message, hints=["use `tfenv bundle`, or the format dockerfile or apptainer"])
     return f"# {lock.choice}, for {lock.choice.platform}\n{_WIRE}{variables.for_other_tools(writers[form](lock))}"
 
 

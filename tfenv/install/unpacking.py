@@ -27,7 +27,10 @@ def provide(
     def unpack(package: Package) -> None:
         if package.is_wheel:
             draft = store.cache.draft("wheel")
-            wheel_cache.unpack(store, store.path(package), draft)
+            if package.is_runtime:
+                wheel_cache.unpack_runtime(store, package, draft)
+            else:
+                wheel_cache.unpack(store, store.path(package), draft)
             _keep(store, package, draft)
         elif package.manager == CONDA and (package.size or 0) >= fetch.LARGE:
             _unpack_conda(store, [package])

@@ -25,8 +25,10 @@ from installer.records import RecordEntry
 from installer.sources import WheelFile
 
 from tfenv import paths, trees
+from tfenv.catalog import runtimes
 from tfenv.errors import InstallError
 from tfenv.install import archives, records
+from tfenv.locks.package import Package
 from tfenv.net import fetch
 from tfenv.net.fetch import Store
 
@@ -77,7 +79,35 @@ def unpack(store: Store, file: Path, folder: Path) -> None:
     except (*_INVALID, *_CLASHING) as error:
         found = str(error) or "an entry point is malformed"
         raise InstallError("install-failed", f"{file.name} is not a valid wheel", found=found) from None
-    index = json.dumps({"dist_info": source.dist_info_dir, "files": files, "entry_points": destination.entry_points})
+    _write_index(folder, source.dist_info_dir, files, destination.entry_points)
+
+
+def unpack_runtime(store: Store, package: Package, folder: Path) -> None:
+    """Only the wheel's C library, as a package of its own beside TensorFlow 1."""
+    dist_info = f"{runtimes.FOLDER}-{package.version}.dist-info"
+    metadata = f"Metadata-Version: 2.1\nName: {package.name}\nVersion: {package.version}\n"
+    texts = {f"{dist_info}/METADATA": metadata, f"{dist_info}/WHEEL": "Wheel-Version: 1.0\nTag: py3-none-any\n"}
+    paths.write_all({folder / SITE / path: text for path, text in texts.items()})
+    rows = [(path, records.digest(hashlib.sha256(text.encode())), str(len(text))) for path, text in texts.items()]
+    (folder / SITE / runtimes.FOLDER).mkdir()
+    try:
+        with zipfile.ZipFile(store.path(package)) as archive:
+            source = _Source(archive)
+            members: _Members = {}
+            for member in map(archive.getinfo, runtimes.files()):
+                path = f"{runtimes.FOLDER}/{member.filename.rpartition('/')[2]}"
+                members[str(folder / SITE / path)] = (SITE, path, member)
+                rows.append((path, source.stated_digest(member), str(member.file_size)))
+            _extract_all(store, archive, members)
+    except _INVALID as error:
+        raise InstallError("install-failed", f"{package.filename} has no runtime in it", found=str(error)) from None
+    _write_index(folder, dist_info, {SITE: rows}, [])
+
+
+def _write_index(
+    folder: Path, dist_info: str, files: dict[str, list[tuple[str, str, str]]], entry_points: list[list[str]]
+) -> None:
+    index = json.dumps({"dist_info": dist_info, "files": files, "entry_points": entry_points})
     (folder / INDEX).write_bytes(f"{hashlib.sha256(index.encode()).hexdigest()}\n{index}".encode())
 
 

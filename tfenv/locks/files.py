@@ -101,7 +101,7 @@ def render(lock: Lock, folder: Path, *, absolute: bool, for_tfenv: bool = False)
     if file_name(lock) == PYLOCK:
         return pylock.dumps(lock)
     return condalock.document(
-        lock.packages, lock.choice.platform, lock.header(), absolute=absolute, for_tfenv=for_tfenv
+        lock.whole_packages, lock.choice.platform, lock.header(), absolute=absolute, for_tfenv=for_tfenv
     )
 
 

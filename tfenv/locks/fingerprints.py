@@ -26,6 +26,7 @@ CHOICE_KEYS = (
     "ptxas",
     "legacy_keras",
     "wheel",
+    "runtime",
 )
 
 
@@ -34,8 +35,9 @@ def fingerprint(value: object) -> str:
 
 
 def choice_form(choice: Choice) -> dict[str, Any]:
-    """Format 1 had no `wheel`, so that key counts only when it is set."""
-    return {key: getattr(choice, key) for key in CHOICE_KEYS if key != "wheel" or choice.wheel}
+    """The keys that format 1 lacked count only when they are set."""
+    values = {key: getattr(choice, key) for key in CHOICE_KEYS}
+    return {key: value for key, value in values.items() if value or key not in ("wheel", "runtime")}
 
 
 def of_plan(plan: Plan) -> str:
@@ -79,6 +81,7 @@ def _later_keys(request: Request) -> dict[str, object]:
     finder = request.finder
     keys = {
         "tf-wheel": redact(request.tf_wheel or ""),
+        "runtime": request.runtime,
         "conda": request.conda,
         "constraints": list(map(redact, request.constraints)),
         "overrides": list(map(redact, request.overrides)),

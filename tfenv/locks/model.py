@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from tfenv import paths, variables
-from tfenv.catalog import recipes
+from tfenv.catalog import recipes, runtimes
 from tfenv.errors import InputError
 from tfenv.locks.fingerprints import CHOICE_KEYS, choice_form, fingerprint
-from tfenv.locks.package import CONDA, CONDA_FORGE, PIP, Package, is_relative, total_size
+from tfenv.locks.package import CONDA, CONDA_FORGE, PIP, Package, is_relative, runtime_package, total_size
 from tfenv.resolve.plan import Choice
 from tfenv.wording import suggestion
 
 # Format 2 adds sources, relative paths, groups, imports, a date and the user's conda packages.
-# Format 3 adds variables in addresses. A lock is written in the earliest format that can hold it.
-FORMAT = 3
+# Format 3 adds variables in addresses, and 4 a runtime. A lock is written in the earliest format that can hold it.
+FORMAT = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +43,15 @@ class Lock:
         return [package for package in self.packages if package.manager == manager]
 
     @property
+    def runtime(self) -> Package | None:
+        return next((package for package in self.packages if package.is_runtime), None)
+
+    @property
+    def whole_packages(self) -> list[Package]:
+        """All but the runtime, which another tool would install over TensorFlow 1. That is in the header."""
+        return [package for package in self.packages if not package.is_runtime]
+
+    @property
     def size(self) -> int:
         return total_size(self.packages)
 
@@ -61,6 +70,8 @@ class Lock:
 
     @property
     def format(self) -> int:
+        if self.choice.runtime:
+            return 4
         for package in self.packages:
             if any(map(variables.occur_in, (package.url, package.index, package.channel))):
                 return 3
@@ -117,6 +128,8 @@ class Lock:
         values["groups"] = {name: self._group_table(name) for name in self.groups} or None
         values |= {"targets": list(self.targets) or None, "python_build": self.python_build}
         values["python_files"] = [_file_line(package) for package in self.base_python] or None
+        if self.runtime:
+            values["runtime_file"] = f"{self.runtime.filename} {self.runtime.size or 0} {self.runtime.sha256}"
         values = {key: value for key, value in values.items() if value is not None}
         return values | {"checksum": _checksum(values, self.packages)}
 
@@ -135,6 +148,9 @@ def from_header(header: Mapping[str, Any], packages: Iterable[Package]) -> Lock:
         names = [name for name in groups if package.manager == PIP and package.name in groups[name]["packages"]]
         return replace(package, groups=tuple(names)) if names else package
 
+    if "runtime" in values:
+        filename, size, sha256 = values["runtime_file"].split()
+        packages = [*packages, runtime_package(filename, sha256, int(size) or None)]
     lock = Lock(
         choice=Choice(**{key: values[key] for key in CHOICE_KEYS if key in values}),
         packages=tuple(map(with_its_groups, packages)),
@@ -184,8 +200,11 @@ def check_choice(choice: Choice) -> None:
     if not has_valid_versions or choice.backend not in (CONDA, PIP):
         raise ValueError("a version or the backend is not valid")
     known_cuda = choice.cuda is None or choice.cuda in recipes.table("drivers")["toolkit"]
-    if choice.release not in recipes.releases() or not known_cuda:
+    known_runtime = choice.runtime in (None, *runtimes.versions())
+    if choice.release not in recipes.releases() or not (known_cuda and known_runtime):
         raise InputError("format-too-new", f"this tfenv does not know {choice}", hints=["upgrade tfenv"])
+    if choice.runtime and not runtimes.serves(choice.release, choice.platform):
+        raise ValueError(f"no runtime serves {choice.release} on {choice.platform}")
     if choice.platform not in (choice.recipe.gpu if choice.stack else choice.recipe.cpu):
         raise ValueError(f"there is no such build for {choice.platform}")
 

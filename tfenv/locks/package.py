@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from tfenv.catalog import runtimes
 from tfenv.dotted import numbers
 from tfenv.locks.fingerprints import fingerprint
 
@@ -98,6 +99,16 @@ class Package:
         return self.filename.endswith(".whl")
 
     @property
+    def is_runtime(self) -> bool:
+        """Whether it is a TensorFlow 2 wheel of which only the C library is installed."""
+        return self.name == runtimes.NAME and self.version.endswith(runtimes.LABEL)
+
+    @property
+    def project(self) -> str:
+        """Its name on an index."""
+        return self.filename.partition("-")[0].replace("_", "-") if self.is_runtime else self.name
+
+    @property
     def is_folder(self) -> bool:
         return self.source is not None and self.source.kind == DIRECTORY
 
@@ -114,6 +125,8 @@ class Package:
     @property
     def identity(self) -> str:
         """Equal for two packages exactly when they install the same thing."""
+        if self.is_runtime:
+            return fingerprint([self.name, self.sha256])
         if self.source is None or self.source == Source(kind=ARCHIVE):
             return self.sha256
         return fingerprint([self.source.form(), self.sha256, self.url if self.is_folder else None])
@@ -130,6 +143,11 @@ class Package:
             key: change(value) for key, value in addresses.items() if is_relative(value) and value
         }
         return replace(self, **changed) if changed else self
+
+
+def runtime_package(filename: str, sha256: str, size: int | None) -> Package:
+    version = filename.split("-")[1] + runtimes.LABEL
+    return Package(manager=PIP, name=runtimes.NAME, version=version, filename=filename, sha256=sha256, size=size)
 
 
 def is_relative(address: str | None) -> bool:

@@ -36,7 +36,7 @@ def dumps(lock: Lock) -> str:
     }
     if lock.groups:
         top |= {"dependency-groups": list(lock.groups), "default-groups": []}
-    return document(lock.packages, top | {"tool": {"tfenv": lock.header()}})
+    return document(lock.whole_packages, top | {"tool": {"tfenv": lock.header()}})
 
 
 def document(packages: Iterable[Package], top: Mapping[str, Any]) -> str:

@@ -42,7 +42,7 @@ class Store:
         return self.cache.file(package.sha256, package.filename)
 
     def unpacked(self, package: Package) -> Path:
-        return self.cache.root / "unpacked" / package.sha256
+        return self.cache.root / "unpacked" / (package.identity if package.is_runtime else package.sha256)
 
     def held(self, package: Package) -> AbstractContextManager[None]:
         """Be the only run that downloads or unpacks the package."""
@@ -205,4 +205,4 @@ def _fetch_one(store: Store, package: Package) -> None:
             pass  # It may have moved; the index knows where to.
     if package.index and variables.occur_in(package.index):
         return get(indexes.file_url_at(client, package.index, package.name, package.filename))
-    return get(indexes.file_url(client, package.name, package.filename))
+    return get(indexes.file_url(client, package.project, package.filename))

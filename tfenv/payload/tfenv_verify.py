@@ -113,7 +113,17 @@ class Checks:
             return failed("lock-drift", "TensorFlow is {}, not {}".format(version, self.job["tensorflow"]))
         if self.job["libraries"] and not tf.test.is_built_with_cuda():
             return failed("cpu-only-build", "this TensorFlow was built without CUDA")
+        if self.job["runtime"]:
+            return self.runtime()
         return {"detail": "TensorFlow " + version}
+
+    def runtime(self) -> Outcome:
+        import _tfenv_runtime
+
+        found = _tfenv_runtime.describe()
+        if found["version"] != self.job["runtime"] or not inside(found["library"]):
+            return failed("lock-drift", "the runtime is {version}, from {library}".format(**found))
+        return {"detail": "TensorFlow {}, on the {} runtime".format(self.tf.__version__, found["version"])}
 
     def libraries(self) -> Outcome:
         self.found = {key: native.resolve(self.tf, key, name) for key, name in self.job["libraries"].items()}

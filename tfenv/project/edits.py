@@ -73,6 +73,7 @@ def _reason(value: str, evidence: str | None) -> str | None:
 def apply_settings(draft: Draft, settings: Request) -> None:
     keys = {
         "tf": settings.tf_as_given,
+        "runtime": settings.runtime,
         "python": settings.python,
         "keras": settings.keras,
         "cpu": settings.cpu,

@@ -26,7 +26,19 @@ from tfenv.wording import suggestion
 
 MOST_TARGETS = 500
 _KEYS = (
-    *("format", "name", "prefix", "tf", "tf-wheel", "python", "backend", "keras", "cpu", "allow-unsupported"),
+    *(
+        "format",
+        "name",
+        "prefix",
+        "tf",
+        "tf-wheel",
+        "runtime",
+        "python",
+        "backend",
+        "keras",
+        "cpu",
+        "allow-unsupported",
+    ),
     *("packages", "requirements", "project-dependencies", "conda", "constraints", "overrides"),
     *("indexes", "package-indexes", "pip-options", "channels", "as-of", "imports", "groups", "targets"),
 )
@@ -134,6 +146,7 @@ def _request(table: Table) -> Request:
         "tf_wheel": expand(table.text("tf-wheel", lambda text: tf_wheel.parse(expand(text))) or "") or None,
         "python": table.text("python", values.python_version),
         "backend": table.text("backend", values.backend) or "auto",
+        "runtime": table.text("runtime", values.runtime_version),
         "keras": table.text("keras", values.keras_version),
         "cpu": table.switch("cpu"),
         "allow_unsupported": table.switch("allow-unsupported"),

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from tfenv.catalog import recipes, vendors
+from tfenv.catalog import recipes, runtimes, vendors
 from tfenv.catalog.recipes import Recipe, Stack
 from tfenv.catalog.shipped import lock_key
 from tfenv.credentials import redact
@@ -31,6 +31,7 @@ class Choice:
     ptxas: str | None = None
     legacy_keras: bool = False
     wheel: str | None = None  # how TensorFlow was built, where it comes from a wheel that the user named
+    runtime: str | None = None  # the version whose C library runs TensorFlow 1's graphs
 
     @property
     def release(self) -> str:
@@ -40,6 +41,8 @@ class Choice:
     def recipe(self) -> Recipe:
         if self.wheel:
             return vendors.recipe(self.distribution, self.tensorflow, self.platform, (self.python,), self.wheel)
+        if self.runtime:
+            return runtimes.recipe(self.release, self.runtime)
         return recipes.recipe(self.release)
 
     @property
@@ -79,7 +82,8 @@ class Choice:
             libraries = "the system's CUDA"
         else:
             libraries = "no CUDA" if self.platform == "osx-arm64" else "CPU only"
-        return f"TensorFlow {self.tensorflow}, Python {self.python}, {libraries} ({self.backend} backend)"
+        runtime = f" on the {minor(self.runtime)} runtime" if self.runtime else ""
+        return f"TensorFlow {self.tensorflow}{runtime}, Python {self.python}, {libraries} ({self.backend} backend)"
 
 
 @dataclass(frozen=True, kw_only=True)

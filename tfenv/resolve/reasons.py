@@ -27,7 +27,7 @@ def explain(choice: Choice, request: Request, build: Build, judged: Judged) -> d
     if choice.stack is None:
         why["cuda"] = "--cpu was given" if request.cpu else _why_no_stack(choice)
         return why
-    subject = "the wheel" if choice.wheel else choice.release
+    subject = "the wheel" if choice.wheel else recipe.engine
     built = f"{subject} was built with {recipe.cuda}"
     why["cuda"] = built if choice.cuda == recipe.cuda else f"{built}; {choice.cuda} has the same library names"
     why["cudnn"] = f"{subject} needs {recipe.cudnn_rule(choice.platform)}"

@@ -6,18 +6,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tfenv.catalog import recipes
+from tfenv.catalog import recipes, runtimes
 from tfenv.catalog.recipes import Build, Recipe, Stack
 from tfenv.catalog.shipped import lock_key, shipped_locks
-from tfenv.dotted import numbers
+from tfenv.dotted import minor, numbers
 from tfenv.errors import InputError
 from tfenv.resolve import metal, own_wheel, packages, reasons, rules
 from tfenv.resolve.plan import Choice, Plan
 from tfenv.resolve.rules import Finding, Severity
 from tfenv.spec.request import Request
 from tfenv.target.model import Target
+from tfenv.wording import span
 
 OLDEST_PYTHON = (3, 6)  # the oldest that uv installs into
+_CURED_BY_A_RUNTIME = ("gpu-too-new", "cuda-unavailable", "backend-unavailable")
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ def choose(request: Request, targets: Sequence[Target], *, wheel_file: Path | No
     request = request.on(platform)
     candidates = matching_releases(request)
     wheel = request.wheel
+    if request.runtime:
+        candidates = _front_ends(request, candidates)
     if obstacle := own_wheel.obstacle(wheel, request, platform) if wheel else own_wheel.missing(request):
         return Refusal(candidates[-1], (obstacle,))
     if wheel:
@@ -48,7 +52,7 @@ def choose(request: Request, targets: Sequence[Target], *, wheel_file: Path | No
         return replace(outcome, request=request) if isinstance(outcome, Plan) else outcome
     outcomes: list[Plan | Refusal] = []
     for release in reversed(candidates):
-        outcomes.append(outcome := _choose_within(recipes.recipe(release), request, targets))
+        outcomes.append(outcome := _choose_engine(release, request, targets))
         if isinstance(outcome, Plan) and _worst(outcome.warnings) < Severity.DOUBT:
             break
     plans = [outcome for outcome in outcomes if isinstance(outcome, Plan)]
@@ -91,6 +95,47 @@ def _worst(findings: Sequence[Finding]) -> Severity:
     return max((finding.severity for finding in findings), default=Severity.NOTE)
 
 
+def _front_ends(request: Request, candidates: Sequence[str]) -> list[str]:
+    served = [release for release in candidates if release in runtimes.front_ends()]
+    if request.wheel or not served:
+        what = "a wheel of your own" if request.wheel else f"TensorFlow {request.tf}"
+        message = f"--runtime is for TensorFlow {span(runtimes.front_ends())}, not for {what}"
+        raise InputError("bad-usage", message, hints=["leave it out"])
+    return served
+
+
+def _choose_engine(release: str, request: Request, targets: Sequence[Target]) -> Plan | Refusal:
+    """Google's own build if it suits the GPUs and its CUDA can be had, and else a runtime."""
+    platform = targets[0].platform
+    if request.runtime and not runtimes.serves(release, platform):
+        hint = "run tfenv inside WSL2 (`wsl --install`); it uses the Windows driver" if platform == "win-64" else None
+        return Refusal(
+            release, (rules.impossible("platform-unsupported", f"there is no runtime for {platform}", hint),)
+        )
+    if request.runtime:
+        return _on_runtime(release, request.runtime, request, targets, "as requested")
+    own = _choose_within(recipes.recipe(release), request, targets)
+    obstacles = own.findings if isinstance(own, Refusal) else own.warnings
+    worst = max(obstacles, key=lambda finding: finding.severity, default=None)
+    is_forced = isinstance(own, Plan) and request.allow_unsupported
+    if request.cpu or is_forced or worst is None or worst.severity < Severity.DOUBT:
+        return own
+    if not runtimes.serves(release, platform):
+        return own
+    other = _on_runtime(release, runtimes.versions()[0], request, targets, worst.message)
+    if isinstance(other, Plan):
+        return other if isinstance(own, Refusal) or _worst(other.warnings) < worst.severity else own
+    if isinstance(own, Refusal) and worst.cause in _CURED_BY_A_RUNTIME:
+        return replace(own, findings=tuple(dict.fromkeys([*own.findings, *other.findings])))
+    return own
+
+
+def _on_runtime(release: str, runtime: str, request: Request, targets: Sequence[Target], why: str) -> Plan | Refusal:
+    version = next(version for version in runtimes.versions() if runtime in (version, minor(version)))
+    outcome = _choose_within(runtimes.recipe(release, version), request, targets)
+    return replace(outcome, reasons={**outcome.reasons, "runtime": why}) if isinstance(outcome, Plan) else outcome
+
+
 def _choose_within(
     recipe: Recipe, request: Request, targets: Sequence[Target], wheel: str | None = None
 ) -> Plan | Refusal:
@@ -116,6 +161,7 @@ def _choose_within(
         backend="conda" if request.backend == "conda" or request.needs_conda else "pip",
         legacy_keras=request.keras == "2" and bool(recipe.keras2),
         wheel=wheel,
+        runtime=recipe.runtime,
     )
     if stack:
         choice = choice.on(stack)
@@ -209,7 +255,7 @@ def _rank(recipe: Recipe, platform: str, stack: Stack | None, findings: list[Fin
         worst if refused else 0,
         sum(finding.cause != "driver-too-old" for finding in refused),  # A driver can be updated; a GPU cannot.
         len(refused),
-        stack is not None and lock_key(recipe.release, platform, stack.name) not in shipped_locks(),
+        stack is not None and lock_key(recipe.engine, platform, stack.name) not in shipped_locks(),
         worst,
         numbers(stack.cuda) if stack and old_driver else (),
     )

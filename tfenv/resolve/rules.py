@@ -120,7 +120,7 @@ def _last_driver(target: Target) -> str | None:
 
 
 def _system(recipe: Recipe, build: Build, stack: Stack | None, target: Target) -> Iterator[Finding]:
-    name = f"TensorFlow {recipe.release}"
+    name = recipe.title
     if recipe.avx and target.avx is False:
         message = f"{name} needs a processor with AVX"
         yield Finding(severity=Severity.IMPOSSIBLE, cause="cpu-no-avx", message=message, found="no AVX")
@@ -135,7 +135,7 @@ def _system(recipe: Recipe, build: Build, stack: Stack | None, target: Target) -
 
 
 def _driver(recipe: Recipe, build: Build, stack: Stack, target: Target) -> Iterator[Finding]:
-    name = f"TensorFlow {recipe.release}"
+    name = recipe.title
     windows = target.windows_driver
     floor = recipes.floor_driver(stack.cuda, windows)
     own = recipes.toolkit_driver(stack.cuda, windows)
@@ -176,7 +176,7 @@ def _virtual_memory(recipe: Recipe, target: Target) -> Iterator[Finding]:
 
 
 def _gpu(recipe: Recipe, build: Build, stack: Stack, gpu: Gpu, platform: str) -> Finding | None:
-    name = f"TensorFlow {recipe.release}"
+    name = recipe.title
     generation = recipes.architecture(gpu.capability)
 
     def finding(severity: Severity, cause: str, message: str) -> Finding:
@@ -246,6 +246,6 @@ def _stack(recipe: Recipe, stack: Stack, target: Target) -> Iterator[Finding]:
         yield Finding(
             severity=Severity.CAVEAT,
             cause="ptxas-unusable",
-            message=f"the XLA of TensorFlow {recipe.release} warns that ptxas {stack.ptxas} miscompiles some clamping",
+            message=f"the XLA of TensorFlow {recipe.engine} warns that ptxas {stack.ptxas} miscompiles some clamping",
             hint=f"a new lock has ptxas {recipe.sound_ptxas} or later: `tfenv lock --upgrade`",
         )

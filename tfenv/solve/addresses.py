@@ -79,7 +79,8 @@ def _below(page: str, url: str) -> str | None:
 
 
 def missing(lock: Lock) -> list[Package]:
-    return [package for package in lock.managed_by(PIP) if package.url is None and package.index is None]
+    wheels = [package for package in lock.whole_packages if package.manager == PIP]
+    return [package for package in wheels if package.url is None and package.index is None]
 
 
 def kept(lock: Lock, earlier: Iterable[Lock]) -> Lock:

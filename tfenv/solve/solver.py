@@ -21,7 +21,7 @@ from tfenv.net import indexes
 from tfenv.net.fetch import Store
 from tfenv.resolve import metal
 from tfenv.resolve.plan import Choice, Plan
-from tfenv.solve import conda, dating, extending, own_wheel
+from tfenv.solve import conda, dating, extending, own_wheel, runtime
 from tfenv.solve.places import Places
 from tfenv.solve.wheels import Job, Solution, solve_wheels
 from tfenv.spec import requirement
@@ -55,7 +55,7 @@ def solve(
     places = Places(store, base, upgrade)
     plan, wheel_overrides = own_wheel.prepared(plan, places)
     choice = plan.choice
-    kept = [package for package in base.packages if package.name not in upgrade] if base else []
+    kept = [package for package in base.whole_packages if package.name not in upgrade] if base else []
     glibc = _target_glibc(plan)
     conda_packages = conda.for_plan(store, plan, base if reuse_conda else None, kept, glibc=glibc, floor=_floor(choice))
     # conda's pip brings setuptools and wheel. A wheel over one of them would leave both half-installed.
@@ -79,6 +79,8 @@ def solve(
         job = replace(job, met=[*_core(choice), *met])
     solution = _with_companions(store, job, places, request, held)
     wheels = [package for package in _with_groups(store, solution, places, request) if package.name not in provided]
+    if choice.runtime:
+        wheels.append(runtime.locked(store, choice, glibc, base))
     lock = _lock(plan, conda_packages, wheels)
     warnings = [*solution.warnings, *_companion_warnings(plan, lock, free_companions)]
     return Solved(plan, lock, tuple(warnings))

@@ -12,7 +12,7 @@ from tfenv.spec import requirement
 from tfenv.spec.request import Request, hash_key
 from tfenv.wording import some
 
-_SETTINGS = ("tf", "tf_wheel", "python", "backend", "keras", "cpu", "as_of")
+_SETTINGS = ("tf", "tf_wheel", "runtime", "python", "backend", "keras", "cpu", "as_of")
 
 
 @dataclass(frozen=True, kw_only=True)

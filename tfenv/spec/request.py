@@ -65,6 +65,7 @@ class Request:
     tf: str | None = None
     latest: bool = False  # the newest release that suits the machine; tf="latest" sets it
     tf_wheel: str | None = None  # the path or address of the wheel to take TensorFlow from
+    runtime: str | None = None  # the release whose C library is to run TensorFlow 1's graphs
     python: str | None = None
     backend: str = "auto"
     packages: tuple[str, ...] = ()
@@ -109,6 +110,7 @@ class Request:
         asked = _parsed(self._lines_of_all_groups())
         self._set(
             latest=self.latest or values.is_latest(self.tf),
+            runtime=values.runtime_version(self.runtime),
             python=values.python_version(self.python),
             backend=values.backend(self.backend),
             keras=values.keras_version(self.keras),
@@ -209,6 +211,7 @@ class Request:
         pairs = [
             ("--tf", self.tf_as_given),
             ("--tf-wheel", self.tf_wheel),
+            ("--runtime", self.runtime),
             ("--python", self.python),
             ("--backend", self.backend if self.backend != "auto" else None),
             ("--keras", self.keras),

@@ -8,6 +8,8 @@ from collections.abc import Iterable
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
+from tfenv.catalog import runtimes
+from tfenv.dotted import minor
 from tfenv.errors import InputError
 from tfenv.wording import suggestion
 
@@ -56,6 +58,17 @@ def python_version(text: str | None) -> str | None:
 
 def backend(text: str) -> str:
     return _one_of("backend", text, ("auto", "conda", "pip"))
+
+
+def runtime_version(text: str | None) -> str | None:
+    """The release, however the version was written."""
+    if text is None:
+        return None
+    for version in runtimes.versions():
+        if str(text).strip().lower().removeprefix("v") in (version, minor(version)):
+            return minor(version)
+    hint = f"tfenv has {' and '.join(map(minor, runtimes.versions()))}"
+    raise InputError("unknown-version", f"there is no runtime {str(text)[:40]!r}", hints=[hint])
 
 
 def keras_version(text: str | None) -> str | None:

@@ -80,6 +80,7 @@ def prepare(expected: Expected, machine: Target, depth: str, logical_cpus: int) 
         "depth": depth,
         "logical_cpus": logical_cpus,
         "tensorflow": expected.tensorflow,
+        "runtime": expected.recipe.runtime,
         "own_only": expected.own_only,
         "xla_tools": expected.xla_tools,
         "ptxas": expected.ptxas,
@@ -131,7 +132,7 @@ def _libraries(recipe: Recipe, platform: str) -> dict[str, Any]:
 
 def _always_tf32(recipe: Recipe, gpus: tuple[Gpu, ...]) -> bool:
     """CUDA 11 brought TF32, and 2.4 the switch for it. NVIDIA's 1.15 has the one without the other."""
-    if numbers(recipe.release) >= (2, 4) or numbers(recipe.cuda) < (11,):
+    if numbers(recipe.engine) >= (2, 4) or numbers(recipe.cuda) < (11,):
         return False
     return any(numbers(gpu.capability) >= (8, 0) for gpu in gpus)
 
@@ -145,5 +146,5 @@ def _stages(expected: Expected, gpus: tuple[Gpu, ...]) -> Iterator[str]:
     if all(recipes.architecture(gpu.capability).float16 for gpu in gpus):
         yield "float16"
     yield from ("tf32", "lstm", "fit")
-    if expected.recipe.xla:
+    if expected.recipe.xla and not expected.recipe.runtime:
         yield "xla"
