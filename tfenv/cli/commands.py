@@ -133,6 +133,7 @@ def add(
     conda: FromConda = False,
     tf: options.Tf = None,
     tf_wheel: options.TfWheel = None,
+    runtime: options.Runtime = None,
     python: options.Python = None,
     backend: options.Backend = "auto",
     keras: options.Keras = None,
@@ -148,6 +149,7 @@ def add(
     settings = tfenv.Request(
         tf=tf,
         tf_wheel=tf_wheel,
+        runtime=runtime,
         python=python,
         backend=backend,
         keras=keras,
