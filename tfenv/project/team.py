@@ -26,23 +26,11 @@ from tfenv.wording import suggestion
 
 MOST_TARGETS = 500
 _KEYS = (
-    *(
-        "format",
-        "name",
-        "prefix",
-        "tf",
-        "tf-wheel",
-        "runtime",
-        "python",
-        "backend",
-        "keras",
-        "cpu",
-        "allow-unsupported",
-    ),
-    *("packages", "requirements", "project-dependencies", "conda", "constraints", "overrides"),
+    *("format", "name", "prefix", "tf", "tf-wheel", "runtime", "python", "backend", "keras", "cpu"),
+    *("allow-unsupported", "packages", "requirements", "project-dependencies", "conda", "constraints", "overrides"),
     *("indexes", "package-indexes", "pip-options", "channels", "as-of", "imports", "groups", "targets"),
 )
-_TARGET_KEYS = ("platform", "driver", "gpus", "glibc", "wsl", "file", "tf", "python", "backend", "cpu")
+_TARGET_KEYS = ("platform", "driver", "gpus", "glibc", "wsl", "file", "tf", "runtime", "python", "backend", "cpu")
 _OTHER_NAMES = {"tensorflow": "tf", "version": "tf", "dependencies": "packages", "with": "packages", "os": "platform"}
 
 
@@ -225,7 +213,9 @@ def _with_settings(request: Request, table: Table) -> Request:
     """The team's request with what a target's table sets in its place."""
     settings: dict[str, Any] = {}
     if tf := table.text("tf", values.tf_version):
-        settings |= {"tf": tf, "latest": False, "tf_wheel": None}
+        settings |= {"tf": tf, "latest": False, "tf_wheel": None, "runtime": None}
+    if runtime := table.text("runtime", values.runtime_version):
+        settings["runtime"] = runtime
     if python := table.text("python", values.python_version):
         settings["python"] = python
     if backend := table.text("backend", values.backend):
