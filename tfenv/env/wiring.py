@@ -24,6 +24,7 @@ _PTH = "_tfenv.pth"
 _CONFIG = "_tfenv_wiring.json"
 _MODULES = ("_tfenv_hook.py", "_tfenv_wiring.py")
 _RUNTIME = "_tfenv_runtime"
+_KERAS_2 = "_tfenv_keras2"
 PTXAS = "bin/ptxas.exe" if WINDOWS else "bin/ptxas"
 LIBDEVICE = "nvvm/libdevice/libdevice.10.bc"
 
@@ -55,6 +56,9 @@ def contents(
     files: dict[Path, bytes | Link | None] = {layout.prefix / path: None for path in owned(layout)}
     files[site / _CONFIG] = json.dumps(config, indent=1).encode() + b"\n"
     files[site / _PTH] = b"import _tfenv_hook\n"
+    if legacy_keras:
+        files[site / _PTH] = f"import _tfenv_hook, {_KERAS_2}\n".encode()
+        files[site / f"{_KERAS_2}.py"] = (paths.PAYLOAD / f"{_KERAS_2}.py").read_bytes()
     files |= {site / name: (paths.PAYLOAD / name).read_bytes() for name in _MODULES}
     files |= {link: Link(source) for link, source in links.items()}
     return {
@@ -77,7 +81,7 @@ def undoing(layout: Layout) -> Contents:
 
 def owned(layout: Layout) -> set[str]:
     """The wiring's files, from the prefix."""
-    files = [layout.site_packages / name for name in (_PTH, _CONFIG, *_MODULES)]
+    files = [layout.site_packages / name for name in (_PTH, _CONFIG, *_MODULES, f"{_KERAS_2}.py")]
     files += [*_own_links(layout), constraints.path_of(layout.prefix)]
     files += (layout.site_packages / _RUNTIME).glob("*.py")
     files += constraints.aliases_folder(layout).glob("*-py3-none-any.whl")

@@ -42,16 +42,11 @@ class Names:
                     self.uses.append(Use(name=shortest, path=file.path, line=line, releases=releases))
 
     def missing(self, release: str, *, keras_2: bool) -> list[Use]:
-        """The uses that fail on a release. With `keras_2`, tf-keras stands in for Keras 3 as `tf.keras`."""
+        """The uses that fail on a release. With `keras_2`, tf-keras stands in for Keras 3."""
         if not (keras_2 and api_names.has_keras_3(release)):
             return [use for use in self.uses if release not in use.releases]
         last = api_names.last_with_keras_2()
-        missing = []
-        for use in self.uses:
-            gets_keras_3 = use.name.startswith("keras.")
-            if gets_keras_3 or (last if _is_keras(use) else release) not in use.releases:
-                missing.append(use)
-        return missing
+        return [use for use in self.uses if (last if _is_keras(use) else release) not in use.releases]
 
     @property
     def only_in_keras_2(self) -> Use | None:

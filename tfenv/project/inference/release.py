@@ -121,6 +121,8 @@ class _Ranker:
         stated = [set(map(minor, self.allowed)), *(statement.releases for statement in self.weak if statement.patches)]
         if not self.names.uses_keras or any(all(map(api_names.has_keras_3, releases)) for releases in stated):
             return None
+        if not any(map(api_names.has_keras_3, stated[0])):
+            return f"{self.deciding}, which has Keras 2"
         # Much that Keras 3 dropped is arguments and behaviour, which no list of names shows.
         if self.history is None:
             return "nothing shows that the code was written for Keras 3"
