@@ -1,0 +1,62 @@
+"""What the runtime cannot run. OWN_LIBRARY names own_operations.cc, compiled."""
+
+import os
+
+import numpy as np
+import tensorflow as tf
+from cases import case, failure, is_on_runtime, main
+from tensorflow.python.ops import boosted_trees_ops
+
+
+def stamp():
+    ensemble = boosted_trees_ops.TreeEnsemble("ensemble", stamp_token=7)
+    with tf.control_dependencies([ensemble.initializer]):
+        return ensemble.get_stamp_token()
+
+
+@case
+def boosted_trees(session):
+    return int(session.run(stamp())), int(session.run(tf.constant(1) + 1))
+
+
+@case
+def boosted_trees_after_a_step(session):
+    session.run(tf.constant(1))
+    error = failure(session.run, stamp())
+    return type(error).__name__, error.message, int(session.run(tf.constant(2)))
+
+
+@case
+def memory_statistics(session):
+    error = failure(session.run, tf.contrib.memory_stats.MaxBytesInUse())
+    return type(error).__name__, error.message
+
+
+@case
+def a_fetched_variant(session):
+    error = failure(session.run, tf.data.Dataset.range(2)._variant_tensor)
+    return type(error).__name__, error.message
+
+
+@case
+def own_operations(session):
+    own = tf.load_op_library(os.environ["OWN_LIBRARY"])
+    return session.run(own.xlog1py([1.0, 2.0], [10.0, 20.0])).tolist()
+
+
+@case
+def a_server(session):
+    from tensorflow.python.training import server_lib
+
+    server = server_lib.Server.create_local_server()
+    with tf.Session(server.target) as remote:
+        return int(remote.run(tf.constant(3))), is_on_runtime(remote)
+
+
+@case
+def over_two_gigabytes(session):
+    parts = [tf.constant(np.ones(2**27 + 1, "f") * number) for number in range(1, 5)]
+    return session.run([part[-1] for part in parts[:1]])[0].item()
+
+
+main()
