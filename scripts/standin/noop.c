@@ -270,7 +270,52 @@ API int cudnnGetRNNProjectionLayers(Any, Any, int *recurrent, int *output) {
     return OK;
 }
 API int cudnnGetRNNParamsSize(Any, Any, Any, size_t *size) { *size = LSTM_BYTES; return OK; }
-API int cudnnGetRNNWeightSpaceSize(Any, Any, size_t *size) { *size = LSTM_BYTES; return OK; }
+
+/* With cuDNN 9's calls the layer is remembered, since TensorFlow 1's layers ask where each of their weights lies. */
+typedef struct { int gates, directions, inputs, units, layers; } Recurrent;
+typedef struct { Recurrent layer; int elements; } Described;
+
+static Described *described(intptr_t descriptor) {
+    static Described all[1 << 20];
+    return &all[descriptor / 16 % (1 << 20)];
+}
+
+API int cudnnSetRNNDescriptor_v8(intptr_t descriptor, Any, int cell, Any, int both_ways, Any, Any, Any, Any,
+                                 int inputs, int units, Any, int layers) {
+    static const int gates[] = {1, 1, 4, 3}; /* ReLU, tanh, LSTM, GRU */
+    described(descriptor)->layer = (Recurrent){gates[cell], both_ways + 1, inputs, units, layers};
+    return OK;
+}
+
+API int cudnnGetRNNDescriptor_v8(intptr_t descriptor, Any, Any, Any, Any, Any, Any, Any, Any, Any,
+                                 int *units, int *projected) {
+    *units = *projected = described(descriptor)->layer.units;
+    return OK;
+}
+
+/* Each direction of each layer counts as a part. */
+static int inputs_of(Recurrent layer, int part) {
+    return part < layer.directions ? layer.inputs : layer.units * layer.directions;
+}
+
+API int cudnnGetRNNWeightSpaceSize(Any, intptr_t descriptor, size_t *size) {
+    Recurrent layer = described(descriptor)->layer;
+    *size = layer.layers ? 0 : LSTM_BYTES;
+    for (int part = 0; part < layer.layers * layer.directions; part++)
+        *size += sizeof(float) * layer.gates * layer.units * (inputs_of(layer, part) + layer.units + 2);
+    return OK;
+}
+
+API int cudnnGetRNNWeightParams(Any, intptr_t descriptor, int part, Any, void *space, int matrix,
+                                intptr_t weights, void **weights_at, intptr_t biases, void **biases_at) {
+    Recurrent layer = described(descriptor)->layer;
+    int columns = matrix < layer.gates ? inputs_of(layer, part) : layer.units;
+    if (weights) described(weights)->elements = layer.units * columns;
+    if (biases) described(biases)->elements = layer.units;
+    if (weights_at) *weights_at = space;
+    if (biases_at) *biases_at = space;
+    return OK;
+}
 
 API int cudnnDropoutGetStatesSize(Any, size_t *size) { *size = 256; return OK; }
 API int cudnnGetRNNWorkspaceSize(Any, Any, Any, Any, size_t *size) { *size = 256; return OK; }
@@ -287,10 +332,11 @@ API int cudnnGetFilterNdDescriptor(Any, Any, int *type, int *format, int *rank, 
     sizes[0] = sizes[1] = sizes[2] = 1;
     return OK;
 }
-API int cudnnGetTensorNdDescriptor(Any, Any, int *type, int *rank, int *sizes, int *strides) {
+API int cudnnGetTensorNdDescriptor(intptr_t descriptor, Any, int *type, int *rank, int *sizes, int *strides) {
     *type = 0;
     *rank = 3;
     for (int i = 0; i < 3; i++) sizes[i] = strides[i] = 1;
+    if (described(descriptor)->elements) sizes[0] = described(descriptor)->elements;
     return OK;
 }
 

@@ -200,7 +200,7 @@ def test_a_damaged_runtime_fails_the_first_session(runtime_env, file):
 PROCESSES = """
 import itertools, multiprocessing, os, sys
 def work(number):
-    return int(tf.Session().run(tf.py_func(lambda x: x * 2, [number], tf.int32)))
+    return int(tf.Session().run(tf.py_func(lambda x: x + x, [number], tf.int32)))
 with multiprocessing.Pool(1) as pool:
     print(pool.map(work, [4]), flush=True)
 endless = tf.data.Dataset.from_generator(itertools.count, tf.int64).prefetch(10**7)
@@ -240,7 +240,7 @@ def test_the_runtime_loads_beside_a_library_that_made_the_symbols_of_1_x_global(
     source = """
 import ctypes
 ctypes.CDLL(tf.sysconfig.get_lib() + "/libtensorflow_framework.so.1", ctypes.RTLD_GLOBAL)
-print(tf.Session().run(tf.py_func(abs, [-2], tf.int32) + 1))
+print(tf.Session().run(tf.py_func(lambda x: -x, [-2], tf.int32) + 1))
 """
     assert program(runtime_env("1.15"), source)[0] == "3\n"
 

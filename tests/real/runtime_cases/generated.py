@@ -36,7 +36,7 @@ def segments(random, x, y):
 
 
 def borrowed(random, x, y):
-    noted = tf.py_func(np.cos, [y], tf.float32)
+    noted = tf.py_func(lambda value: np.cos(value), [y], tf.float32)
     return x * tf.stop_gradient(tf.reshape(noted, SHAPE))
 
 

@@ -173,7 +173,7 @@ class Session:
             feeds, feed_vector = stack.enter_context(_cpp_tensors(len(values)))
             fetches, fetch_vector = stack.enter_context(_cpp_tensors(self._fetch_counts[number]))
             message = stack.enter_context(_cpp_object(api.ConstructRunMetadata, api.DestroyRunMetadata))
-            with tensors.from_arrays(values) as inputs:
+            with tensors.from_arrays(values, for_cpp=True) as inputs:
                 for tensor, feed in zip(inputs, feeds):
                     call_cpp(api.TensorToCpp, tensor, feed)
             self._call_cpp(api.RunCallable, number, feed_vector, fetch_vector, message)

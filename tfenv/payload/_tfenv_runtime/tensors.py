@@ -31,15 +31,13 @@ class _Memory:
         self._free()
 
 
-def from_array(value: Any) -> int:
+def from_array(value: Any, for_cpp: bool = False) -> int:
     """A new tensor. It never shares the array's memory: a queue or a variable may keep it after the array changes."""
     array = np.asarray(value, order="C")
     if array.dtype.kind in "OSU":
         return _from_strings(array)
     if array.dtype.names == ("resource",):
-        proto = tensor_pb2.TensorProto(dtype=types_pb2.DT_RESOURCE)
-        proto.resource_handle_val.add().ParseFromString(array.tobytes())
-        return _from_proto(proto)
+        return _from_handle(array.tobytes(), for_cpp)
     if not array.dtype.isnative:
         array = array.astype(array.dtype.newbyteorder("="))
     shape = (ctypes.c_int64 * array.ndim)(*array.shape)
@@ -62,12 +60,12 @@ def as_type(value: Any, kind: Any) -> Any:
 
 
 @contextlib.contextmanager
-def from_arrays(values: Iterable[Any]) -> Iterator[Any]:
+def from_arrays(values: Iterable[Any], for_cpp: bool = False) -> Iterator[Any]:
     """A C array of tensors that last as long as the block."""
     made: List[int] = []
     try:
         for value in values:
-            made.append(from_array(value))
+            made.append(from_array(value, for_cpp))
         yield (ctypes.c_void_p * len(made))(*made)
     finally:
         for tensor in made:
@@ -82,7 +80,7 @@ def take(tensor: int) -> Any:
         shape = [api.Dim(tensor, axis) for axis in range(api.NumDims(tensor))]
         if number == types_pb2.DT_RESOURCE and not shape:
             handle = serialized(api.SerializeResourceHandle, api.TensorData(tensor))
-            return np.frombuffer(bytearray(handle), np.uint8)
+            return np.frombuffer(bytearray(handle), dtypes.np_resource)
         array = np.empty(shape, _array_type(number))
         if number == types_pb2.DT_STRING:
             _read_strings(api.TensorData(tensor), array.reshape(-1))
@@ -137,6 +135,17 @@ def _as_bytes(item: object) -> bytes:
     if isinstance(item, str):
         return item.encode()
     raise errors_impl.InternalError(None, None, "Unsupported object type " + type(item).__name__)
+
+
+def _from_handle(data: bytes, for_cpp: bool) -> int:
+    """A run of the C API wants the handle serialized, and C++ wants the object."""
+    if for_cpp:
+        proto = tensor_pb2.TensorProto(dtype=types_pb2.DT_RESOURCE)
+        proto.resource_handle_val.add().ParseFromString(data)
+        return _from_proto(proto)
+    tensor: int = api.AllocateTensor(types_pb2.DT_RESOURCE, None, 0, len(data))
+    ctypes.memmove(api.TensorData(tensor), data, len(data))
+    return tensor
 
 
 def _from_proto(proto: Any) -> int:
