@@ -154,6 +154,16 @@ def test_what_the_runtime_lacks_runs_on_the_cpu_with_a_warning_or_raises(runtime
         assert cause in warning
 
 
+def test_cudnns_weights_are_unpacked_and_packed_without_cudnn(runtime_env):
+    report = run_cases(runtime_env("1.15"), "uncovered.py", "cudnn_weights")
+    assert not report.errors
+    found = report.values["cudnn_weights"]
+    assert found["widths"] == [5, 5, 5, 2, 2, 2] * 2 + [4, 4, 4, 2, 2, 2] * 2
+    assert found["in_order"]
+    assert found["again"]
+    assert "skip_input" in found["skipping"]
+
+
 @pytest.mark.slow
 def test_a_graph_over_two_gigabytes_runs_on_the_cpu_with_a_warning(runtime_env):
     report = run_cases(runtime_env("1.15"), "uncovered.py", "over_two_gigabytes")

@@ -135,7 +135,7 @@ def contrib_cudnn_lstm(session):
 
 @since(12)
 def contrib_cudnn_gru(session):
-    return trained(session, tf.contrib.cudnn_rnn.CudnnGRU(1, 16), *fed(5, 2, 8))
+    return trained(session, tf.contrib.cudnn_rnn.CudnnGRU(2, 16, direction="bidirectional"), *fed(5, 2, 8))
 
 
 @case

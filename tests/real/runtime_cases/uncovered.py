@@ -39,6 +39,23 @@ def a_fetched_variant(session):
 
 
 @case
+def cudnn_weights(session):
+    """A GRU of two layers and two directions, with 2 units and 5 features, unpacked and packed again."""
+    sizes = {"num_layers": 2, "num_units": 2, "input_size": 5, "rnn_mode": "gru", "direction": "bidirectional"}
+    packed = np.arange(2 * 3 * 2 * (5 + 2 + 2) + 2 * 3 * 2 * (4 + 2 + 2), dtype="f")
+    weights, biases = tf.raw_ops.CudnnRNNParamsToCanonical(params=packed, num_params=24, **sizes)
+    again = tf.raw_ops.CudnnRNNCanonicalToParams(weights=weights, biases=biases, **sizes)
+    skipping = tf.raw_ops.CudnnRNNCanonicalToParams(weights=weights, biases=biases, input_mode="skip_input", **sizes)
+    weights, biases, again = session.run([weights, biases, again])
+    return {
+        "widths": [matrix.shape[1] for matrix in weights],
+        "in_order": np.array_equal(np.concatenate([part.ravel() for part in weights + biases]), packed),
+        "again": np.array_equal(again, packed),
+        "skipping": failure(session.run, skipping).message,
+    }
+
+
+@case
 def own_operations(session):
     own = tf.load_op_library(os.environ["OWN_LIBRARY"])
     return session.run(own.xlog1py([1.0, 2.0], [10.0, 20.0])).tolist()

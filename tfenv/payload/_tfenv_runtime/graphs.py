@@ -60,8 +60,7 @@ class Addition:
                 self._drop_colocation_with_moved(node)
             if node.op in self.functions:
                 continue
-            if node.op in cudnn.OUTDATED and library.has_cuda():
-                cudnn.upgrade(node, nodes, in_function)
+            if cudnn.rewrite(node, nodes, in_function):
                 continue
             verdict = operations.verdict(node.op, self._graph)
             self.obstacle = self.obstacle or verdict.obstacle
@@ -84,7 +83,7 @@ class Addition:
 
     def _names_moved(self, name: str) -> bool:
         operation = self._graph._nodes_by_name.get(name)
-        if operation is None or operation.type in self.functions:
+        if operation is None or operation.type in self.functions or operation.type in cudnn.CONVERSIONS:
             return False
         return _is_moved(operations.verdict(operation.type, self._graph))
 

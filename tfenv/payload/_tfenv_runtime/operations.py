@@ -8,7 +8,7 @@ from tensorflow.core.framework import op_def_pb2, types_pb2
 from tensorflow.python import pywrap_tensorflow
 from tensorflow.python.framework import op_def_registry
 
-from . import borrowing, native
+from . import borrowing, cudnn, native
 from .library import api, take_buffer
 
 # The runtime defines these, but its kernels for them are in its Python extension, or are gone.
@@ -75,6 +75,8 @@ def _judge(definition: Any) -> Verdict:
     refusal = None
     if name in _MEMORY_STATISTICS:
         refusal = "tfenv: {} cannot see the runtime's memory. A traced RunMetadata has its statistics.".format(name)
+    elif name in cudnn.CONVERSIONS:  # The usual ones have been rewritten.
+        refusal = "tfenv: {} is not covered with num_proj, skip_input or auto_select, or in a function.".format(name)
     elif not _can_run_alone(definition):
         obstacle = "{} is only in {}, and holds or changes state".format(name, native.NAME)
         refusal = (
@@ -88,7 +90,7 @@ def _judge(definition: Any) -> Verdict:
 
 def _runtime_serves(definition: Any) -> bool:
     name = definition.name
-    if name in _projects_own or any(part in name for part in _NO_KERNEL):
+    if name in _projects_own or name in cudnn.CONVERSIONS or any(part in name for part in _NO_KERNEL):
         return False
     newer = _runtime_definitions().get(_RENAMED.get(name, name))
     if newer is None or len(newer.input_arg) != len(definition.input_arg):  # A few gained inputs after 1.13.
