@@ -260,7 +260,9 @@ print(tf.Session().run(tf.py_func(lambda x: -x, [-2], tf.int32) + 1))
 def test_checkpoints_go_both_ways(runtime_env, tmp_path, writer, reader):
     model = "v = [tf.Variable([1.5]), tf.Variable(['a'])]; s = tf.Session(); saver = tf.train.Saver()\n"
     path = str(tmp_path / "model")
-    program(runtime_env("1.15"), model + f"s.run([v[0].assign([7]), v[1].assign(['b'])]); saver.save(s, {path!r})", writer)
+    program(
+        runtime_env("1.15"), model + f"s.run([v[0].assign([7]), v[1].assign(['b'])]); saver.save(s, {path!r})", writer
+    )
     out, _ = program(runtime_env("1.15"), model + f"saver.restore(s, {path!r}); print(*s.run(v))", reader)
     assert out == "[7.] [b'b']\n"
 

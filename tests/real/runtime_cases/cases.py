@@ -29,7 +29,11 @@ def plain(value):
         items = np.asarray(value)
         if items.dtype.kind == "c":
             items = np.stack([items.real, items.imag])
-        return {"type": type(value).__name__ + " " + value.dtype.name, "shape": value.shape, "is": plain(items.tolist())}
+        return {
+            "type": type(value).__name__ + " " + value.dtype.name,
+            "shape": value.shape,
+            "is": plain(items.tolist()),
+        }
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, (list, tuple)):

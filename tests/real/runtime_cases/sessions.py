@@ -127,7 +127,11 @@ def py_func(session):
     results = tf.py_func(work, [tf.constant([1.0, 2.0]), tf.constant("a")], [tf.float32, tf.string, tf.int64])
     called = []
     session.run(tf.py_func(lambda: called.append(1), [], []))
-    return session.run(results), called, session.run(tf.py_func(lambda x: np.sqrt(x), [4.0], tf.float32, stateful=False))
+    return (
+        session.run(results),
+        called,
+        session.run(tf.py_func(lambda x: np.sqrt(x), [4.0], tf.float32, stateful=False)),
+    )
 
 
 @case
@@ -156,7 +160,7 @@ def py_function_has_a_gradient(session):
 @case
 def datasets(session):
     numbers = tf.data.Dataset.range(7).map(lambda i: i * 2, 2).filter(lambda i: i > 0).batch(4).prefetch(1)
-    letters = tf.data.Dataset.from_generator(lambda: iter("ab"), tf.string).prefetch(1)
+    letters = tf.data.Dataset.from_generator(lambda: iter([b"a", b"b"]), tf.string).prefetch(1)
     return drain(session, numbers), drain(session, letters)
 
 
@@ -206,7 +210,7 @@ def partial_run(session):
     return session.partial_run(handle, early, {first: 1}), session.partial_run(handle, late, {second: 5})
 
 
-@case
+@since(5)  # The real 1.4 crashes.
 def session_handles(session):
     handle = session.run(tf.get_session_handle(tf.constant([1.0, 2.0])))
     fed = tf.placeholder(tf.float32)

@@ -125,7 +125,9 @@ def _report(error: BaseException, fail: Any, context: int) -> None:
 
 def _create(context: int) -> int:
     try:
-        kernel = _Kernel(node_def_pb2.NodeDef.FromString(take_buffer(call(api.OpKernelConstruction_GetNodeDef, context))))
+        kernel = _Kernel(
+            node_def_pb2.NodeDef.FromString(take_buffer(call(api.OpKernelConstruction_GetNodeDef, context)))
+        )
     except BaseException as error:
         _report(error, api.OpKernelConstruction_Failure, context)
         return 0

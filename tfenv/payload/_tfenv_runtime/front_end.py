@@ -7,6 +7,7 @@ import ctypes
 import functools
 import os
 import re
+import sys
 import threading
 from typing import Any, Callable, Dict, List, Optional, Sequence
 
@@ -23,6 +24,7 @@ Function = Callable[..., Any]
 
 # The front end finds an error's node by this. Before 1.14 its own pattern wants more than the runtime writes.
 _NODE_IN_ERROR = r"\[\[(?:Node: |\{\{node )?([^} ]*)"
+_C_API_MODULES = ("tensorflow.python.pywrap_tensorflow", "tensorflow.python.pywrap_tensorflow_internal")
 _thread = threading.local()
 _eager = threading.Event()
 
@@ -38,6 +40,7 @@ def attach(session_module: Any, settings: library.Settings) -> None:
         _watch_native_work()
     base = session_module.BaseSession
     _wrap(base, "__init__", _init_session)
+    _wrap(base, "_extend_graph", _extend_if_grown)
     _wrap(base, "list_devices", functools.partial(_list_session_devices, session_module._DeviceAttributes))
     if native.RELEASE < (1, 14):
         skipped = base._NODEDEF_NAME_RE.groups > 1  # From 1.11 on, the name is the third group.
@@ -54,7 +57,15 @@ def _wrap(owner: Any, name: str, wrapper: Function) -> None:
     def wrapped(*arguments: Any, **keywords: Any) -> Any:
         return wrapper(original, *arguments, **keywords)
 
-    setattr(owner, name, wrapped)
+    _replace(owner, name, wrapped)
+
+
+def _replace(owner: Any, name: str, function: Function) -> None:
+    owners = [owner]
+    if owner is c_api:  # 1.15 imports this module twice, and each copy takes its names from the internal one.
+        owners += [sys.modules[module] for module in _C_API_MODULES if module in sys.modules]
+    for each in owners:
+        setattr(each, name, function)
 
 
 # ---- Sessions ----
@@ -84,7 +95,7 @@ def _redirect_sessions() -> None:
         replacements["TF_Delete" + kind] = lambda session, *_: session.close()
     for name, replacement in replacements.items():
         if hasattr(c_api, name):
-            setattr(c_api, name, _dispatcher(getattr(c_api, name), replacement))
+            _replace(c_api, name, _dispatcher(getattr(c_api, name), replacement))
 
 
 def _dispatcher(original: Function, replacement: Function, ours: type = Session) -> Function:
@@ -136,6 +147,13 @@ def _open_native(name: str, create: Function, graph: Any, wanted: Any) -> Any:
                 return create(*arguments, status)
     finally:
         c_api.TF_DeleteSessionOptions(options)
+
+
+def _extend_if_grown(original: Function, self: Any) -> None:
+    """Spares each step the graph's lock, which pays for most of what the calls through ctypes cost."""
+    session = self._session
+    if not isinstance(session, Session) or not session.is_current():
+        original(self)
 
 
 def _extend(original: Function, session: Any, *arguments: Any) -> None:

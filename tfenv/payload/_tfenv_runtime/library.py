@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import functools
 import os
 import threading
 from ctypes import c_bool, c_char_p, c_int, c_int64, c_size_t, c_void_p
@@ -256,8 +257,14 @@ def serialized(function: Any, subject: Any) -> bytes:
     return text.take()
 
 
+@functools.lru_cache(maxsize=None)
+def c_array(kind: Any, length: int) -> Any:
+    """ctypes forgets an array's type as soon as it is unused, and a new class for each step is dear."""
+    return kind * length
+
+
 def strings(items: Sequence[bytes]) -> Any:
-    return (c_char_p * len(items))(*items)
+    return c_array(c_char_p, len(items))(*items)
 
 
 def physical_devices() -> List[bytes]:

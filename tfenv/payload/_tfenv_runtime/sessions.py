@@ -13,7 +13,7 @@ from tensorflow.core.protobuf import config_pb2
 from tensorflow.python.framework import errors_impl
 
 from . import graphs, library, native, notices, tensors
-from .library import CppVector, Room, api, call, call_cpp, serialized, strings
+from .library import CppVector, Room, api, c_array, call, call_cpp, serialized, strings
 
 _CppTensor = ctypes.c_int64 * 4
 _SECONDS_TO_STOP = 5
@@ -82,11 +82,12 @@ class Session:
         if handle and not handle.is_inherited():
             call(api.CloseDeprecatedSession, handle.pointer)
 
+    def is_current(self) -> bool:
+        return len(self._graph._nodes_by_id) == self._operations_sent
+
     def extend(self) -> None:
-        if len(self._graph._nodes_by_id) == self._operations_sent:
-            return
         with self._lock:
-            if self.native is None and len(self._graph._nodes_by_id) > self._operations_sent:
+            if self.native is None and not self.is_current():
                 self._extend()
 
     def _extend(self) -> None:
@@ -128,12 +129,12 @@ class Session:
         with_metadata: bool,
     ) -> Tuple[List[Any], bytes]:
         """The fetched values, and the serialized RunMetadata."""
-        outputs = (ctypes.c_void_p * len(fetches))()
+        outputs = c_array(ctypes.c_void_p, len(fetches))()
         given = api.NewBufferFromString(options, len(options)) if options else None
         wanted = api.NewBuffer() if with_metadata else None
         metadata = b""
         try:
-            with tensors.from_arrays(feeds.values()) as inputs:
+            with tensors.Feeds(feeds.values()) as inputs:
                 fed = (strings(list(feeds)), inputs, len(feeds))
                 fetched = (strings(fetches), outputs, len(fetches))
                 self._call(api.Run, given, *fed, *fetched, strings(targets), len(targets), wanted)
@@ -153,8 +154,8 @@ class Session:
         return text
 
     def partial_run(self, name: str, feeds: Dict[bytes, Any], fetches: Sequence[bytes]) -> List[Any]:
-        outputs = (ctypes.c_void_p * len(fetches))()
-        with tensors.from_arrays(feeds.values()) as inputs:
+        outputs = c_array(ctypes.c_void_p, len(fetches))()
+        with tensors.Feeds(feeds.values()) as inputs:
             fed = (strings(list(feeds)), inputs, len(feeds))
             self._call(api.PRun, name.encode(), *fed, strings(fetches), outputs, len(fetches), None, 0)
         return tensors.take_all(outputs)
@@ -173,7 +174,7 @@ class Session:
             feeds, feed_vector = stack.enter_context(_cpp_tensors(len(values)))
             fetches, fetch_vector = stack.enter_context(_cpp_tensors(self._fetch_counts[number]))
             message = stack.enter_context(_cpp_object(api.ConstructRunMetadata, api.DestroyRunMetadata))
-            with tensors.from_arrays(values, for_cpp=True) as inputs:
+            with tensors.Feeds(values, for_cpp=True) as inputs:
                 for tensor, feed in zip(inputs, feeds):
                     call_cpp(api.TensorToCpp, tensor, feed)
             self._call_cpp(api.RunCallable, number, feed_vector, fetch_vector, message)

@@ -1,15 +1,14 @@
 """Turns NumPy arrays into the runtime's tensors and back, with the types that the front end would use."""
 
-import contextlib
 import ctypes
 import functools
-from typing import Any, Iterable, Iterator, List
+from typing import Any, Collection, Iterable, List
 
 import numpy as np
 from tensorflow.core.framework import tensor_pb2, types_pb2
 from tensorflow.python.framework import dtypes, errors_impl
 
-from .library import api, call, serialized
+from .library import api, c_array, call, serialized
 
 _STRING_BYTES = 24  # the size of a TF_TString
 _WORTH_KEEPING = 1 << 16  # A smaller result is quicker to copy than to keep.
@@ -40,7 +39,7 @@ def from_array(value: Any, for_cpp: bool = False) -> int:
         return _from_handle(array.tobytes(), for_cpp)
     if not array.dtype.isnative:
         array = array.astype(array.dtype.newbyteorder("="))
-    shape = (ctypes.c_int64 * array.ndim)(*array.shape)
+    shape = c_array(ctypes.c_int64, array.ndim)(*array.shape)
     tensor: int = api.AllocateTensor(_type_number(array.dtype), shape, array.ndim, array.nbytes)
     if array.nbytes:
         data = tensor and api.TensorData(tensor)
@@ -59,16 +58,23 @@ def as_type(value: Any, kind: Any) -> Any:
     return np.asarray(value, kind.as_numpy_dtype)
 
 
-@contextlib.contextmanager
-def from_arrays(values: Iterable[Any], for_cpp: bool = False) -> Iterator[Any]:
-    """A C array of tensors that last as long as the block."""
-    made: List[int] = []
-    try:
-        for value in values:
-            made.append(from_array(value, for_cpp))
-        yield (ctypes.c_void_p * len(made))(*made)
-    finally:
-        for tensor in made:
+class Feeds:
+    """A C array of tensors that last as long as a block."""
+
+    def __init__(self, values: Collection[Any], for_cpp: bool = False) -> None:
+        self._tensors = c_array(ctypes.c_void_p, len(values))()
+        try:
+            for index, value in enumerate(values):
+                self._tensors[index] = from_array(value, for_cpp)
+        except BaseException:
+            self.__exit__()
+            raise
+
+    def __enter__(self) -> Any:
+        return self._tensors
+
+    def __exit__(self, *_: object) -> None:
+        for tensor in self._tensors[:]:
             api.DeleteTensor(tensor)
 
 
