@@ -267,14 +267,58 @@ def test_checkpoints_go_both_ways(runtime_env, tmp_path, writer, reader):
     assert out == "[7.] [b'b']\n"
 
 
+def two_gpus(rig, name="RTX 3060", capability="8.6"):
+    gpus = ";".join([f"{name},{capability},8192"] * 2)
+    return standin.variables(rig) | {"STANDIN_GPUS": gpus, "STANDIN_RUNTIME": "12.8"}
+
+
+CONFIGURED = """
+config = tf.config.experimental
+second = config.list_physical_devices("GPU")[1]
+config.set_visible_devices(second, "GPU")
+config.set_virtual_device_configuration(second, [config.VirtualDeviceConfiguration(100)] * 3)
+print(*[device.memory_limit_bytes >> 20 for device in tf.Session().list_devices() if device.device_type == "GPU"])
+tf.Session(config=tf.ConfigProto(log_device_placement=True, device_count={"GPU": 0})).run(tf.constant(1, name="one"))
+"""
+
+
 @pytest.mark.slow
+def test_the_gpus_can_be_chosen_and_divided(runtime_env, rig):
+    out, err = program(runtime_env("1.15", gpu=True), CONFIGURED, two_gpus(rig))
+    assert "100 100 100" in out.splitlines()
+    assert "one: (Const): /job:localhost/replica:0/task:0/device:CPU:0" in out + err
+
+
+XLA_OPTIONS = """
+import os
+from _tfenv_runtime import library
+tf.Session().run(tf.py_func(lambda: 1.0, [], tf.float64))
+options = library.Room()
+library.api.ReadXlaFlags(options)
+options = library.serialized(library.api.SerializeMessage, options)
+serial = b"\\x98\\x09\\x01"  # Field 147 of DebugOptions, xla_gpu_force_compilation_parallelism, is 1.
+print(serial in options, b"/cuda" in options, "parallelism" in os.environ["XLA_FLAGS"])
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("driver_cuda, serial", [("12.2", True), ("13.0", False)])
+def test_only_the_runtime_is_told_to_link_serially_for_an_older_driver(runtime_env, rig, driver_cuda, serial):
+    out, _ = program(runtime_env("1.15", gpu=True), XLA_OPTIONS, two_gpus(rig) | {"STANDIN_CUDA": driver_cuda})
+    assert out == f"{serial} True False\n"
+
+
 @pytest.mark.parametrize(
     "release, gpu, capability",
-    [("1.15", "RTX 3060", "8.6"), ("1.15", "H100", "9.0"), ("1.15", "RTX 5090", "12.0"), ("1.12", "RTX 5090", "12.0")],
+    [
+        ("1.15", "RTX 5090", "12.0"),
+        pytest.param("1.15", "RTX 3060", "8.6", marks=pytest.mark.slow),
+        pytest.param("1.15", "H100", "9.0", marks=pytest.mark.slow),
+        *[pytest.param(f"1.{minor}", "RTX 5090", "12.0", marks=pytest.mark.slow) for minor in (14, 12, 8, 4)],
+    ],
 )
 def test_work_is_placed_on_the_gpus(runtime_env, rig, release, gpu, capability):
-    gpus = {"STANDIN_GPUS": ";".join([f"{gpu},{capability},8192"] * 2), "STANDIN_RUNTIME": "12.8"}
-    report = run_cases(runtime_env(release, gpu=True), "placement.py", variables=standin.variables(rig) | gpus)
+    report = run_cases(runtime_env(release, gpu=True), "placement.py", variables=two_gpus(rig, gpu, capability))
     assert not report.errors, json.dumps(report.errors, indent=1)
     found = dict(report.values)
     devices = found.pop("devices")

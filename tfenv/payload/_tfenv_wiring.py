@@ -1,4 +1,4 @@
-"""Written by tfenv. Gives TensorFlow this environment's CUDA, cuDNN, ptxas and libdevice, and its runtime if it has one."""
+"""Written by tfenv. Gives TensorFlow this environment's CUDA, cuDNN, ptxas and libdevice, and any runtime."""
 
 import ctypes
 import importlib.machinery

@@ -2,11 +2,12 @@
 
     python SCRIPT OUTPUT [CASE ...]
 
-These scripts run in the environment, so they are Python 3.6 and use only what TensorFlow 1.4 has, or say what they need.
+These scripts run in the environment, so they are Python 3.6. A case that needs more than TensorFlow 1.4 says so.
 """
 
 import json
 import sys
+from pathlib import Path
 
 import numpy as np
 import tensorflow as tf
@@ -21,7 +22,7 @@ def case(function):
 
 
 def since(minor):
-    return case if RELEASE >= (1, minor) else lambda function: function
+    return case if (1, minor) <= RELEASE else lambda function: function
 
 
 def plain(value):
@@ -75,7 +76,6 @@ def main():
             try:
                 report["values"][name] = plain(CASES[name](session))
             except Exception as error:
-                report["errors"][name] = "{}: {}".format(type(error).__name__, str(error)[:600])
+                report["errors"][name] = f"{type(error).__name__}: {str(error)[:600]}"
             report["on_runtime"][name] = is_on_runtime(session)
-    with open(sys.argv[1], "w") as file:
-        json.dump(report, file)
+    Path(sys.argv[1]).write_text(json.dumps(report))

@@ -98,5 +98,5 @@ def generated(seed):
 
 
 for number in range(int(os.environ.get("GRAPHS", len(STEPS)))):
-    CASES["seed_{}".format(number)] = generated(number)
+    CASES[f"seed_{number}"] = generated(number)
 main()

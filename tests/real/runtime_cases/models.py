@@ -59,7 +59,7 @@ def beam_search(session):
 
 @case
 def optimizers(session):
-    names = "GradientDescent Adagrad Adadelta Adam RMSProp Ftrl ProximalAdagrad".split()
+    names = ["GradientDescent", "Adagrad", "Adadelta", "Adam", "RMSProp", "Ftrl", "ProximalAdagrad"]
     losses = {}
     for name in names:
         with tf.Graph().as_default(), tf.Session() as own:

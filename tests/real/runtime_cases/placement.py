@@ -1,6 +1,5 @@
 """Graphs for two no-op GPUs. Each case gives the devices on which its telling operations ran."""
 
-import os
 import tempfile
 
 import numpy as np
@@ -18,7 +17,7 @@ def placed(session, fetch, feeds):
     if tf.global_variables():
         saver = tf.train.Saver()
         with tempfile.TemporaryDirectory() as folder:
-            saver.restore(session, saver.save(session, os.path.join(folder, "model")))
+            saver.restore(session, saver.save(session, f"{folder}/model"))
     found = {}
     for graph in metadata.partition_graphs:
         for node in graph.node:
@@ -81,7 +80,7 @@ def towers(session):
     x, feeds = fed(4, 4)
     products = []
     for number in range(2):
-        with tf.device("/gpu:{}".format(number)):
+        with tf.device(f"/gpu:{number}"):
             products.append(tf.matmul(x, x + number))
     return placed(session, tf.add_n(products), feeds)
 
@@ -106,7 +105,7 @@ def cudnn_in_a_loop(session):
     x, feeds = fed(3, 5, 2, 8)
     weights = tf.Variable(tf.ones([1664]))
     y = tf.map_fn(lambda item: cudnn_lstm(item, weights), x)
-    return placed(session, tf.gradients(y, weights, y), feeds)
+    return placed(session, tf.gradients(y * 2, weights, y), feeds)
 
 
 @since(15)

@@ -2,7 +2,6 @@
 
 import gc
 import json
-import os
 import tempfile
 import threading
 import time
@@ -14,6 +13,7 @@ from cases import case, drain, failure, main, since
 from tensorflow.core.protobuf import config_pb2
 from tensorflow.python.client import device_lib, timeline
 from tensorflow.python.framework import function
+from tensorflow.python.ops import gen_math_ops
 
 IMAGE = np.random.RandomState(0).rand(1, 6, 6, 2).astype("f")
 
@@ -29,7 +29,20 @@ def through(session, kind, value):
 
 @case
 def numbers_of_every_type(session):
-    kinds = "bool int8 int16 int32 int64 uint8 uint16 float16 float32 float64 complex64 complex128".split()
+    kinds = [
+        "bool",
+        "int8",
+        "int16",
+        "int32",
+        "int64",
+        "uint8",
+        "uint16",
+        "float16",
+        "float32",
+        "float64",
+        "complex64",
+        "complex128",
+    ]
     values = [1, [[1, 0, 3]], np.zeros((0, 2)), np.arange(6).reshape(2, 3).T, np.arange(6)[::2]]
     return [through(session, tf.as_dtype(kind), value) for kind in kinds for value in values]
 
@@ -173,6 +186,42 @@ def map_and_batch(session):
 def each_epoch_is_shuffled_anew(session):
     order = [int(item) for item in drain(session, tf.data.Dataset.range(30).shuffle(30).repeat(2))]
     return sorted(order[:30]), sorted(order[30:]), order[:30] != order[30:]
+
+
+@case
+def shuffling_repeats_itself_when_it_did(session):
+    tf.set_random_seed(1)
+    repeats = []
+    for seed in None, 2:
+        iterator = tf.data.Dataset.range(30).shuffle(30, seed).repeat(2).batch(30).make_initializable_iterator()
+        element = iterator.get_next()
+        orders = []
+        for _ in range(2):
+            session.run(iterator.initializer)
+            orders += [session.run(element).tolist(), session.run(element).tolist()]
+        repeats.append([orders.index(order) for order in orders])
+    return repeats
+
+
+@case
+def files_of_records(session):
+    def parse(record):
+        return tf.parse_single_example(record, {"numbers": tf.VarLenFeature(tf.int64)})["numbers"].values
+
+    with tempfile.NamedTemporaryFile() as file:
+        with tf.python_io.TFRecordWriter(file.name) as writer:
+            for length in range(1, 6):
+                example = tf.train.Example()
+                example.features.feature["numbers"].int64_list.value.extend(range(length))
+                writer.write(example.SerializeToString())
+        records = tf.data.Dataset.from_tensors(file.name).repeat(2).interleave(tf.data.TFRecordDataset, 2)
+        return drain(session, records.map(parse).skip(1).cache().padded_batch(4, [None]))
+
+
+@case
+def rounding(session):
+    numbers = [tf.placeholder_with_default(value, None) for value in ([1, -7], np.int64([3]), [0.5, 1.5, -2.5])]
+    return session.run([gen_math_ops.round(item) for item in numbers])
 
 
 @case
@@ -342,11 +391,11 @@ def saved_models(session):
     tf.multiply(fed, tf.Variable(2.0), name="result")
     session.run(tf.global_variables_initializer())
     with tempfile.TemporaryDirectory() as folder:
-        builder = tf.saved_model.builder.SavedModelBuilder(os.path.join(folder, "model"))
+        builder = tf.saved_model.builder.SavedModelBuilder(f"{folder}/model")
         builder.add_meta_graph_and_variables(session, ["serve"])
         builder.save()
         with tf.Session(graph=tf.Graph()) as other:
-            tf.saved_model.loader.load(other, ["serve"], os.path.join(folder, "model"))
+            tf.saved_model.loader.load(other, ["serve"], f"{folder}/model")
             return other.run("result:0", {"fed:0": [1, 2]})
 
 
@@ -356,7 +405,7 @@ def the_front_end_reads_a_checkpoint(session):
     tf.Variable(["a", "bc"], name="words")
     session.run(tf.global_variables_initializer())
     with tempfile.TemporaryDirectory() as folder:
-        reader = tf.train.NewCheckpointReader(tf.train.Saver(sharded=True).save(session, os.path.join(folder, "model")))
+        reader = tf.train.NewCheckpointReader(tf.train.Saver(sharded=True).save(session, f"{folder}/model"))
         return reader.get_tensor("numbers"), reader.get_tensor("words")
 
 

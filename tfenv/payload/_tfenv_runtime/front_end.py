@@ -270,24 +270,31 @@ def _list_local_devices(_: Function, session_config: Any = None) -> List[bytes]:
     return [device.SerializeToString() for device in found]
 
 
+def _is_eager(eager_context: Any) -> bool:
+    """Also true inside `tf.py_function`. Before 1.7 the method has another name."""
+    if _eager.is_set():
+        return True
+    return eager_context.executing_eagerly() if native.RELEASE >= (1, 7) else eager_context.in_eager_mode()
+
+
 def _graph_devices(eager_context: Any) -> List[Any]:
     return sessions.devices(eager_context.config if hasattr(eager_context, "config") else eager_context._config)
 
 
 def _count_gpus(original: Function, self: Any) -> int:
-    if _eager.is_set():
+    if _is_eager(self):
         return original(self)
     return sum(device.device_type == "GPU" for device in _graph_devices(self))
 
 
 def _name_devices(original: Function, self: Any) -> List[str]:
-    if _eager.is_set():
+    if _is_eager(self):
         return original(self)
     return [device.name for device in _graph_devices(self)]
 
 
 def _list_logical_devices(original: Function, self: Any, device_type: Optional[str] = None) -> List[Any]:
-    if _eager.is_set():
+    if _is_eager(self):
         return original(self, device_type)
     found = [context.LogicalDevice(device.name, device.device_type) for device in _graph_devices(self)]
     return [device for device in found if device_type in (None, device.device_type)]

@@ -3,11 +3,12 @@
 import re
 from typing import Any, List, Optional, Set
 
-from tensorflow.core.framework import graph_pb2
+from tensorflow.core.framework import graph_pb2, types_pb2
 
 from . import cudnn, library, operations
 
 _LARGEST_MESSAGE = 2**31 - 2**24  # protobuf's limit, less room for the rewriting
+_INTEGERS = (types_pb2.DT_INT8, types_pb2.DT_INT16, types_pb2.DT_INT32, types_pb2.DT_INT64)
 _GPU = re.compile(r"/(device:)?gpu(:(\d+|\*))?", re.IGNORECASE)
 
 
@@ -60,6 +61,8 @@ class Addition:
                 self._drop_colocation_with_moved(node)
             if node.op in self.functions:
                 continue
+            if node.op == "Round" and node.attr["T"].type in _INTEGERS:
+                node.op = "Identity"  # The runtime rounds integers to 0.
             if cudnn.rewrite(node, nodes, in_function):
                 continue
             verdict = operations.verdict(node.op, self._graph)

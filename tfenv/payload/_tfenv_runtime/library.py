@@ -215,6 +215,9 @@ def xla_flags(flags: str) -> Iterator[None]:
     """
     with _lock:
         before = os.environ.get("XLA_FLAGS")
+        if flags == (before or ""):  # Adding or removing a variable is not safe beside threads that read others.
+            yield
+            return
         os.environ["XLA_FLAGS"] = flags
         try:
             yield

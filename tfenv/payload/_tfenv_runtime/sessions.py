@@ -109,7 +109,14 @@ class Session:
         if addition.calls_back_unasked:
             _calling_back.add(self)
         data = addition.definition.SerializeToString()
-        self._call(api.ExtendGraph, data, len(data))
+        try:
+            self._call(api.ExtendGraph, data, len(data))
+        except KeyboardInterrupt:  # Python raises it when the call has returned, and a notebook goes on afterwards.
+            self._note_sent(addition)
+            raise
+        self._note_sent(addition)
+
+    def _note_sent(self, addition: graphs.Addition) -> None:
         self._functions_sent = addition.functions
         self._operations_sent = addition.end
 
@@ -175,8 +182,8 @@ class Session:
             fetches, fetch_vector = stack.enter_context(_cpp_tensors(self._fetch_counts[number]))
             message = stack.enter_context(_cpp_object(api.ConstructRunMetadata, api.DestroyRunMetadata))
             with tensors.Feeds(values, for_cpp=True) as inputs:
-                for tensor, feed in zip(inputs, feeds):
-                    call_cpp(api.TensorToCpp, tensor, feed)
+                for index, feed in enumerate(feeds):
+                    call_cpp(api.TensorToCpp, inputs[index], feed)
             self._call_cpp(api.RunCallable, number, feed_vector, fetch_vector, message)
             outputs = [call(api.TensorFromCpp, fetch) for fetch in fetches]
             metadata = serialized(api.SerializeMessage, message)
