@@ -140,17 +140,30 @@ def test_many_generated_graphs_agree(runtime_env):
 
 
 def test_what_the_runtime_lacks_runs_on_the_cpu_with_a_warning_or_raises(runtime_env):
-    names = ["boosted_trees", "boosted_trees_after_a_step", "memory_statistics", "a_fetched_variant", "a_server"]
-    report = run_cases(runtime_env("1.15"), "uncovered.py", *names)
+    refused = {
+        "boosted_trees_after_a_step": "BoostedTrees",
+        "memory_statistics": "MaxBytesInUse",
+        "a_fetched_variant": "variant",
+        "a_resource_given_to_python": "resource",
+    }
+    report = run_cases(runtime_env("1.15"), "uncovered.py", "boosted_trees", *refused, "a_server")
     assert not report.errors, json.dumps(report.errors, indent=1)
     assert report.values["boosted_trees"] == [7, 2]
     assert not report.on_runtime["boosted_trees"]
     assert report.values["a_server"] == [3, False]
     assert report.values["boosted_trees_after_a_step"][2] == 2
-    for name, cause in zip(names[1:4], ["BoostedTrees", "MaxBytesInUse", "variant"], strict=True):
+    for name, cause in refused.items():
         assert report.values[name][0] == "UnimplementedError"
         assert cause in report.values[name][1]
     for warning, cause in zip(report.warnings, ["BoostedTrees", "tf.train.Server", "target"], strict=True):
+        assert cause in warning
+
+
+@pytest.mark.parametrize("release", ["1.15", *OLDER])
+def test_each_release_can_take_a_session_over(runtime_env, release):
+    report = run_cases(runtime_env(release), "uncovered.py", "an_operation_that_changes_a_variable", "a_server")
+    assert report.values == {"an_operation_that_changes_a_variable": [[3, 3], "CPU"], "a_server": [3, False]}
+    for warning, cause in zip(report.warnings, ["ZeroInitializer", "tf.train.Server", "target"], strict=True):
         assert cause in warning
 
 
@@ -179,7 +192,7 @@ def test_a_projects_own_operation_is_not_mistaken_for_the_runtimes_of_that_name(
     compiler = ["c++", "-std=c++11", "-w", "-DNDEBUG", "-shared", "-fPIC"]
     subprocess.run([*compiler, CASES / "own_operations.cc", "-o", library, *flags.split()], check=True)
     report = run_cases(prefix, "uncovered.py", "own_operations", variables={"OWN_LIBRARY": str(library)})
-    assert report.values == {"own_operations": [11, 22]}
+    assert report.values == {"own_operations": [[11, 22], True]}
     assert report.on_runtime["own_operations"]
 
 

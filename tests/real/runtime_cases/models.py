@@ -41,7 +41,7 @@ def recurrent_cells(session):
     embedded = tf.nn.embedding_lookup(tf.get_variable("embedding", [10, 6]), WORDS)
     cells = [tf.contrib.rnn.LSTMCell(5), tf.contrib.rnn.LSTMBlockCell(5), tf.contrib.rnn.GRUBlockCell(5)]
     if RELEASE == (1, 14):  # The real 1.14 crashes on those.
-        del cells[1:]
+        cells[1:] = [tf.contrib.rnn.GRUCell(5)]
     states = tf.nn.dynamic_rnn(tf.contrib.rnn.MultiRNNCell(cells), embedded, [5, 4, 3, 2] * 2, dtype=tf.float32)[1]
     return train(session, classify(states[-1]), tf.train.AdamOptimizer(0.01, epsilon=1e-4))
 

@@ -16,3 +16,6 @@ struct Sum : OpKernel {
 };
 
 REGISTER_KERNEL_BUILDER(Name("Xlog1py").Device(DEVICE_CPU), Sum);
+
+REGISTER_OP("OnlyOnGpus").Input("x: float").Input("y: float").Output("z: float");
+REGISTER_KERNEL_BUILDER(Name("OnlyOnGpus").Device(DEVICE_GPU), Sum);

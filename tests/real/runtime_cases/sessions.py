@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import tensorflow as tf
-from cases import case, drain, failure, main, since
+from cases import RELEASE, case, drain, failure, main, since
 from tensorflow.core.protobuf import config_pb2
 from tensorflow.python.client import device_lib, timeline
 from tensorflow.python.framework import function
@@ -177,6 +177,54 @@ def datasets(session):
     return drain(session, numbers), drain(session, letters)
 
 
+@case
+def a_generator_is_not_read_ahead(session):
+    """A server commonly sets the next input, and then takes one step."""
+    request = [0]
+
+    def requests():
+        while True:
+            yield request[0]
+
+    dataset = tf.data.Dataset.from_generator(requests, tf.int64).map(lambda number: number * 2)
+    initializable = dataset.make_initializable_iterator()
+    session.run(initializable.initializer)
+    answers = []
+    for element in initializable.get_next(), dataset.make_one_shot_iterator().get_next():
+        for request[0] in range(4):
+            answers.append(session.run(element))
+            time.sleep(0.02)
+    return answers
+
+
+@case
+def kinds_of_dataset(session):
+    data = tf.contrib.data
+    numbers = tf.data.Dataset.range(6)
+    with tempfile.NamedTemporaryFile() as file:
+        file.write(b"ab\ncd\n")
+        file.flush()
+        kinds = [
+            tf.data.FixedLengthRecordDataset(file.name, 3).batch(2),
+            tf.data.TextLineDataset(file.name).concatenate(tf.data.Dataset.from_tensor_slices(["e"])),
+            tf.data.Dataset.zip((numbers, numbers.shard(2, 1))).take(2),
+            numbers.flat_map(tf.data.Dataset.range).batch(4).apply(data.unbatch()),
+            numbers.apply(data.group_by_window(lambda i: i % 2, lambda _, window: window.batch(3), 3)),
+            numbers.apply(data.batch_and_drop_remainder(4)),
+            numbers.map(lambda i: tf.check_numerics(1 / tf.to_float(i), "")).apply(data.ignore_errors()),
+        ]
+        if RELEASE >= (1, 6):
+            kinds.append(numbers.apply(data.parallel_interleave(tf.data.Dataset.range, 2)))
+            kinds.append(numbers.apply(data.shuffle_and_repeat(1, 2)))
+        return [drain(session, dataset) for dataset in kinds]
+
+
+@since(12)
+def autotuned_datasets(session):
+    autotune = tf.contrib.data.AUTOTUNE
+    return drain(session, tf.data.Dataset.range(9).map(lambda i: i + 1, autotune).batch(4).prefetch(autotune))
+
+
 @since(7)
 def map_and_batch(session):
     return drain(session, tf.data.Dataset.range(5).apply(tf.contrib.data.map_and_batch(lambda i: i + 1, 2)))
@@ -218,7 +266,7 @@ def files_of_records(session):
         return drain(session, records.map(parse).skip(1).cache().padded_batch(4, [None]))
 
 
-@case
+@since(15)  # Older releases get integers wrong themselves.
 def rounding(session):
     numbers = [tf.placeholder_with_default(value, None) for value in ([1, -7], np.int64([3]), [0.5, 1.5, -2.5])]
     return session.run([gen_math_ops.round(item) for item in numbers])
@@ -259,7 +307,7 @@ def partial_run(session):
     return session.partial_run(handle, early, {first: 1}), session.partial_run(handle, late, {second: 5})
 
 
-@since(5)  # The real 1.4 crashes.
+@since(6)  # The real 1.4 and 1.5 crash.
 def session_handles(session):
     handle = session.run(tf.get_session_handle(tf.constant([1.0, 2.0])))
     fed = tf.placeholder(tf.float32)

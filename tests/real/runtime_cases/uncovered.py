@@ -5,10 +5,11 @@ import os
 import numpy as np
 import tensorflow as tf
 from cases import case, failure, is_on_runtime, main
-from tensorflow.python.ops import boosted_trees_ops
 
 
 def stamp():
+    from tensorflow.python.ops import boosted_trees_ops
+
     ensemble = boosted_trees_ops.TreeEnsemble("ensemble", stamp_token=7)
     with tf.control_dependencies([ensemble.initializer]):
         return ensemble.get_stamp_token()
@@ -24,6 +25,20 @@ def boosted_trees_after_a_step(session):
     session.run(tf.constant(1))
     error = failure(session.run, stamp())
     return type(error).__name__, error.message, int(session.run(tf.constant(2)))
+
+
+@case
+def an_operation_that_changes_a_variable(session):
+    variable = tf.Variable([1.0, 2.0])
+    session.run(tf.contrib.framework.zero_initializer(variable))
+    return session.run(variable + 3).tolist(), session.list_devices()[0].device_type
+
+
+@case
+def a_resource_given_to_python(session):
+    handle = tf.get_variable("variable", [], use_resource=True).handle
+    error = failure(session.run, tf.py_function(lambda _: 1.0, [handle], tf.float32))
+    return type(error).__name__, error.message
 
 
 @case
@@ -58,21 +73,20 @@ def cudnn_weights(session):
 @case
 def own_operations(session):
     own = tf.load_op_library(os.environ["OWN_LIBRARY"])
-    return session.run(own.xlog1py([1.0, 2.0], [10.0, 20.0])).tolist()
+    error = failure(session.run, own.only_on_gpus([1.0], [2.0]))
+    return session.run(own.xlog1py([1.0, 2.0], [10.0, 20.0])).tolist(), "OnlyOnGpus" in error.message
 
 
 @case
 def a_server(session):
-    from tensorflow.python.training import server_lib
-
-    server = server_lib.Server.create_local_server()
+    server = tf.train.Server.create_local_server()
     with tf.Session(server.target) as remote:
         return int(remote.run(tf.constant(3))), is_on_runtime(remote)
 
 
 @case
 def over_two_gigabytes(session):
-    parts = [tf.constant(np.ones(2**27 + 1, "f") * number) for number in range(1, 5)]
+    parts = [tf.constant(np.full(2**27 + 1, number, "f")) for number in range(1, 5)]
     return session.run([part[-1] for part in parts[:1]])[0].item()
 
 

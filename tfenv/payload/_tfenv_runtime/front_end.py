@@ -234,7 +234,7 @@ def _fill(buffer: Any, data: bytes) -> None:
     if buffer is None or not data:
         return
     filled = c_api.TF_NewBufferFromString(data)
-    words = ctypes.c_void_p * 3  # the data, its length, and the function that frees it
+    words = ctypes.c_size_t * 3  # the data, its length, and the function that frees it
     source = words.from_address(int(filled.this))
     words.from_address(int(buffer.this))[:] = source[:]
     source[:] = [0, 0, 0]

@@ -5,7 +5,7 @@ from typing import Any, List, Optional, Set
 
 from tensorflow.core.framework import graph_pb2, types_pb2
 
-from . import cudnn, library, operations
+from . import cudnn, datasets, library, operations
 
 _LARGEST_MESSAGE = 2**31 - 2**24  # protobuf's limit, less room for the rewriting
 _INTEGERS = (types_pb2.DT_INT8, types_pb2.DT_INT16, types_pb2.DT_INT32, types_pb2.DT_INT64)
@@ -29,9 +29,13 @@ class Addition:
         added = graph.get_operations()[start:]
         self.end = start + len(added)
         self._copy(added)
-        self._translate(self.definition.node, in_function=False)
-        for function in self.definition.library.function:
-            self._translate(function.node_def, in_function=True)
+        functions = self.definition.library.function
+        bodies = [(self.definition.node, False)] + [(function.node_def, True) for function in functions]
+        for nodes, in_function in bodies:
+            self._translate(nodes, in_function)
+        for nodes, in_function in bodies:  # Afterwards, since this adds operations that the front end does not know.
+            for node in list(nodes):
+                datasets.keep_as_built(node, nodes, functions, in_function)
 
     def _copy(self, added: List[Any]) -> None:
         self.definition.versions.CopyFrom(self._graph.graph_def_versions)
