@@ -225,7 +225,7 @@ def autotuned_datasets(session):
     return drain(session, tf.data.Dataset.range(9).map(lambda i: i + 1, autotune).batch(4).prefetch(autotune))
 
 
-@since(7)
+@since(8)  # That of older releases takes other inputs, and stays with the real 1.x.
 def map_and_batch(session):
     return drain(session, tf.data.Dataset.range(5).apply(tf.contrib.data.map_and_batch(lambda i: i + 1, 2)))
 
