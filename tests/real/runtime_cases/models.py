@@ -4,7 +4,7 @@ import tempfile
 
 import numpy as np
 import tensorflow as tf
-from cases import RELEASE, case, main, since
+from cases import CASES, RELEASE, case, main, since
 
 RANDOM = np.random.RandomState(0)
 IMAGES = RANDOM.rand(8, 8, 8, 3).astype("f")
@@ -40,8 +40,6 @@ def convolutions_with_batch_norm(session):
 def recurrent_cells(session):
     embedded = tf.nn.embedding_lookup(tf.get_variable("embedding", [10, 6]), WORDS)
     cells = [tf.contrib.rnn.LSTMCell(5), tf.contrib.rnn.LSTMBlockCell(5), tf.contrib.rnn.GRUBlockCell(5)]
-    if RELEASE == (1, 14):  # The real 1.14 crashes on those.
-        cells[1:] = [tf.contrib.rnn.GRUCell(5)]
     states = tf.nn.dynamic_rnn(tf.contrib.rnn.MultiRNNCell(cells), embedded, [5, 4, 3, 2] * 2, dtype=tf.float32)[1]
     return train(session, classify(states[-1]), tf.train.AdamOptimizer(0.01, epsilon=1e-4))
 
@@ -88,4 +86,6 @@ def estimator(session):
         return model.evaluate(batches, steps=1)
 
 
+if RELEASE == (1, 14):  # The real 1.14 crashes on it.
+    del CASES["recurrent_cells"]
 main()
