@@ -234,10 +234,9 @@ def _fill(buffer: Any, data: bytes) -> None:
     if buffer is None or not data:
         return
     filled = c_api.TF_NewBufferFromString(data)
-    words = ctypes.c_size_t * 3  # the data, its length, and the function that frees it
-    source = words.from_address(int(filled.this))
-    words.from_address(int(buffer.this))[:] = source[:]
-    source[:] = [0, 0, 0]
+    size = 3 * ctypes.sizeof(ctypes.c_void_p)  # the data, its length, and the function that frees it
+    ctypes.memmove(int(buffer.this), int(filled.this), size)
+    ctypes.memset(int(filled.this), 0, size)
     c_api.TF_DeleteBuffer(filled)
 
 
