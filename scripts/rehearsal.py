@@ -73,7 +73,7 @@ def _expected(choice: Choice, capabilities: Sequence[str]) -> list[tuple[str, st
         stages.append("float16")
     if release >= (2, 4):
         stages.append("tf32")
-    if choice.recipe.xla:
+    if choice.recipe.xla and not choice.runtime:
         stages.append("xla")
     stages = [stage for stage in stages if stage not in unjudged(choice.release)]
     expected: list[tuple[str, str | None]] = [

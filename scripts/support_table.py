@@ -45,6 +45,7 @@ built environment's TensorFlow. Its cuDNN and cuBLAS were read too, and hold cod
 | PTX | Some or all kernels are there only as PTX, which the driver compiles at the first run. A sample of it assembled with the environment's ptxas. |
 | PTX* | The same, but CUDA 10 has no ptxas to try it with. |
 | ? | `plan` warns that it may well fail: see [how tfenv chooses](choices.md#rules). |
+| as 2.21 | It runs on that release's kernels, through the [runtime](tensorflow-1.md). |
 | unread | tfenv allows it, but that lock's kernels have not been read. |
 | empty | tfenv refuses it. |
 
@@ -82,7 +83,8 @@ No lock is shipped for the following, which are solved on your machine:
 - The conda backend on Windows, for 1.13 to 2.10. It was tested under Wine on a local channel, with packages assembled
   from NVIDIA's DLLs, never with conda-forge's own `cudatoolkit` and `cudnn`.
 - 2.3 on a driver older than 450, which cannot load what ptxas makes. There XLA does not work.
-- 1.12 and older on a GPU. They need a `--channel` that has CUDA 8.0 or 9.0, and have not been built.
+- TensorFlow 1 on a [runtime](tensorflow-1.md), which 1.4 to 1.12 get on any GPU.
+- Google's own GPU builds of 1.12 and older. They need a `--channel` that has CUDA 8.0 or 9.0, and have not been built.
 """
 
 
@@ -130,6 +132,8 @@ def _evidence(release: str, capability: str) -> str:
     plan = choose(Request(tf=release), [target])
     if not isinstance(plan, Plan):
         return ""
+    if plan.choice.runtime:
+        return f"as {plan.choice.recipe.engine}"
     found = _current(plan.choice.lock_key).get("kernels", {})
     word = next((WORDS[kind] for kind, gpus in found.items() if capability in gpus.split()), "unread")
     doubted = any(warning.severity >= Severity.DOUBT for warning in plan.warnings)

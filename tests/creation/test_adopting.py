@@ -66,7 +66,7 @@ def test_a_single_file_gets_an_environment_and_no_project(cli, server, tmp_path)
 @linux_only
 def test_a_gpu_that_cannot_run_the_code_never_moves_it_to_the_cpu_or_to_2_x(cli, tmp_path):
     (tmp_path / "net.py").write_text("import tensorflow as tf\nslim = tf.contrib.slim\n")
-    refused = cli("plan", ".", "--driver", "535", "--gpu", "8.6", code=3).err
+    refused = cli("plan", ".", "--driver", "470", "--gpu", "8.6", code=3).err
     assert "net.py:2 uses tf.contrib" in refused and "--tf 2." not in refused
     command = shlex.split(re.search(r"without the GPU, run `tfenv create (.*?)`", refused)[1])
     assert cli("plan", *command, "--json").json["tensorflow"] == "1.15.5"

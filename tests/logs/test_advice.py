@@ -110,7 +110,7 @@ def test_a_sure_text_belongs_to_one_cause():
             "--tf 2.15 --cpu",
         ),
         ("/lib/python3.7/site-packages/x.py\n_ARRAY_API not found", "numpy-incompatible", "--tf 2.11 --python 3.7"),
-        (f"compute capability: 8.6\n{CONTRIB}", "tf1-code-on-tf2", "--tf 1.15 --cpu"),
+        (f"compute capability: 8.6\n{CONTRIB}", "tf1-code-on-tf2", "--tf 1.15 --gpu 8.6"),
         (
             "import tensorflow_addons\nmodule 'tensorflow_core._api.v2.random' has no attribute 'Generator'",
             "companion-mismatch",

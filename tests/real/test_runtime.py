@@ -13,7 +13,10 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+import rehearsal
 import standin
+from conftest import spawn
+from tfenv.env import receipt
 
 import tfenv
 from real.helpers import without
@@ -26,36 +29,19 @@ PLAIN = {"TFENV_NO_HOOK": "1"}
 
 
 @pytest.fixture(scope="module")
-def runtime_env():
-    """Gives the prefix of an environment in which that release runs on the 2.21 runtime."""
-    root = Path(tempfile.gettempdir(), "graft-envs")
-    machine = Target(platform="linux-64", driver="580.95.05", gpus=(Gpu(capability="12.0"),))
-
-    def built(name, request):
-        if not (root / name).exists():
-            tfenv.create(request, [machine], prefix=root / name, verify=False)
-        return site_packages(root / name)
+def runtime_env(tmp_path_factory):
+    """Gives the prefix of a verified environment in which that release runs on the 2.21 runtime."""
+    root = tmp_path_factory.mktemp("runtimes")
 
     @cache
-    def build(release, gpu=False):
-        name = f"{release}-gpu" if gpu else release
-        site = built(name, Request(tf=release, cpu=True))
-        donor = built("cuda" if gpu else "cpu", Request(tf="2.21", cpu=not gpu))
-        (site / "tensorflow_runtime").mkdir(exist_ok=True)
-        for library in "libtensorflow_cc.so.2", "libtensorflow_framework.so.2":
-            if not (site / "tensorflow_runtime" / library).exists():
-                os.link(donor / "tensorflow" / library, site / "tensorflow_runtime" / library)
-        shutil.copytree(paths.PAYLOAD / "_tfenv_runtime", site / "_tfenv_runtime", dirs_exist_ok=True)
-        shutil.copy(paths.PAYLOAD / "_tfenv_wiring.py", site)
-        config = json.loads((donor / "_tfenv_wiring.json").read_text())
-        config["libraries"] = [f"../cuda/{path}" for path in config["libraries"]]
-        config["xla"] = config["xla"] and f"../cuda/{config['xla']}"
-        folder = str((site / "tensorflow_runtime").relative_to(root / name))
-        config["runtime"] = {"folder": folder, "version": "2.21.0", "gpu": gpu}
-        (site / "_tfenv_wiring.json").write_text(json.dumps(config))
-        return root / name
+    def build(release, gpu=None):
+        machine = ["--driver", "580.95.05", "--gpu", gpu] if gpu else ["--cpu", "--runtime", "2.21"]
+        made = spawn("create", "--tf", release, *machine, "-p", root / f"{release}-{gpu}", "--json").json
+        assert (made["runtime"], made["verification"]["status"]) == ("2.21.0", "gpu-untested" if gpu else "cpu-verified")
+        return Path(made["prefix"])
 
-    return build
+    yield build
+    shutil.rmtree(root)
 
 
 @pytest.fixture(scope="module")
@@ -297,7 +283,7 @@ tf.Session(config=tf.ConfigProto(log_device_placement=True, device_count={"GPU":
 
 @pytest.mark.slow
 def test_the_gpus_can_be_chosen_and_divided(runtime_env, rig):
-    out, err = program(runtime_env("1.15", gpu=True), CONFIGURED, two_gpus(rig))
+    out, err = program(runtime_env("1.15", "12.0"), CONFIGURED, two_gpus(rig))
     assert "100 100 100" in out.splitlines()
     assert "one: (Const): /job:localhost/replica:0/task:0/device:CPU:0" in out + err
 
@@ -317,21 +303,21 @@ print(serial in options, b"/cuda" in options, "parallelism" in os.environ["XLA_F
 @pytest.mark.slow
 @pytest.mark.parametrize("driver_cuda, serial", [("12.2", True), ("13.0", False)])
 def test_only_the_runtime_is_told_to_link_serially_for_an_older_driver(runtime_env, rig, driver_cuda, serial):
-    out, _ = program(runtime_env("1.15", gpu=True), XLA_OPTIONS, two_gpus(rig) | {"STANDIN_CUDA": driver_cuda})
+    out, _ = program(runtime_env("1.15", "12.0"), XLA_OPTIONS, two_gpus(rig) | {"STANDIN_CUDA": driver_cuda})
     assert out == f"{serial} True False\n"
 
 
 @pytest.mark.parametrize(
     "release, gpu, capability",
     [
-        ("1.15", "RTX 5090", "12.0"),
-        pytest.param("1.15", "RTX 3060", "8.6", marks=pytest.mark.slow),
+        ("1.15", "RTX 3060", "8.6"),
+        pytest.param("1.15", "RTX 5090", "12.0", marks=pytest.mark.slow),
         pytest.param("1.15", "H100", "9.0", marks=pytest.mark.slow),
         *[pytest.param(f"1.{minor}", "RTX 5090", "12.0", marks=pytest.mark.slow) for minor in (14, 12, 8, 4)],
     ],
 )
 def test_work_is_placed_on_the_gpus(runtime_env, rig, release, gpu, capability):
-    report = run_cases(runtime_env(release, gpu=True), "placement.py", variables=two_gpus(rig, gpu, capability))
+    report = run_cases(runtime_env(release, capability), "placement.py", variables=two_gpus(rig, gpu, capability))
     assert not report.errors, json.dumps(report.errors, indent=1)
     found = dict(report.values)
     devices = found.pop("devices")
@@ -351,3 +337,10 @@ def test_work_is_placed_on_the_gpus(runtime_env, rig, release, gpu, capability):
         assert {tuple(devices) for devices in operations.values()} == {("GPU:0",)}, name
         if "cudnn" in name:
             assert operations.keys() >= {"CudnnRNNV3", "CudnnRNNBackpropV3"}, name
+
+
+@pytest.mark.slow
+def test_verification_goes_through_every_stage_on_the_gpus(runtime_env, rig):
+    prefix = runtime_env("1.15", "8.6")
+    choice = receipt.read(prefix).choice
+    rehearsal.judge(rehearsal.verify(prefix, choice, rig, ["8.6", "8.6"]), choice, ["8.6", "8.6"])

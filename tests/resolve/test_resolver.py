@@ -73,7 +73,7 @@ def test_the_plan_suits_the_machine(tf, machine, expected, warnings):
             "driver-too-old",
             ["528.33", "in Windows, never inside"],
         ),
-        (Request(tf="1.15"), target("535", "8.6"), "gpu-too-new", ["--tf-wheel", "--tf 2.15"]),
+        (Request(tf="1.15"), target("520.61.05", "8.6"), "gpu-too-new", ["--tf-wheel", "--tf 2.14", "525.60.13"]),
         (Request(tf="2.4"), target("535", "9.0"), "gpu-too-new", ["--tf 2.5"]),
         (Request(tf="2.20"), target("580", "12.0"), "gpu-too-new", ["--tf 2.21", "container"]),
         (Request(tf="2.22"), target("580", "10.0"), "gpu-too-new", ["XLA aborts", "--tf 2.21"]),

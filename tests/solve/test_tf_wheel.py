@@ -80,14 +80,14 @@ def test_nvidias_tensorflow_1_gets_its_own_python_and_cuda(gpu):
 
 
 @pytest.mark.parametrize(
-    ("gpu", "platform", "route", "release"),
-    [("8.6", "linux-64", True, "2.15"), ("8.6", "win-64", False, "2.10"), ("12.0", "linux-64", False, "2.21")],
+    ("platform", "route", "release"), [("linux-64", "--tf-wheel", "2.14"), ("win-64", "WSL2", "2.10")]
 )
-def test_refusing_tensorflow_1_names_the_routes_that_exist(gpu, platform, route, release):
+def test_refusing_tensorflow_1_names_the_routes_that_exist(platform, route, release):
+    driver = "520.61.05" if platform == "linux-64" else "560.70"
     with pytest.raises(IncompatibleError) as caught:
-        plan(Request(tf="1.15"), machine(gpu, platform=platform))
+        plan(Request(tf="1.15"), [Target(platform=platform, driver=driver, gpus=(Gpu(capability="8.6"),))])
     hints = " ".join(caught.value.hints)
-    assert ("--tf-wheel" in hints) == route
+    assert route in hints
     assert "tf.compat.v1" in hints and f"--tf {release}" in hints
 
 

@@ -242,7 +242,8 @@ def _nvidia_wheels(diagnosis: Diagnosis, mends: set[str]) -> list[Package]:
     outcome = choose(Request(tf=found.recipe.release), [diagnosis.machine])
     if isinstance(outcome, Plan) and mends & {"cuda", "cudnn"}:
         outcome = choose(Request(tf=found.recipe.release, backend="pip"), [diagnosis.machine])
-    lock = files.shipped(outcome.choice) if isinstance(outcome, Plan) else None
+    # A runtime's CUDA is of no use to the release's own build.
+    lock = files.shipped(outcome.choice) if isinstance(outcome, Plan) and not outcome.choice.runtime else None
     starts = tuple(start for mend, start in _WHEELS_FOR.items() if mend in mends)
     have = {(name, item.version) for name, item in found.own.items()}
     wheels = lock.managed_by(PIP) if lock else ()

@@ -37,7 +37,7 @@ def nearest(request: Request, targets: Sequence[Target]) -> Request | None:
 
 
 def _relaxed(request: Request) -> Request:
-    return replace(request, python=None, backend="auto", keras=None if request.keras == "3" else request.keras)
+    return replace(request, python=None, backend="auto", runtime=None, keras="2" if request.keras == "2" else None)
 
 
 def open_choices(plan: Plan) -> Iterator[Plan]:

@@ -41,8 +41,6 @@ def choose(request: Request, targets: Sequence[Target], *, wheel_file: Path | No
     request = request.on(platform)
     candidates = matching_releases(request)
     wheel = request.wheel
-    if request.runtime:
-        candidates = _front_ends(request, candidates)
     if obstacle := own_wheel.obstacle(wheel, request, platform) if wheel else own_wheel.missing(request):
         return Refusal(candidates[-1], (obstacle,))
     if wheel:
@@ -95,42 +93,42 @@ def _worst(findings: Sequence[Finding]) -> Severity:
     return max((finding.severity for finding in findings), default=Severity.NOTE)
 
 
-def _front_ends(request: Request, candidates: Sequence[str]) -> list[str]:
-    served = [release for release in candidates if release in runtimes.front_ends()]
-    if request.wheel or not served:
-        what = "a wheel of your own" if request.wheel else f"TensorFlow {request.tf}"
-        message = f"--runtime is for TensorFlow {span(runtimes.front_ends())}, not for {what}"
-        raise InputError("bad-usage", message, hints=["leave it out"])
-    return served
-
-
 def _choose_engine(release: str, request: Request, targets: Sequence[Target]) -> Plan | Refusal:
     """Google's own build if it suits the GPUs and its CUDA can be had, and else a runtime."""
-    platform = targets[0].platform
-    if request.runtime and not runtimes.serves(release, platform):
-        hint = "run tfenv inside WSL2 (`wsl --install`); it uses the Windows driver" if platform == "win-64" else None
-        return Refusal(
-            release, (rules.impossible("platform-unsupported", f"there is no runtime for {platform}", hint),)
-        )
     if request.runtime:
         return _on_runtime(release, request.runtime, request, targets, "as requested")
     own = _choose_within(recipes.recipe(release), request, targets)
     obstacles = own.findings if isinstance(own, Refusal) else own.warnings
     worst = max(obstacles, key=lambda finding: finding.severity, default=None)
-    is_forced = isinstance(own, Plan) and request.allow_unsupported
-    if request.cpu or is_forced or worst is None or worst.severity < Severity.DOUBT:
-        return own
-    if not runtimes.serves(release, platform):
+    if request.cpu or release not in runtimes.front_ends() or worst is None or worst.severity < Severity.DOUBT:
         return own
     other = _on_runtime(release, runtimes.versions()[0], request, targets, worst.message)
+    if isinstance(own, Plan):
+        is_better = isinstance(other, Plan) and _worst(other.warnings) < worst.severity
+        return other if is_better and not request.allow_unsupported else own
     if isinstance(other, Plan):
-        return other if isinstance(own, Refusal) or _worst(other.warnings) < worst.severity else own
-    if isinstance(own, Refusal) and worst.cause in _CURED_BY_A_RUNTIME:
+        return other
+    if worst.cause in _CURED_BY_A_RUNTIME:
         return replace(own, findings=tuple(dict.fromkeys([*own.findings, *other.findings])))
     return own
 
 
+def _no_runtime(release: str, request: Request, targets: Sequence[Target]) -> Finding:
+    platform = targets[0].platform
+    if release not in runtimes.front_ends():
+        message = f"a runtime serves TensorFlow {span(runtimes.front_ends())}, not {release}"
+        return rules.impossible("backend-unavailable", message)
+    hint = None
+    if platform == "win-64":
+        inside = [replace(target, platform="linux-64", wsl=True) for target in targets]
+        if isinstance(_choose_engine(release, request, inside), Plan):
+            hint = f"run tfenv inside WSL2 (`wsl --install`), where {release} runs on this GPU through a runtime"
+    return rules.impossible("platform-unsupported", f"no runtime serves TensorFlow {release} on {platform}", hint)
+
+
 def _on_runtime(release: str, runtime: str, request: Request, targets: Sequence[Target], why: str) -> Plan | Refusal:
+    if not runtimes.serves(release, targets[0].platform):
+        return Refusal(release, (_no_runtime(release, request, targets),))
     version = next(version for version in runtimes.versions() if runtime in (version, minor(version)))
     outcome = _choose_within(runtimes.recipe(release, version), request, targets)
     return replace(outcome, reasons={**outcome.reasons, "runtime": why}) if isinstance(outcome, Plan) else outcome

@@ -133,6 +133,8 @@ class Request:
             self._take_hashes([wheel.wanted])
         self._take_hashes([*asked, *constraints, *overrides])
         self._take_tensorflow(asked, [*constraints, *overrides])
+        if self.runtime and self.tf_wheel:
+            raise InputError("bad-usage", "a wheel of your own runs its own graphs, so --runtime cannot go with it")
         if self.backend == "pip" and self.needs_conda:
             what = "--channel adds a conda channel" if self.channels else f"{self.conda[0]} is a conda package"
             raise InputError("bad-usage", f"{what}, which the pip backend cannot use")
