@@ -305,7 +305,9 @@ def page(bench: Bench) -> str:
         "as bzip2. With `--no-verify`, the time is Python's start-up, then copying each file, checking it against "
         "its record and noting it in the journal.",
     )
-    return "\n".join([*lines, "", "## Method", *(f"\n{textwrap.fill(text, 120)}" for text in method), ""])
+    return "\n".join(
+        [*lines, "", "## Method", *(f"\n{textwrap.fill(text, 120, break_on_hyphens=False)}" for text in method), ""]
+    )
 
 
 def main() -> None:
