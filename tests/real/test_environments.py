@@ -239,3 +239,30 @@ def test_the_early_releases_are_verified_on_the_cpu(release):
     made = spawn("create", "--tf", release, "--cpu", "-p", "env", "--json").json
     assert made["verification"]["status"] == "cpu-verified"
     spawn("remove", "env")
+
+
+KERAS_2_CODE = """
+import keras, numpy as np, tensorflow as tf, tf_keras
+from keras.engine.base_layer import Layer
+from keras.layers import Dense
+from keras.utils import generic_utils
+from tensorflow.python.keras import layers
+from tensorflow.python.keras.models import Sequential
+assert keras is tf_keras and Dense is layers.Dense is tf.keras.layers.Dense and Layer is keras.layers.Layer
+model = Sequential([Dense(1, input_shape=(2,))])
+model.compile("adam", "mse")
+model.fit(np.ones((4, 2)), np.ones(4), verbose=0)
+for name in ("model.h5", "model.keras", "model"):
+    model.save(name)
+    keras.models.load_model(name)
+print(keras.__version__)
+"""
+
+
+def test_keras_2_is_given_under_every_name_whichever_is_imported_first():
+    python = spawn("create", "--tf", "2.21", "--cpu", "--keras", "2", "-p", "env", "--json").json["interpreter"]
+    for first in ("keras", "tensorflow"):
+        assert output(python, "-c", f"import {first}\n{KERAS_2_CODE}").startswith("2.21.")
+    keras_3 = os.environ | {"TF_USE_LEGACY_KERAS": "0"}
+    assert output(python, "-c", "import keras; print(keras.__version__)", env=keras_3).startswith("3.")
+    spawn("remove", "env")

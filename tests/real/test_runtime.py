@@ -16,11 +16,9 @@ import pytest
 import rehearsal
 import standin
 from conftest import spawn
-from tfenv.env import receipt
 
-import tfenv
 from real.helpers import without
-from tfenv import Gpu, Request, Target, paths
+from tfenv.env import receipt
 
 pytestmark = [pytest.mark.real, pytest.mark.skipif(platform.machine() != "x86_64", reason="1.x is for x86-64")]
 CASES = Path(__file__).with_name("runtime_cases")
@@ -37,7 +35,10 @@ def runtime_env(tmp_path_factory):
     def build(release, gpu=None):
         machine = ["--driver", "580.95.05", "--gpu", gpu] if gpu else ["--cpu", "--runtime", "2.21"]
         made = spawn("create", "--tf", release, *machine, "-p", root / f"{release}-{gpu}", "--json").json
-        assert (made["runtime"], made["verification"]["status"]) == ("2.21.0", "gpu-untested" if gpu else "cpu-verified")
+        assert (made["runtime"], made["verification"]["status"]) == (
+            "2.21.0",
+            "gpu-untested" if gpu else "cpu-verified",
+        )
         return Path(made["prefix"])
 
     yield build

@@ -39,7 +39,7 @@ def test_asking_for_it_with_tensorflow_2_is_refused_with_a_way_out():
 @pytest.fixture
 def offered(server):
     server.conda.append(toys.conda_python("3.7"))
-    server.offer(toys.tensorflow("tensorflow", "1.15.5"))
+    server.offer(toys.wheel("tensorflow", "1.15.5"))
     server.offer(toys.tensorflow("tensorflow-cpu", "2.21.0", dict.fromkeys(runtimes.files(), "kernels")))
     server.offer(*(toys.wheel(name, "0.1") for name, pin in recipes.recipe("1.15").pins.items() if pin.install))
     return server

@@ -11,7 +11,7 @@ from tfenv.dotted import numbers
 from tfenv.logs.causes import LIKELY, POSSIBLE, SURE, Clue, Cure, clue
 from tfenv.logs.logscan import Found, Search
 from tfenv.logs.setting import Setting, package_of
-from tfenv.resolve.resolver import Refusal, choose
+from tfenv.resolve.resolver import Refusal, own_build
 from tfenv.spec.request import Request
 from tfenv.target.model import Target
 from tfenv.wording import span
@@ -105,7 +105,7 @@ def sharpened(clues: Sequence[Clue], found: Found, setting: Setting) -> Iterator
 
 
 def _refusal(release: str, target: Target) -> str | None:
-    outcome = choose(Request(tf=release), [target])
+    outcome = own_build(release, Request(tf=release), [target])
     return outcome.findings[-1].cause if isinstance(outcome, Refusal) else None
 
 

@@ -93,11 +93,16 @@ def _worst(findings: Sequence[Finding]) -> Severity:
     return max((finding.severity for finding in findings), default=Severity.NOTE)
 
 
+def own_build(release: str, request: Request, targets: Sequence[Target]) -> Plan | Refusal:
+    """For Google's wheel of the release, with no runtime."""
+    return _choose_within(recipes.recipe(release), request, targets)
+
+
 def _choose_engine(release: str, request: Request, targets: Sequence[Target]) -> Plan | Refusal:
     """Google's own build if it suits the GPUs and its CUDA can be had, and else a runtime."""
     if request.runtime:
         return _on_runtime(release, request.runtime, request, targets, "as requested")
-    own = _choose_within(recipes.recipe(release), request, targets)
+    own = own_build(release, request, targets)
     obstacles = own.findings if isinstance(own, Refusal) else own.warnings
     worst = max(obstacles, key=lambda finding: finding.severity, default=None)
     if request.cpu or release not in runtimes.front_ends() or worst is None or worst.severity < Severity.DOUBT:
