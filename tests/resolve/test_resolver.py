@@ -262,8 +262,8 @@ def test_no_plan_breaks_a_rule_and_every_hinted_command_resolves(release, driver
             int(float(k)) == int(value) and float(k) <= value for k in build.kernels
         )
         assert value < 8.9 or float(choice.ptxas) >= 11.8
-        assert value < 10 or numbers(choice.release) >= (2, 21)
-        assert gpu not in ("10.0", "10.3") or choice.release == "2.21"
+        assert value < 10 or numbers(choice.runtime or choice.release) >= (2, 21)
+        assert gpu not in ("10.0", "10.3") or minor(choice.runtime or choice.release) == "2.21"
 
 
 def planned(cli, *options, code=0):
