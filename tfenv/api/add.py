@@ -17,6 +17,7 @@ from tfenv.project import edits
 from tfenv.project.draft import Draft
 from tfenv.spec import local, requirement, values
 from tfenv.spec.request import Request
+from tfenv.target.probe import detect
 
 
 @system_errors()
@@ -50,7 +51,7 @@ def add(
     how = InstallOptions(
         verify=verify, timeout=timeout, groups=[group] if group else [], undone=undone, keep_failed=False
     )
-    with projects.editing(here, how) as edit:
+    with projects.editing(here, detect(), how) as edit:
         draft = Draft(edit.path)
         if edit.before is None:
             draft.set("prefix", ".venv")
@@ -76,7 +77,7 @@ def drop(
     """Take packages out of the project that the folder is in. With no `group` or `conda`, out of wherever they are."""
     here = paths.absolute(project)
     group = values.group_name(group) if group else None
-    with projects.editing(here, InstallOptions(verify=verify, timeout=timeout, keep_failed=False)) as edit:
+    with projects.editing(here, detect(), InstallOptions(verify=verify, timeout=timeout, keep_failed=False)) as edit:
         if edit.before is None:
             raise InputError("bad-usage", f"{here} is in no project", hints=["`tfenv add` starts one"])
         draft = Draft(edit.path)

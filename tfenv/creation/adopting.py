@@ -53,7 +53,7 @@ def adopt(
     found = _read(folder, targets)
     if how.kernel:
         options = replace(options, packages=(*options.packages, kernel.PACKAGE))
-    with _Solver.opened(found, options, targets, how) as solver, projects.editing(folder, how, given) as edit:
+    with _Solver.opened(found, options, targets, how) as solver, projects.editing(folder, machine, how, given) as edit:
         if edit.before:
             raise InputError("bad-usage", f"{edit.path} appeared while tfenv worked", hints=["run the command again"])
         built: list[Plan] = []

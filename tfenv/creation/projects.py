@@ -26,8 +26,7 @@ from tfenv.project.team import Team
 from tfenv.remedies.search import Search
 from tfenv.resolve import fleet
 from tfenv.solve import addresses
-from tfenv.target.model import host_platform
-from tfenv.target.probe import detect
+from tfenv.target.model import Target, host_platform
 from tfenv.teams import picking, relocking, selection
 from tfenv.teams.lock_job import LockJob
 from tfenv.teams.picking import Picked
@@ -49,27 +48,28 @@ class Edited:
 
 
 @contextmanager
-def editing(folder: Path, how: InstallOptions, prefix: Path | None = None) -> Iterator[Edit]:
+def editing(folder: Path, machine: Target, how: InstallOptions, prefix: Path | None = None) -> Iterator[Edit]:
     """For the project that the folder is in, or a new one there. `prefix` is the place that the user has named."""
     with search.turn(folder, starting=True) as found, ExitStack() as held:
         path = found or folder / search.FILE_NAME
         if found is None and path.exists():
             raise InputError("bad-team-file", f"{path} is another user's", hints=["work in a folder of your own"])
-        yield Edit(path, selection.read_team(found) if found else None, how, prefix, held)
+        yield Edit(path, selection.read_team(found) if found else None, machine, how, prefix, held)
 
 
 class Edit:
     """Several drafts of the team file can be tried. Nothing is written before `commit`, which takes the last."""
 
     def __init__(
-        self, path: Path, before: Team | None, how: InstallOptions, given: Path | None, held: ExitStack
+        self, path: Path, before: Team | None, machine: Target, how: InstallOptions, given: Path | None, held: ExitStack
     ) -> None:
         self.path = path
         self.before = before
         self._how = how
         self._given = given
         self._held = held
-        self._machine = detect()
+        self._machine = machine
+        self._targets = how.targets or [machine]
         self._installation: tuple[Path, Installation] | None = None
         self._last: tuple[Draft, Team, Relocking] | None = None
 
@@ -77,7 +77,7 @@ class Edit:
         """`logins` are addresses whose credentials serve this run. `pins` gives the versions for a first lock."""
         if self.before is None:
             cpu = teams.parse(self.path, draft.text).request.cpu
-            edits.name_machines(draft, self._how.targets or [self._machine], cpu=cpu)
+            edits.name_machines(draft, self._targets, cpu=cpu)
         team = teams.parse(self.path, draft.text)
         platforms = list(fleet.by_platform(team.machines))
         if host_platform() not in platforms:
@@ -129,15 +129,14 @@ class Edit:
         return prefix, self._held.enter_context(installing.begun(prefix))
 
     def _job(self, store: Store, team: Team, picked: Picked, prefix: Path) -> InstallJob:
-        targets = self._how.targets or [self._machine]
         lock = picked.stored.lock
         receipt = receipts.read(prefix)
         if receipt and lock.choice.cuda and not receipt.choice.cuda:  # It was made with `create --cpu`, and stays so.
-            solved = Search(store=store, base=lock).run(selection.on_the_cpu(team, targets, picked.stored).plan)
+            solved = Search(store=store, base=lock).run(selection.on_the_cpu(team, self._targets, picked.stored).plan)
             plan = solved.plan
             lock = solved.lock
         else:
-            plan = picked.plan(targets, team.request.allow_unsupported)
+            plan = picked.plan(self._targets, team.request.allow_unsupported)
         installing.check_buildable(plan, prefix)
         if receipt is None or receipt.choice != lock.choice:
             installing.announce(plan)
@@ -156,7 +155,6 @@ class Edit:
 
     def _own_lock(self, team: Team, relocked: Relocking) -> Picked:
         """The lock that the environment follows already, however that was chosen; else the one for this machine."""
-        targets = self._how.targets or [self._machine]
         allowed = team.request.allow_unsupported
         installed = picking.installed_from(team, None)
         here = [item for item in relocked.locks if item.new.choice.platform == host_platform()]
@@ -164,9 +162,9 @@ class Edit:
         for item, stored in zip(here, locks, strict=True):
             # An edit can divide the machines anew, and the same folder is then for others.
             is_followed = item.folder == installed and item.old and item.old.choice.stack == item.new.choice.stack
-            if len(locks) > 1 and is_followed and picking.suits(stored, targets, allow_unsupported=allowed):
+            if len(locks) > 1 and is_followed and picking.suits(stored, self._targets, allow_unsupported=allowed):
                 return Picked(stored, "the environment was made from it")
-        return picking.pick(locks, targets, allow_unsupported=allowed, installed=installed)
+        return picking.pick(locks, self._targets, allow_unsupported=allowed, installed=installed)
 
 
 def _with_release(draft: Draft, relocked: Relocking) -> tuple[Team, Relocking]:

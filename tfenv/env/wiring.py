@@ -49,13 +49,13 @@ def contents(
         "links": [_relative(link, layout) for link in links],
     }
     site = layout.site_packages
-    runtime = {}
     if recipe.runtime:
         config["runtime"] = {"folder": _relative(site / runtimes.FOLDER, layout), "version": recipe.runtime, "gpu": gpu}
-        runtime = {site / _RUNTIME / file.name: file.read_bytes() for file in (paths.PAYLOAD / _RUNTIME).glob("*.py")}
     files: dict[Path, bytes | Link | None] = {layout.prefix / path: None for path in owned(layout)}
     files[site / _CONFIG] = json.dumps(config, indent=1).encode() + b"\n"
     files[site / _PTH] = b"import _tfenv_hook\n"
+    if recipe.runtime:
+        files |= {site / _RUNTIME / file.name: file.read_bytes() for file in (paths.PAYLOAD / _RUNTIME).glob("*.py")}
     if legacy_keras:
         files[site / _PTH] = f"import _tfenv_hook, {_KERAS_2}\n".encode()
         files[site / f"{_KERAS_2}.py"] = (paths.PAYLOAD / f"{_KERAS_2}.py").read_bytes()
@@ -63,7 +63,6 @@ def contents(
     files |= {link: Link(source) for link, source in links.items()}
     return {
         **files,
-        **runtime,
         **constraints.contents(layout, recipe, gpu=gpu),
         **constraints.pip_settings(layout.prefix, wired=True),
     }

@@ -41,11 +41,8 @@ class Search:
     limits: Sequence[str] = ()
     fresh: bool = False  # Prefer no version, not even a shipped one.
     addresses: bool = True  # Without this, a shipped lock's packages may be taken as they are, with none.
-    _solved: dict[Hashable, Solved] = field(default_factory=dict)
-    _begun: set[Hashable] = field(default_factory=set)
-
-    def starting_from(self, base: Lock | None) -> Search:
-        return replace(self, base=base, _solved={}, _begun=set())
+    _solved: dict[Hashable, Solved] = field(default_factory=dict, init=False)
+    _begun: set[Hashable] = field(default_factory=set, init=False)
 
     def run(self, plan: Plan) -> Solved:
         """Solve the plan, or the nearest that its request allows."""

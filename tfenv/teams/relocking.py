@@ -192,7 +192,7 @@ def _solved(
         return slot.origin.lock, ()
     others = [] if search.fresh else [*done, *earlier]
     base = None if search.fresh else _starting_pins(slot, others, pins)
-    solved = search.starting_from(base).run(_beside_main_lock(slot, slot.plan, done, search.fresh))
+    solved = replace(search, base=base).run(_beside_main_lock(slot, slot.plan, done, search.fresh))
     inputs = fingerprints.of_inputs(slot.machines[0].request, fleet.targets_of(slot.machines))
     lock = replace(solved.lock, inputs=inputs)
     return pythons.recorded(search.store, lock, [] if "python" in search.upgrade else others), solved.plan.warnings
