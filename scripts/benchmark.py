@@ -9,9 +9,11 @@ PATH. All of it takes over half an hour. With rows named, it runs only those, an
 from __future__ import annotations
 
 import argparse
+import json
 import os
 import shutil
 import statistics
+import subprocess
 import sys
 import tempfile
 import textwrap
@@ -70,6 +72,9 @@ ROWS = {
     "search": Row(f"`{' '.join(SEARCH)}`", "search", "the same with `--tf 2.8 --python 3.9`", "told"),
     "lock": Row("`lock` with pandas and matplotlib, warm", "lock", "`conda-lock lock`", "conda-lock"),
     "plan": Row("`plan`", "plan", "`conda-lock --help`", "conda-lock help"),
+    "script": Row("a second `run script.py`, which does nothing", "script", "its Python alone", "plain script"),
+    "step": Row("a small `Session.run` of 1.15 on the runtime", "runtime small", "the real 1.15", "plain small"),
+    "feed": Row("one with a 19 MB feed", "runtime feed_19_mb", "the real 1.15", "plain feed_19_mb"),
 }
 COLD_RUNS = {
     "cold pip": "tfenv, pip backend",
@@ -230,6 +235,25 @@ def growing(bench: Bench) -> None:
             bench.note(f"{count} extras", bench.watch.time(*request, "-r", "requirements.txt", "-p", "env", cwd=folder))
 
 
+def scripting(bench: Bench) -> None:
+    paths.write(bench.watch.state / "idle.py", "import sys\nprint(sys.executable, file=open('python', 'w'), end='')\n")
+    command = (TFENV, "run", "--tf", "2.9", "idle.py")
+    bench.watch.time(*command)
+    for _ in range(bench.runs):
+        bench.note("plain script", bench.watch.time((bench.watch.state / "python").read_text(), "idle.py"))
+        bench.note("script", bench.watch.time(*command))
+
+
+def stepping(bench: Bench) -> None:
+    bench.watch.time(TFENV, "create", "--tf", "1.15", "--cpu", "--runtime", "2.21", "--prefix", "runtime")
+    command = [bench.watch.state / "runtime/bin/python", Path(__file__).resolve().with_name("session_cost.py")]
+    for _ in range(bench.runs):
+        for case, figures in json.loads(subprocess.check_output(command)).items():
+            for side in ("plain", "runtime"):
+                taken = figures[f"{side}_ms"] / 1000
+                bench.note(f"{side} {case}", Cost(taken, taken, 0))
+
+
 def _write_wheel(folder: Path, name: str) -> str:
     info = f"{name}-1.0.dist-info"
     files = {f"{name}/{module}.py": "VALUE = 1\n" * 400 for module in ("__init__", *(f"m{n}" for n in range(49)))}
@@ -250,6 +274,8 @@ PARTS: dict[Callable[[Bench], None], tuple[str, ...]] = {
     searching: ("search",),
     growing: tuple(f"{count} extras" for count in EXTRAS),
     adopting: ("cold old",),
+    scripting: ("script",),
+    stepping: ("runtime small", "runtime feed_19_mb"),
     cold_builds: tuple(COLD_RUNS),
     warm_builds: ("warm usual",),
     adding: ("add", "with"),
@@ -258,6 +284,8 @@ PARTS: dict[Callable[[Bench], None], tuple[str, ...]] = {
 
 def seconds(bench: Bench, key: str) -> str:
     value = bench.median(key)
+    if value < 0.1:
+        return f"{value * 1000:.2f} ms"
     return f"{value:.{2 if value < 2 else 1}f} s"
 
 
@@ -298,7 +326,9 @@ def page(bench: Bench) -> str:
         "time includes fetching its Python, and its disk figure includes keeping it.",
         "The small packages are new to both sides, and pip installs them in an environment with the same packages "
         "as tfenv's. The new packages of the last rows are made up, with 50 modules each, and come from a folder. "
-        "A warm `lock` reuses the index's pages, which [last ten minutes](networks.md).",
+        "A warm `lock` reuses the index's pages, which [last ten minutes](reference/networks.md).",
+        "The `Session.run` rows sum a fed array on the CPU. They give processor time for one step, from "
+        "`scripts/session_cost.py`, in which the two sides take turns for 15 rounds.",
         "A cold build is bound by the processor. On the pip backend that goes to TLS, inflating and writing, and "
         "tfenv also writes and hashes each archive, so that a download can resume. TensorFlow's modules are compiled "
         "while NVIDIA's libraries arrive. On the conda backend over half goes to cuDNN 8.1, which is published only "

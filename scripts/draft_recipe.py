@@ -25,6 +25,7 @@ from tfenv.dotted import minor, numbers
 from tfenv.errors import TfenvError
 from tfenv.net.client import Client
 from tfenv.net.indexes import File, project_files
+from tfenv.net.ranges import RemoteFile
 
 PLATFORM_TAGS = {
     "linux-64": r"manylinux.*x86_64",
@@ -33,41 +34,6 @@ PLATFORM_TAGS = {
     "osx-64": r"macosx.*x86_64",
     "osx-arm64": r"macosx.*arm64",
 }
-
-
-class RemoteFile(io.RawIOBase):
-    """A file on a server, read in ranges."""
-
-    def __init__(self, client: Client, url: str) -> None:
-        self.client, self.url, self.position, self.fetched = client, url, 0, 0
-        self.size = int(self._range(0, 0)[1].rpartition("/")[2])
-
-    def _range(self, first: int, last: int) -> tuple[bytes, str]:
-        def attempt() -> tuple[bytes, str]:
-            with self.client.get(self.url, {"Range": f"bytes={first}-{last}"}) as response:
-                if response.status_code != 206:
-                    sys.exit("the index's server does not answer range requests")
-                return response.content, response.headers["Content-Range"]
-
-        return self.client.persist(self.url, attempt)
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def seek(self, offset: int, whence: int = 0) -> int:
-        self.position = (0, self.position, self.size)[whence] + offset
-        return self.position
-
-    def readinto(self, buffer: Any) -> int:
-        end = min(self.position + len(buffer), self.size)
-        data = self._range(self.position, end - 1)[0] if end > self.position else b""
-        buffer[: len(data)] = data
-        self.position += len(data)
-        self.fetched += len(data)
-        return len(data)
 
 
 def wheels_of(files: list[File], release: str, platform: str) -> dict[str, dict[str, File]]:

@@ -16,7 +16,7 @@ from pathlib import Path
 import fatbin
 from fatbin import MACHINE_CODE, PTX, Code, Fatbin
 
-from tfenv.catalog import cards, recipes
+from tfenv.catalog import cards, recipes, runtimes
 from tfenv.catalog.recipes import Recipe, Stack
 from tfenv.dotted import numbers
 from tfenv.resolve import rules
@@ -50,7 +50,7 @@ def check(prefix: Path, recipe: Recipe, stack: Stack) -> dict[str, str]:
     wanted = allowed(recipe, stack)
     for library in ("libcudnn", "libcublas"):
         check_library({path: list(fatbin.read(path)) for path in files if path.name.startswith(library)}, wanted)
-    own = sorted(path for path in files if {"tensorflow", "tensorflow_core"} & set(path.parts))
+    own = sorted(path for path in files if {"tensorflow", "tensorflow_core", runtimes.FOLDER} & set(path.parts))
     fatbins = [found for path in own for found in fatbin.read(path)]
     ptxas = prefix / "tfenv-meta" / "cuda" / "bin" / "ptxas" if stack.ptxas else None
     return check_tensorflow(fatbins, recipe, wanted, ptxas)

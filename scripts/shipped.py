@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from tfenv import paths
-from tfenv.catalog import recipes
+from tfenv.catalog import recipes, runtimes
+from tfenv.catalog.recipes import Recipe, Stack
 from tfenv.locks import files
 from tfenv.locks.model import Lock
 from tfenv.resolve.plan import Choice, Plan
@@ -15,6 +16,27 @@ from tfenv.target.model import Target
 
 def lock(key: str) -> Lock:
     return files.read(files.locate(paths.shipped("lockfiles") / key, key.split("/")[1]))
+
+
+def _runtime_plans(release: str) -> Iterator[Plan]:
+    recipe = runtimes.recipe(release, runtimes.versions()[0])
+    for stack in map(recipes.stack, recipe.stacks):
+        if stack.backend == "pip":
+            yield _plan(recipe, stack, "linux-64")
+
+
+def _plan(recipe: Recipe, stack: Stack, platform: str) -> Plan:
+    choice = Choice(
+        tensorflow=list(recipe.gpu[platform].patches)[-1],
+        distribution=recipe.gpu[platform].distribution,
+        python=recipe.python,
+        platform=platform,
+        backend=stack.backend,
+        runtime=recipe.runtime,
+    )
+    # An old glibc on the target makes the lock as portable as the release allows.
+    target = Target(platform=platform, glibc="2.17")
+    return Plan(choice=choice.on(stack), request=Request(tf=recipe.release), targets=(target,))
 
 
 def plans(releases: Sequence[str] = ()) -> Iterator[Plan]:
@@ -31,18 +53,6 @@ def plans(releases: Sequence[str] = ()) -> Iterator[Plan]:
                     or (platform, stack.backend) == ("win-64", "conda")
                 ):
                     continue
-                choice = Choice(
-                    tensorflow=list(recipe.gpu[platform].patches)[-1],
-                    distribution=recipe.gpu[platform].distribution,
-                    python=recipe.python,
-                    platform=platform,
-                    backend=stack.backend,
-                    stack=stack.name,
-                    cuda=stack.cuda,
-                    cudnn=stack.cudnn,
-                    ptxas=stack.ptxas,
-                )
-                # An old glibc on the target makes the lock as portable as the release allows.
-                yield Plan(
-                    choice=choice, request=Request(tf=release), targets=(Target(platform=platform, glibc="2.17"),)
-                )
+                yield _plan(recipe, stack, platform)
+        if release == runtimes.front_ends()[-1]:
+            yield from _runtime_plans(release)

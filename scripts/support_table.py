@@ -44,13 +44,13 @@ built environment's TensorFlow. Its cuDNN and cuBLAS were read too, and hold cod
 | code | Every kernel is there as machine code. |
 | PTX | Some or all kernels are there only as PTX, which the driver compiles at the first run. A sample of it assembled with the environment's ptxas. |
 | PTX* | The same, but CUDA 10 has no ptxas to try it with. |
-| ? | `plan` warns that it may well fail: see [how tfenv chooses](choices.md#rules). |
-| as 2.21 | It runs on that release's kernels, through the [runtime](tensorflow-1.md). |
+| ? | `plan` warns that it may well fail: see [how tfenv chooses](reference/machines.md#rules). |
+| as 2.21 | It runs on that release's kernels, through the [runtime](reference/tensorflow-1.md). |
 | unread | tfenv allows it, but that lock's kernels have not been read. |
 | empty | tfenv refuses it. |
 
 Where a generation's GPUs differ, the cell gives their compute capabilities. The NCCL inside 2.15 and older has no PTX,
-so on Hopper it cannot sum across GPUs; [verification](verification.md#shared-machines-and-several-gpus) says what to do.
+so on Hopper it cannot sum across GPUs; [verification](reference/verification.md#shared-machines-and-several-gpus) says what to do.
 
 """  # noqa: E501
 
@@ -59,7 +59,7 @@ LOCKS = f"""
 
 | in the table | what was done with that lock, as it is now |
 |---|---|
-| {CHECKED} | Built on Linux with no GPU. It passed [verification](verification.md). Under `env -i` it listed the GPU of a [stand-in driver](development.md#tests), which TensorFlow does only after opening every CUDA library. A Keras model with a Conv2D and an LSTM trained, saved and loaded, and TensorBoard served its log. |
+| {CHECKED} | Built on Linux with no GPU. It passed [verification](reference/verification.md). Under `env -i` it listed the GPU of a [stand-in driver](development.md#tests), which TensorFlow does only after opening every CUDA library. A Keras model with a Conv2D and an LSTM trained, saved and loaded, and TensorBoard served its log. |
 | {WINE} | Built by tfenv for Windows under Wine. It passed verification and listed the stand-in GPU. |
 | {BUILT} | Built, but 1.13 cannot be imported without a real driver. |
 | {UNBUILT} | Solved and shipped, never built. |
@@ -83,7 +83,7 @@ No lock is shipped for the following, which are solved on your machine:
 - The conda backend on Windows, for 1.13 to 2.10. It was tested under Wine on a local channel, with packages assembled
   from NVIDIA's DLLs, never with conda-forge's own `cudatoolkit` and `cudnn`.
 - 2.3 on a driver older than 450, which cannot load what ptxas makes. There XLA does not work.
-- TensorFlow 1 on a [runtime](tensorflow-1.md), which 1.4 to 1.12 get on any GPU.
+- 1.4 to 1.14 on a [runtime](reference/tensorflow-1.md).
 - Google's own GPU builds of 1.12 and older. They need a `--channel` that has CUDA 8.0 or 9.0, and have not been built.
 """
 

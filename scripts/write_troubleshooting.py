@@ -14,7 +14,8 @@ HEAD = """\
 <!-- Written by scripts/write_troubleshooting.py. -->
 
 Search this page for your error, or let tfenv do it: `tfenv explain train.log` reads a log, and `tfenv doctor` inspects
-an environment ([how they work](diagnosis.md)). One message can have several causes. `...` stands for any text.
+an environment ([how they work](reference/diagnosis.md)). One message can have several causes.
+`...` stands for any text.
 
 **Never take a DLL from a download site.** Such files are often the wrong build, and sometimes malware.
 """

@@ -19,8 +19,10 @@ from tfenv.locks.package import Package
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
-# A shell starts a background job with Ctrl-C ignored, which the commands that tests interrupt would inherit.
+# A background job starts with Ctrl-C ignored, and nohup with hang-ups. The commands that tests stop would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+if sys.platform != "win32":
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 DATA = Path(__file__).with_name("data")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
@@ -122,6 +124,12 @@ def site_packages(prefix):
 def installed(prefix):
     """Each Python distribution in an environment, with its version."""
     return {name: item.version for name, item in distributions([site_packages(prefix)]).items()}
+
+
+def in_the_project():
+    """What the environment of the project in this folder holds, wherever tfenv put that."""
+    (prefix,) = Path().glob(".venv*")
+    return installed(prefix)
 
 
 def python_in(prefix):

@@ -3,22 +3,25 @@
 import ast
 import graphlib
 import re
+import shlex
 import sys
 from pathlib import Path
 
 import pytest
 import support_table
+import typer
 import write_troubleshooting
 from conftest import output, python_in
 
 import tfenv
 from tfenv import paths
+from tfenv.cli.commands import app
 from tfenv.logs import causes
 
 DOCS = Path(__file__).parent.parent / "docs"
 LAYERS = """
-    credentials variables failure errors dotted wording textfile progress paths trees mutex process catalog target spec
-    resolve locks net engines install backends solve env
+    credentials variables failure errors dotted wording textfile conflicts progress paths trees mutex process catalog
+    target spec resolve locks net engines install backends solve env
     logs verification remedies project teams diagnose exports creation api cli
 """.split()  # noqa: SIM905
 SOURCES = {path.relative_to(paths.PACKAGE).as_posix(): path.read_text() for path in paths.PACKAGE.rglob("*.py")}
@@ -63,7 +66,7 @@ def test_the_payload_is_python_3_6():
 
 
 def test_every_public_name_exists_and_is_documented():
-    page = (DOCS / "reference.md").read_text()
+    page = (DOCS / "reference" / "commands.md").read_text()
     assert [name for name in tfenv.__all__ if not (getattr(tfenv, name) and f"`{name}" in page)] == []
 
 
@@ -73,7 +76,7 @@ def test_every_cause_that_an_error_can_carry_is_documented():
         for source in SOURCES.values()
         for name in re.findall(r'(?:Error\(|impossible\(|cause=)\s*"([a-z]+-[a-z-]+)"', source)
     }
-    page = (DOCS / "reference.md").read_text()
+    page = (DOCS / "reference" / "commands.md").read_text()
     assert len(raised) > 30
     assert sorted(name for name in raised if name not in causes.table() and f"`{name}`" not in page) == []
 
@@ -118,3 +121,30 @@ def test_plan_and_versions_give_their_reasons(cli):
     assert re.search(r"^2\.22\.1 .* no: it needs NVIDIA driver 525", table, re.M)
     assert re.search(r"^2\.9\.3 +3\.7-3\.10 +11\.2 +8\.1 +conda +yes$", table, re.M)
     assert re.search(r"^1\.15\.5 .* no: .*Ampere", table, re.M)
+
+
+def test_every_link_of_the_manual_leads_somewhere():
+    pages = [*DOCS.rglob("*.md"), *DOCS.parent.glob("*.md")]
+    broken = []
+    for page in pages:
+        for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)", page.read_text()):
+            target = page.parent / name if name else page
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text()) if target.is_file() else None
+            slugs = [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings or ()]
+            if headings is None or (anchor and anchor not in slugs):
+                broken.append(f"{page.name}: {name}#{anchor}")
+    assert len(pages) > 20
+    assert broken == []
+
+
+def test_the_commands_that_no_test_can_run_are_well_formed():
+    group = typer.main.get_group(app)
+    blocks = [
+        block
+        for page in DOCS.glob("guides/*.md")
+        for block in re.findall(r"(?s)```(?:sh|yaml)\n(.*?)```", page.read_text())
+    ]
+    lines = [shlex.split(line) for block in blocks for line in re.findall(r"(?m)(?:^| )tfenv (.*)", block)]
+    assert len(lines) > 5
+    for name, *arguments in lines:
+        group.commands[name].make_context(name, arguments)

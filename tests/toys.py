@@ -52,12 +52,12 @@ def install(user, kernel_name, display_name):
 """
 
 
-def wheel(name, version, files=None, requires=(), script=None, tag="py3-none-any"):
+def wheel(name, version, files=None, requires=(), script=None, tag="py3-none-any", headers=""):
     module = name.replace("-", "_")
     info = f"{module}-{version}.dist-info"
     contents = dict(files if files is not None else {f"{module}/__init__.py": f"__version__ = {version!r}\n"})
     needs = "".join(f"Requires-Dist: {need}\n" for need in requires)
-    contents[f"{info}/METADATA"] = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n{needs}"
+    contents[f"{info}/METADATA"] = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n{headers}{needs}"
     contents[f"{info}/WHEEL"] = f"Wheel-Version: 1.0\nGenerator: toy\nRoot-Is-Purelib: true\nTag: {tag}\n"
     if script:
         contents[f"{info}/entry_points.txt"] = f"[console_scripts]\n{script}\n"
@@ -76,27 +76,30 @@ def wheel(name, version, files=None, requires=(), script=None, tag="py3-none-any
     return f"{module}-{version}-{tag}.whl", data.getvalue()
 
 
-def source_files(name, version, requires=(), before_build=""):
+def source_files(name, version, requires=(), before_build="", *, tools=(), static=True):
     """A source package with its own tiny build backend, so that building it needs nothing from an index."""
     module = name.replace("-", "_")
     project = f"[project]\nname = {name!r}\nversion = {version!r}\ndependencies = {list(requires)}\n"
+    system = f'[build-system]\nrequires = {list(tools)}\nbuild-backend = "backend"\nbackend-path = ["."]\n'
     return {
-        "pyproject.toml": f'[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n{project}',
+        "pyproject.toml": system + project if static else system,
         "backend.py": f"NAME, VERSION, REQUIRES = {name!r}, {version!r}, {list(requires)}\n{before_build}\n{BACKEND}",
         f"{module}/__init__.py": f"__version__ = {version!r}\n",
     }
 
 
-def source_tree(folder, name, version="1.0", requires=()):
-    for path, text in source_files(name, version, requires).items():
+def source_tree(folder, name, version="1.0", requires=(), **how):
+    for path, text in source_files(name, version, requires, **how).items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_text(text)
     return folder
 
 
-def sdist(name, version, before_build=""):
-    files = source_files(name, version, before_build=before_build)
-    files["PKG-INFO"] = f"Metadata-Version: 2.2\nName: {name}\nVersion: {version}\n"
+def sdist(name, version, before_build="", *, requires=(), tools=(), static=True):
+    """Unless it is `static`, a solve has to run its backend. `tools` are what it asks for in order to be built."""
+    files = source_files(name, version, requires, before_build, tools=tools, static=static)
+    needs = "".join(f"Requires-Dist: {need}\n" for need in requires)
+    files["PKG-INFO"] = f"Metadata-Version: {2.2 if static else 1.1}\nName: {name}\nVersion: {version}\n{needs}"
     return f"{name}-{version}.tar.gz", _tar({f"{name}-{version}/{path}": text for path, text in files.items()}, "gz")
 
 
@@ -289,8 +292,9 @@ class _Handler(BaseHTTPRequestHandler):
             data = data[:-1] + bytes([data[-1] ^ 1])
         status, headers = 200, {}
         if self.headers["Range"] and fault != "ignore-range":
-            start = int(self.headers["Range"].removeprefix("bytes=").partition("-")[0])
-            status, headers, data = 206, {"Content-Range": f"bytes {start}-{len(data) - 1}/{len(data)}"}, data[start:]
+            first, _, last = self.headers["Range"].removeprefix("bytes=").partition("-")
+            start, end = int(first), int(last or len(data) - 1)
+            status, headers, data = 206, {"Content-Range": f"bytes {start}-{end}/{len(data)}"}, data[start : end + 1]
         self.reply(status, data, headers, cut=len(data) // 2 if fault in ("drop", "stall") else None)
         if fault == "stall":
             self.server.stalled.set()

@@ -11,7 +11,6 @@ from .api.doctor import repair as repair
 from .api.environments import Environment as Environment
 from .api.environments import envs as envs
 from .api.environments import remove as remove
-from .api.environments import run as run
 from .api.environments import verify as verify
 from .api.environments import wire as wire
 from .api.explain import explain as explain
@@ -22,8 +21,13 @@ from .api.lock import lock as lock
 from .api.plan import plan as plan
 from .api.plan import team_targets as team_targets
 from .api.plan import versions as versions
+from .api.run import run as run
+from .api.tree import tree as tree
+from .api.upgrade import upgrade as upgrade
 from .creation.installing import Created as Created
 from .creation.projects import Edited as Edited
+from .creation.upgrading import Upgraded as Upgraded
+from .diagnose.dependencies import Tree as Tree
 from .diagnose.doctor import Diagnosis as Diagnosis
 from .diagnose.prescription import Repair as Repair
 from .diagnose.prescription import plan_repair as plan_repair

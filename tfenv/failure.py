@@ -54,6 +54,17 @@ class Failure:
 
     versions: Mapping[str, str] = field(default_factory=dict)  # of the lock's packages from an index, if there is one
     floors: tuple[Floor, ...] = ()
-    is_folder: bool = False  # what could not be built
+    unbuildable: str = ""  # a clause on what could not be built, and what its build lacks
+    # That package and all that need it, as `name` or, if only an extra does, `name[extra]`. A folder's name is its URI.
+    needed_by: frozenset[str] = frozenset()
     modules: tuple[str, ...] = ()  # that an import could not find
     names: tuple[str, ...] = ()  # of TensorFlow's or Keras's that it could not find, such as tf.contrib
+    lacking: tuple[str, ...] = ()  # every module and dotted name that was not there
+    suspects: tuple[tuple[str, str | None], ...] = ()  # packages that may have moved on, each with its user
+    from_conda: tuple[str, ...] = ()  # the libraries and programs that were not there
+    wants_keras_2: bool = False
+    evidence: Mapping[str, str] = field(default_factory=dict)  # a clause for each of those modules, names and packages
+
+    def reason_about(self, *subjects: str) -> str:
+        """An environment can have several faults, and a change should cite the one that it mends."""
+        return next((self.evidence[subject] for subject in subjects if subject in self.evidence), self.reason)

@@ -248,3 +248,7 @@ def hashed(path: Path) -> hashlib._Hash:
         while chunk := file.read(1 << 20):
             digest.update(chunk)
     return digest
+
+
+def names_a_script(word: str) -> bool:
+    return word.lower().endswith(".py")

@@ -26,20 +26,31 @@ class Listener:
 
 
 _listener: ContextVar[Listener] = ContextVar("listener", default=Listener())  # noqa: B039 (it has no state)
+_said: ContextVar[set[str]] = ContextVar("said")
 
 
 @contextmanager
 def listening(listener: Listener) -> Iterator[None]:
     """Send the progress of calls made in this thread, or this asyncio task, to the listener."""
     previous = _listener.set(listener)
+    said = _said.set(set())
     try:
         yield
     finally:
         _listener.reset(previous)
+        _said.reset(said)
 
 
 def say(message: str) -> None:
     _listener.get().say(conceal(message))
+
+
+def say_once(message: str) -> None:
+    """For a notice that holds for every round of the work."""
+    said = _said.get(set())
+    if message not in said:
+        said.add(message)
+        say(message)
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from tfenv.cli.listener import Terminal
 
 def test_a_log_gets_a_line_for_each_step_and_none_for_a_file(cli, toy_lock):
     lines = cli("create", "--lock", toy_lock("pip", "pandas"), "--prefix", "env").err.splitlines()
-    assert [line.split()[0] for line in lines] == ["Plan:", "Checking", "Downloading", "Installing", "Verifying"]
+    assert [line.split()[0] for line in lines] == ["Plan:", "The", "Downloading", "Installing", "Verifying"]
 
 
 def test_a_long_download_shows_its_total_in_the_log(capsys, monkeypatch):

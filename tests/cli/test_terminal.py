@@ -1,14 +1,20 @@
 """The command as a process: what it imports, what it sends to the terminal, and Ctrl-C at awkward moments."""
 
 import json
+import os
+import re
+import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 import toys
+import typer
 from conftest import linux_only, output, spawn, toy_request
 
 import tfenv
+from tfenv.cli.commands import app
 
 CODES = "\x1b]0;title\x07\x1b[2J\x9b2J\r\u202e"
 
@@ -63,3 +69,40 @@ def test_ctrl_c_gives_no_traceback(tmp_path, moment):
         f"sys.addaudithook(lambda event, details: {moment} and signal.raise_signal(signal.SIGINT))\n"
     )
     assert "Traceback" not in spawn("envs", env={"PYTHONPATH": str(tmp_path / "hook")}, code=130).err
+
+
+COMMANDS = sorted(typer.main.get_group(app).commands.keys() - {"cache"})
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_fits_80_columns_and_starts_with_an_example(cli, monkeypatch, command):
+    monkeypatch.setenv("COLUMNS", "80")
+    text = cli(command, "--help").out
+    assert max(map(len, text.splitlines())) <= 80
+    assert text.index("Examples:") < text.index(f"tfenv {command}", 20) < text.index("Options:")
+
+
+def on_a_terminal(*arguments, **variables):
+    screen, terminal = os.openpty()
+    variables = {**os.environ, "TERM": "xterm", "COLUMNS": "80", "NO_COLOR": "", **variables}
+    command = [sys.executable, "-m", "tfenv", *arguments]
+    drawn = b""
+    with subprocess.Popen(command, stdout=terminal, stderr=terminal, env=variables), suppress(OSError):
+        os.close(terminal)
+        while more := os.read(screen, 4096):
+            drawn += more
+    os.close(screen)
+    return drawn.decode()
+
+
+@linux_only
+def test_a_terminal_gets_whole_commands_in_its_width_and_colour_unless_it_wants_none():
+    words = ["plan", "--tf", "2.9", "--gpu", "RTX 5090", "--driver", "580"]
+    coloured = on_a_terminal(*words)
+    assert re.match(r"\x1b\[1;31merror:", coloured)
+    plain = on_a_terminal(*words, NO_COLOR="1")
+    assert "\x1b" not in plain
+    assert plain == re.sub(r"\x1b\[[\d;]*m", "", coloured)
+    for line in plain.splitlines():
+        assert line.count("`") % 2 == 0
+        assert len(line) <= 80 or line.lstrip().startswith("`")

@@ -35,7 +35,8 @@ def test_create_with_a_folder_makes_it_an_ordinary_project(cli, server, tmp_path
 
     made = cli("create", ".", *OPEN)
     assert "loosened numpy==1.16.0 to numpy>=1.16" in made.err and "left out nowhere" in made.err
-    assert "imported numpy, pandas, tool, net" in made.out and not Path("trained").exists()
+    assert "imported numpy, pandas, tool, net" in made.out
+    assert not Path("trained").exists()
     assert installed(".venv")["tensorflow-cpu"] == f"{toys.OTHER_RELEASE}.0"
     written = Path("tfenv.toml").read_text()
     assert re.search(r'as-of = "[\d-]+" # with no history', written)
@@ -130,6 +131,7 @@ def test_a_failed_later_round_undoes_the_earlier_ones(cli, server, tmp_path):
     server.offer(toys.wheel("careless", "1.0", {"careless/__init__.py": "import matplotlib"}))
     server.faults["matplotlib-1.0-py3-none-any.whl"] = [404] * 20
     code = somebodys_code(tmp_path / "code", "careless\n")
+    (code / "train.py").write_text("import net, careless")
     before = sorted(code.iterdir())
     cli("create", code, *OPEN, code=4)
     assert sorted(code.iterdir()) == before

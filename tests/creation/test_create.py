@@ -86,7 +86,7 @@ def test_a_failed_check_names_its_stage_and_cause_and_keeps_the_environment(cli,
     monkeypatch.setenv("TOY_TENSORFLOW", mode)
     failed = cli("create", "--lock", toy_lock(), "--verify-timeout", 3 if mode == "hang" else 60, "--json", code=6)
     assert (failed.cause, failed.json["verification"]["status"]) == (cause, "failed")
-    assert "at the import stage" in failed.err
+    assert "at the import check" in failed.err
     assert [item["status"] for item in cli("envs", "--json").json["environments"]] == ["failed"]
 
 

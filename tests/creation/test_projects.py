@@ -205,12 +205,15 @@ def test_cpu_alone_solves_the_project_for_the_cpu(cli, server, tmp_path):
     assert files_of(tmp_path / "lockfiles") == before
 
 
-def test_somebody_elses_venv_is_refused_with_a_way_forward(cli, server):
+def test_somebody_elses_venv_is_left_alone(cli, server):
     output(find_uv_bin(), "venv", "--python", sys.executable, ".venv")
     before = files_of(Path(".venv"))
-    refused = cli("add", "pandas", *toy_request(), "--json", code=2)
+    cli("add", "pandas", *toy_request())
+    assert "pandas" in installed(".venv-tf")
+    Path("tfenv.toml").write_text(Path("tfenv.toml").read_text().replace(".venv-tf", ".venv"))
+    refused = cli("create", "--json", code=2)
     assert refused.cause == "foreign-prefix" and "rename or delete .venv" in refused.err
-    assert files_of(Path(".venv")) == before and not Path("tfenv.toml").exists()
+    assert files_of(Path(".venv")) == before
 
 
 def test_doctor_prefers_an_active_environment_to_the_projects_unless_it_is_only_tfenvs_own(cli, server, monkeypatch):

@@ -84,3 +84,32 @@ def test_the_profiler_finds_cupti_under_the_name_that_it_asks_for(layout, releas
         file.touch()
     write(layout, wiring.contents(layout, recipes.recipe(release), gpu=True))
     assert [link.name for link in framework.parent.glob("libcupti*") if link.samefile(cupti)] == linked
+
+
+MATPLOTLIB = """
+import os
+__version__ = os.environ.get("VERSION", "2.2.2")
+rcParamsOrig = {"backend": os.environ.get("MPLBACKEND", "TkAgg")}
+rcParams = dict(rcParamsOrig)
+def matplotlib_fname():
+    return os.environ.get("MATPLOTLIBRC", __path__[0] + "/mpl-data") + "/matplotlibrc"
+"""
+
+
+@pytest.mark.parametrize(
+    ("variables", "backend"),
+    [
+        ({}, "agg"),
+        ({"DISPLAY": ":0"}, "TkAgg"),
+        ({"MPLBACKEND": "Qt5Agg"}, "Qt5Agg"),
+        ({"MATPLOTLIBRC": "/own"}, "TkAgg"),
+        ({"VERSION": "3.0.0"}, "TkAgg"),
+    ],
+)
+def test_old_matplotlib_draws_to_files_unless_there_is_a_display_or_a_choice(layout, variables, backend):
+    wire(layout)
+    (layout.site_packages / "matplotlib").mkdir()
+    (layout.site_packages / "matplotlib/__init__.py").write_text(MATPLOTLIB)
+    (layout.site_packages / "matplotlib/backends.py").write_text("from . import rcParams; print(rcParams['backend'])")
+    script = "import _tfenv_hook, matplotlib.backends"
+    assert output(sys.executable, "-B", "-c", script, cwd=layout.site_packages, env=variables) == backend

@@ -85,7 +85,7 @@ def test_the_fix_fits_the_users_release_and_gpu():
     assert explain(BY_ID["tf241-cudnn-dll-missing"]).causes[0].command == "tfenv create --tf 2.4"
     log = "Successfully opened dynamic library libcublas.so.10.0\nmajor: 8 minor: 6\nBlas GEMM launch failed"
     first = explain(log).causes[0]
-    assert (first.cause, first.command) == ("gpu-too-new", "tfenv create --tf 2.4 --gpu 8.6")
+    assert (first.cause, first.command) == ("gpu-too-new", "tfenv create --tf 1.15 --gpu 8.6")
 
 
 def test_it_says_when_a_log_fits_several_causes_or_none(cli, tmp_path):

@@ -39,7 +39,7 @@ def test_includes_are_followed_once_and_only_inside_the_project(read, tmp_path):
 
 
 def test_a_windows_freeze_with_condas_build_folders_is_a_snapshot(read):
-    wheel = "file:///tmp/build/tqdm_1650891076910/work/dist/tqdm-4.64.0-py3-none-any.whl"
+    wheel = "file:///build/tqdm_1650891076910/work/dist/tqdm-4.64.0-py3-none-any.whl"
     lines = f"six @ file:///C:/b/six_1644875935023/work\r\ntqdm @ {wheel}\r\npywin32==305\r\n"
     found = read("requirements.txt", lines, "utf-16")
     assert texts(found) == ["six", "tqdm==4.64.0", "pywin32==305"]
@@ -126,6 +126,10 @@ def test_each_format_gives_the_same_evidence(read, name, content):
         ("- Keras (2.2.4) and tensorflow-gpu >= 1.4", ["keras==2.2.4.*", "tensorflow>=1.4"]),
         ("TensorFlow 2.4 or later", ["tensorflow>=2.4"]),
         ("Written in TensorFlow 2.0", ["tensorflow==2.*"]),
+        ("Tested with TensorFlow 2.9, 2.10 … 2.19, and Python 3.9", ["tensorflow<2.20,>=2.9"]),
+        ("TF 1.12-1.15", ["tensorflow<1.16,>=1.12"]),
+        ("It works with both `tf 1.15`  and `tf 2.x`.", ["tensorflow<3,>=1.15"]),
+        ("TensorFlow 1.15/2.0+", ["tensorflow>=1.15"]),
         ("tensorflow-probability 0.8, tf-slim 1.1, and Keras 0.93% error", []),
     ],
 )

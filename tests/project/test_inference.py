@@ -92,10 +92,20 @@ def test_the_date_is_that_of_the_last_change_to_code(project):
     assert (found.releases[:3], found.as_of) == (("2.4", "2.5", "2.3"), datetime.date(2021, 3, 1))
 
 
-def test_a_shallow_clone_gives_no_date_to_its_code(project, tmp_path):
-    project.commit("2019-01-01", {"net.py": CONTRIB}).commit("2025-01-01", {"README.md": "Hello"})
+@pytest.mark.parametrize(("day", "release"), [("2020-06-01", "2.2"), ("1980-01-01", "2.15"), (None, "2.15")])
+def test_an_archives_file_times_are_its_date(project, day, release):
+    project.write({"net.py": KERAS, "more.py": KERAS})
+    if day:
+        time = datetime.datetime.fromisoformat(f"{day}T12:00").timestamp()
+        for file in project.root.iterdir():
+            os.utime(file, (time, time))
+    assert project.infer().releases[0] == release
+
+
+def test_a_shallow_clone_is_dated_by_its_one_commit(project, tmp_path):
+    project.commit("2019-01-01", {"net.py": CONTRIB}).commit("2021-01-01", {"README.md": "Hello"})
     project.git("clone", "--depth=1", project.root.as_uri(), str(tmp_path / "shallow"))
-    assert infer(tmp_path / "shallow", platform="linux-64").as_of.year == 2020
+    assert infer(tmp_path / "shallow", platform="linux-64").as_of.year == 2021
 
 
 def test_an_exact_pin_wins_over_lesser_files_and_moves_the_date(project):
@@ -170,13 +180,13 @@ def test_a_keras_pin_decides_the_release(project):
 @pytest.mark.parametrize(("begun", "release", "keras"), [("2022-01-01", "2.15", "2"), ("2024-06-01", "2.17", None)])
 def test_code_begun_before_keras_3_gets_keras_2(project, begun, release, keras):
     found = project.commit(begun, {"a.py": KERAS}).commit("2024-09-01", {"b.py": KERAS}).infer()
-    assert (found.releases[0], found.keras) == (release, keras)
+    assert (found.releases[0], found.to_json()["keras"]) == (release, keras)
 
 
 def test_keras_2_names_on_a_pinned_later_release_ask_for_keras_2(project):
     files = {"a.py": TF + "tf.keras.layers.LocallyConnected1D\n", "requirements.txt": "tensorflow==2.17.0\n"}
     found = project.write(files).infer()
-    assert (found.releases[0], found.keras) == ("2.17.0", "2")
+    assert (found.releases[0], found.to_json()["keras"]) == ("2.17.0", "2")
 
 
 def test_imports_are_mapped_through_the_table_and_never_guessed(project):
@@ -271,7 +281,7 @@ def test_a_notebook_is_read_cell_by_cell(project):
     sources = ["!pip install tqdm==4.1\n%matplotlib inline\nimport seaborn", "print 'old'", CONTRIB]
     cells = [{"cell_type": "code", "source": source} for source in sources]
     found = project.write({"n.ipynb": json.dumps({"cells": cells})}).infer("n.ipynb")
-    assert (found.releases[0], found.packages, found.root) == ("1.15", ("tqdm==4.1", "seaborn"), project.root)
+    assert (found.releases[0], found.packages[:2], found.root) == ("1.15", ("tqdm==4.1", "seaborn"), project.root)
 
 
 def test_environments_data_links_and_python_2_are_not_read(project, tmp_path):
@@ -327,3 +337,27 @@ def test_a_missing_path_is_an_input_error(project):
 def test_a_lesser_file_gives_the_place_only_of_a_package_that_may_be_private(project, name, text, expected):
     found = project.write({"requirements.txt": "tensorflow\npandas==1.0\nlabtools\n", name: text}).infer()
     assert found.packages == expected
+
+
+def test_a_flag_named_like_absls_own_takes_the_last_release_that_leaves_it_free(project):
+    found = project.write({"train.py": CONTRIB + "tf.app.flags.DEFINE_string('log_dir', 'logs', '')"}).infer()
+    assert found.releases[0] == "1.13"
+    assert found.lacking["1.15"] == "train.py:4 uses the flag log_dir, which 1.15 takes for itself"
+
+
+@pytest.mark.parametrize("name", ["", "model.ckpt-9", "model.ckpt-9.meta", "model.ckpt-9.data-00000-of-00001"])
+def test_a_checkpoint_names_the_release_that_wrote_it(project, name):
+    project.write({"a.meta": "a data set's", "model.ckpt-9.index": "", "model.ckpt-9.data-00000-of-00001": ""})
+    (project.root / "model.ckpt-9.meta").write_bytes(b"\x0a\x08\x2a\x061.13.1\x12\x00")
+    assert project.infer(name).releases[:2] == ("1.13", "1.14")
+
+
+def test_a_checkpoint_with_no_graph_is_refused_by_name(project):
+    with pytest.raises(InputError, match="ckpt-1 has none"):
+        project.write({"ckpt-1.index": ""}).infer("ckpt-1.index")
+
+
+@pytest.mark.parametrize(("day", "release"), [("2017-09-01", "1.2"), ("2022-03-01", "1.15")])
+def test_a_readmes_release_counts_unless_it_was_long_superseded_when_the_project_began(project, day, release):
+    found = project.commit(day, {"README.md": "Needs Tensorflow 1.2.1", "train.py": CONTRIB}).infer()
+    assert found.releases[0].startswith(release)

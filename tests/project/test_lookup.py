@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 import toys
-from conftest import installed, linux_only, site_packages
+from conftest import in_the_project, installed, linux_only, site_packages
 
 OPEN = ["--cpu", "--python", toys.PYTHON, "--no-verify"]
 TEAM = f'tf = "{toys.RELEASE}"\npython = "{toys.PYTHON}"\ncpu = true\nprefix = ".venv"\n'
@@ -77,7 +77,7 @@ def asked_for(server, name):
 def test_every_way_to_name_an_index_counts_and_reaches_the_team_file(cli, server, private, way):
     write(WAYS[way], private.url)
     cli("create", ".", *OPEN)
-    assert installed(".venv")["labtools"] == "1.0"
+    assert in_the_project()["labtools"] == "1.0"
     cli("lock", "--check")
     cli("lock", "--upgrade")
     assert asked_for(server, "labtools") == []
@@ -145,7 +145,7 @@ def test_the_way_past_a_dead_extra_index_works(cli, server, lab, dead, how):
     hints = cli("create", ".", *OPEN, "--json", code=4).json["error"]["hints"]
     option = re.search(r"`(--without-index \S+)`", hints[-1])[1]
     cli("create", ".", *OPEN, *option.split())
-    assert "tool" in installed(".venv")
+    assert "tool" in in_the_project()
     cli("lock", "--upgrade")
 
 
@@ -195,7 +195,7 @@ def test_a_workspaces_sources_hold_for_its_members(cli, server, words):
     root = toys.source_tree(Path(), "app", requires=["tensorflow", "lib"])
     add_to_pyproject(root, f'[tool.uv]\nworkspace.members = ["packages/*"]\n{sources}')
     cli(*words, *OPEN)
-    assert installed(".venv").items() >= {"app": "1.0", "lib": "1.0", "pandas": "7.7"}.items()
+    assert in_the_project().items() >= {"app": "1.0", "lib": "1.0", "pandas": "7.7"}.items()
     cli("lock", "--check")
 
 

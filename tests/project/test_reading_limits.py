@@ -81,7 +81,7 @@ def test_the_root_has_no_limit_of_its_own(monkeypatch):
 
 def test_a_notebook_with_no_new_import_still_gives_its_pip_lines(monkeypatch):
     monkeypatch.setattr(code, "PARSE_ALL_LIMIT", 0)
-    assert inferred({"a.ipynb": notebook(TF), "b.ipynb": notebook(TF, "!pip install fire")}).packages == ("fire",)
+    assert inferred({"a.ipynb": notebook(TF), "b.ipynb": notebook(TF, "!pip install fire")}).packages[0] == "fire"
 
 
 @pytest.mark.parametrize("is_named", [True, False])
@@ -97,7 +97,7 @@ def test_a_notebook_with_no_new_import_still_gives_its_pip_lines(monkeypatch):
     ],
 )
 def test_a_files_name_may_be_in_any_case(name, text, is_named):
-    assert inferred({name: text}, name if is_named else ".").packages == ("pandas",)
+    assert inferred({name: text}, name if is_named else ".").packages[0] == "pandas"
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import toys
-from conftest import installed, site_packages
+from conftest import in_the_project, installed, site_packages
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from pip._internal.commands import create_command
@@ -170,7 +170,7 @@ def test_a_package_with_a_place_comes_from_there(cli, server, tmp_path, name, te
     Path(name).write_text(text.format(uri=lib.as_uri()))
     Path("train.py").write_text("import tensorflow, pandas\n")
     cli("create", ".", *OPEN)
-    assert installed(".venv").items() >= {"pandas": "7.7", "tool": "1.0"}.items()
+    assert in_the_project().items() >= {"pandas": "7.7", "tool": "1.0"}.items()
     cli("lock", "--check")
 
 

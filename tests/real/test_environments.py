@@ -255,6 +255,12 @@ model.fit(np.ones((4, 2)), np.ones(4), verbose=0)
 for name in ("model.h5", "model.keras", "model"):
     model.save(name)
     keras.models.load_model(name)
+assert keras.optimizers.SGD(lr=0.5).learning_rate == 0.5
+decaying = tf.keras.optimizers.SGD(lr=0.5, decay=1.0)
+weight = tf.Variable(0.0)
+for _ in range(2):
+    decaying.apply_gradients([(tf.constant(1.0), weight)])
+assert weight == -0.75
 print(keras.__version__)
 """
 

@@ -64,8 +64,9 @@ def wine(tmp_path_factory):
     output(ROOT / "scripts" / "setup_wine.sh", session.folder)
     standin.build(session.drive / "driver", windows=True)
     yield session
-    for made in session.tfenv("envs").json["environments"]:
-        session.tfenv("remove", made["prefix"])
+    if kept:  # Under Wine this takes minutes.
+        for made in session.tfenv("envs").json["environments"]:
+            session.tfenv("remove", made["prefix"])
     subprocess.run([session.folder / "run", "--stop"], check=False)
     if not kept:
         shutil.rmtree(session.folder)

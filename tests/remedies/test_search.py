@@ -105,7 +105,7 @@ def test_a_companion_that_has_ended_chooses_the_release_or_refuses_it():
     linux = [tfenv.Target(platform="linux-64")]
     assert tfenv.plan(tfenv.Request(packages="tensorflow-addons"), linux).choice.release == "2.15"
     with pytest.raises(tfenv.IncompatibleError) as caught:
-        tfenv.plan(tfenv.Request(tf="2.18", keras="2", packages="tensorflow-addons"), linux)
+        tfenv.plan(tfenv.Request(tf="2.18", packages="tensorflow-addons"), linux)
     assert caught.value.cause == "companion-mismatch" and "--tf 2.15" in " ".join(caught.value.hints)
 
 
@@ -185,3 +185,22 @@ def test_a_date_limits_nothing_on_an_index_that_gives_none(cli, server):
     server.gives_dates = False
     locked, said = lock(cli, *toy_request(), "--with", "pandas", "--as-of", "2024-01-01")
     assert "pandas" in versions(locked) and "the index gives no dates, so 2024-01-01 limits no package" in said
+
+
+@pytest.mark.parametrize(
+    ("day", "more", "numpy"),
+    [("2023-01-01", [], "1.26.0"), ("2023-01-01", ["--with", "numpy>2"], "2.1.0"), ("2024-08-01", [], "2.1.0")],
+)
+def test_packages_from_before_numpy_2_do_not_get_it_by_way_of_a_newer_tensorflow(cli, server, day, more, numpy):
+    server.dates |= {name: "2024-09-01" for name in server.wheels if name.startswith("numpy-")}
+    locked, _ = lock(cli, *toy_request(), "--with", "pandas", "--as-of", day, *more)
+    assert versions(locked)["numpy"] == numpy
+
+
+def test_a_package_that_is_younger_than_the_date_gets_its_first_version(cli, server):
+    for version, day in (("1.0", "2031-01-01"), ("2.0", "2031-06-01")):
+        server.offer(toys.wheel("young", version))
+        server.dates[f"young-{version}-py3-none-any.whl"] = day
+    said = cli("add", "young", *toy_request(), "--as-of", "2026-12-01", "--no-verify").err
+    assert installed(".venv")["young"] == "1.0"
+    assert "took young==1.0" in said

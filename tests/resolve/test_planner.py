@@ -12,7 +12,7 @@ def test_the_command_keeps_a_requirements_file_with_all_its_options(cli):
     Path("c.txt").write_text("pandas<2\n")
     Path("wheels").mkdir()
     refused = cli("plan", "--tf", "2.22", *OLD_DRIVER, "-r", "r.txt", "--with", "scipy", code=3).err
-    words = shlex.split(re.search(r"works, run `tfenv create (.*?)`", refused)[1])
+    words = shlex.split(re.search(r"suits the machine, run `tfenv create (.*?)`", refused)[1])
     assert "r.txt" in words and "pandas" not in words
     assert cli("plan", *words, "--json").json["packages"] == ["pandas", "scipy"]
 

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -236,13 +237,15 @@ def test_no_plan_breaks_a_rule_and_every_hinted_command_resolves(release, driver
     try:
         choice = plan(Request(tf=release, backend=backend, python=python), targets).choice
     except IncompatibleError as error:
-        for command in re.findall(r"`tfenv create (.*?)`", " ".join(error.hints)):
+        for in_wsl, command in re.findall(r"(there )?run `tfenv create ?(.*?)`", " ".join(error.hints)):
             words = shlex.split(command)
-            values = {flag[2:]: value for flag, value in zip(words, [*words[1:], ""], strict=True)}
-            assert command.endswith(" ".join(targets[0].flags))
+            values = {flag[2:]: value for flag, value in zip(words, [*words[1:], ""], strict=False)}
+            there = [replace(targets[0], platform="linux-64", wsl=True)] if in_wsl else targets
+            assert in_wsl or command.endswith(" ".join(targets[0].flags))
             asked = {key: values[key] for key in ("tf", "python", "backend") if key in values}
             channels = ("local",) * ("channel" in values)
-            assert plan(Request(**asked, cpu="cpu" in values, channels=channels), targets)
+            switches = {"cpu": "cpu" in values, "allow_unsupported": "allow-unsupported" in values}
+            assert plan(Request(**asked, **switches, channels=channels, packages=values.get("with", ())), there)
         return
     recipe = choice.recipe
     build = (recipe.gpu if choice.cuda else recipe.cpu)[platform]

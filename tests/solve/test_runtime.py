@@ -10,6 +10,7 @@ import tfenv
 from tfenv import Request, declare, plan
 from tfenv.catalog import recipes, runtimes
 from tfenv.locks import files
+from tfenv.project import team
 
 pytestmark = linux_only
 ON_RUNTIME = ["--tf", "1.15", "--cpu", "--runtime", "2.21"]
@@ -64,3 +65,9 @@ def test_only_its_library_is_installed_and_a_bundle_carries_it(cli, offered):
     assert cli(*create).json["changed"] is False
     cli("remove", "env")
     assert not Path("env").exists()
+
+
+def test_one_target_of_two_that_are_otherwise_alike_can_ask_for_it():
+    targets = '[targets.a]\ncpu = true\n[targets.b]\ncpu = true\nruntime = "2.21"\n'
+    machines = team.parse(Path("tfenv.toml").absolute(), 'tf = "1.15"\n' + targets).machines
+    assert [machine.request.runtime for machine in machines] == [None, "2.21"]

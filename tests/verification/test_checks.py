@@ -129,7 +129,7 @@ def test_an_error_in_a_further_stage_takes_away_that_stage_alone(verify, built, 
 
 def test_a_wrong_number_after_a_stage_that_crashed_still_fails(verify):
     error = verify(TOY_TENSORFLOW="abort-lstm wrong-xla@GPU:1", code=6)["error"]
-    assert error["cause"] == "wrong-result" and "xla stage on GPU:1" in error["message"]
+    assert error["cause"] == "wrong-result" and "xla check on GPU:1" in error["message"]
 
 
 def test_a_change_is_kept_though_a_further_stage_raises(cli, server, monkeypatch):
@@ -242,7 +242,7 @@ def test_a_hang_across_gpus_is_shown_and_takes_away_that_stage_alone(built, driv
     with tfenv.listening(listener := Listener()):
         report = tfenv.verify(built["prefix"])
     assert report.status == "partly-verified" and report.working_gpus == ["GPU:0", "GPU:1"]
-    assert "at the all-reduce stage" in listener.said[-2] and "NCCL_P2P_DISABLE=1" in listener.said[-1]
+    assert "at the all-reduce check" in listener.said[-2] and "NCCL_P2P_DISABLE=1" in listener.said[-1]
 
 
 def prepared(release, *capabilities):

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tfenv import paths
-from tfenv.creation import projects
+from tfenv.creation import fixing, projects
 from tfenv.creation.installing import InstallOptions
 from tfenv.creation.projects import Edited
-from tfenv.credentials import redact
 from tfenv.engines.failure import system_errors
 from tfenv.errors import InputError
 from tfenv.paths import StrPath
-from tfenv.project import edits
+from tfenv.project import edits, managers
 from tfenv.project.draft import Draft
 from tfenv.spec import local, requirement, values
 from tfenv.spec.request import Request
@@ -47,20 +46,28 @@ def add(
     for item in wanted:
         local.check(item, here)
 
-    undone = [*settings.flags(), *(["--group", group] if group else []), *(redact(str(item)) for item in wanted)]
     how = InstallOptions(
-        verify=verify, timeout=timeout, groups=[group] if group else [], undone=undone, keep_failed=False
+        verify=verify,
+        timeout=timeout,
+        groups=[group] if group else [],
+        added=[item.name for item in wanted if item.name],
+        mends=True,
+        keep_failed=False,
     )
     with projects.editing(here, detect(), how) as edit:
         draft = Draft(edit.path)
         if edit.before is None:
-            draft.set("prefix", ".venv")
+            draft.set("prefix", managers.free_prefix(edit.path.parent))
+            if followed := managers.lock_in(edit.path.parent):
+                draft.set("follow", followed)
         edits.apply_settings(draft, settings)
         for spec in lines if conda else ():
             edits.add_conda(draft, spec)
         for item in wanted:
             edits.add(draft, item.rebased(here, edit.path.parent), group)
-        edit.apply(draft, logins=replace(settings, packages=tuple(map(str, wanted))).addresses())
+        given = replace(settings, packages=tuple(map(str, wanted)))
+        report = edit.apply(draft, logins=given.addresses())
+        fixing.after_add(edit, draft, report, given)
         return edit.commit()
 
 

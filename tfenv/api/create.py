@@ -11,6 +11,7 @@ from tfenv.creation.installing import Created, InstallOptions
 from tfenv.engines.failure import system_errors
 from tfenv.errors import InputError
 from tfenv.paths import StrPath
+from tfenv.remedies import refusals
 from tfenv.spec.request import Request
 from tfenv.target.model import Target
 from tfenv.target.probe import detect
@@ -57,7 +58,7 @@ def create(
         require_gpu=require_gpu,
         timeout=timeout,
     )
-    with ExitStack() as project_turn:
+    with refusals.with_solved_hints(offline=offline), ExitStack() as project_turn:
         if path is None:
             project_turn.enter_context(selection.reading(project, lock, request))
             given = naming.given_prefix(name, prefix, None)

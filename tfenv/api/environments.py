@@ -1,21 +1,20 @@
-"""The commands for an environment that exists: verify, run, envs, remove and wire."""
+"""The commands for an environment that exists: verify, envs, remove and wire."""
 
 from __future__ import annotations
 
 import os
-import shutil
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tfenv import process, progress
+from tfenv import progress
 from tfenv.creation import naming
+from tfenv.creation.installing import entry_points_of
 from tfenv.diagnose import inventory
 from tfenv.engines.failure import system_errors
-from tfenv.env import activation, journal, kernel, ownfiles, prefix_mutex, registry, removal, usage, wiring
+from tfenv.env import journal, kernel, ownfiles, prefix_mutex, registry, removal, usage, wiring
 from tfenv.env import receipt as receipts
 from tfenv.env import state as states
 from tfenv.env.state import State
@@ -61,13 +60,16 @@ def verify(
         raise registry.not_found(env)
     with progress.step(f"Verifying {prefix}"):
         if state := states.of(prefix):
-            _warn_if_moved(state)
+            warn_if_moved(state)
             lock = state.lock or Lock(choice=state.receipt.choice, packages=())
             folder = ownership.project_folder(state.receipt)
             mend = partial(hints.for_verify, lock, prefix, folder)
             with usage.using(prefix):
+                code = environment.Code(
+                    folder=folder, program=entry_points_of(folder) if folder else None, is_a_project=folder is not None
+                )
                 report = environment.prove(
-                    state.layout, lock, detect(), project=folder, mend=mend, require_gpu=require_gpu, timeout=timeout
+                    state.layout, lock, detect(), code, mend=mend, require_gpu=require_gpu, timeout=timeout
                 )
             _note(state, report.status)
         else:
@@ -75,22 +77,6 @@ def verify(
     if report.status == "failed":
         raise report.error(report.to_json())
     return report
-
-
-@system_errors()
-def run(env: StrPath | None, command: Sequence[str], *, project: StrPath | None = None) -> int:
-    """Run a command with the environment, or else the project's, active. Returns its exit code."""
-    state = _find(naming.resolved(env, project))
-    if not command:
-        hint = "for example: tfenv run ENV -- python train.py"
-        raise InputError("bad-usage", "there is no command to run", hints=[hint])
-    _warn_if_moved(state)
-    variables = activation.variables(state.layout)
-    program = shutil.which(command[0], path=variables["PATH"])  # Windows would search this process's PATH.
-    if program is None:
-        raise InputError("no-such-command", f"{command[0]} is neither in the environment nor on PATH")
-    with usage.using(state.prefix):
-        return process.attach([program, *command[1:]], variables)
 
 
 @system_errors()
@@ -124,7 +110,7 @@ def remove(env: StrPath | None = None, *, project: StrPath | None = None, force:
     One that a command is running in is refused, unless `force` is given.
     """
     naming.refuse_linked(env)
-    prefix = _find(naming.resolved(env, project)).prefix
+    prefix = find(naming.resolved(env, project)).prefix
     with prefix_mutex.held(prefix):
         state = states.of(prefix)
         if state is None:
@@ -158,7 +144,7 @@ def wire(env: StrPath, *, keras: str | None = None, undo: bool = False) -> tuple
         return prefix, ownfiles.apply(steps, contents)
 
 
-def _find(env: StrPath) -> State:
+def find(env: StrPath) -> State:
     prefix = registry.lookup(env)
     if state := states.of(prefix):
         return state
@@ -168,7 +154,7 @@ def _find(env: StrPath) -> State:
     raise registry.not_found(env)
 
 
-def _warn_if_moved(state: State) -> None:
+def warn_if_moved(state: State) -> None:
     if state.moved_from:
         mend = command_line("tfenv", "doctor", state.prefix, "--fix")
         progress.warn(

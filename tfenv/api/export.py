@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tfenv import paths, progress
+from tfenv.creation import naming
 from tfenv.engines.failure import system_errors
 from tfenv.env.sync import LICENCE_NOTICE
 from tfenv.errors import InputError
@@ -15,10 +16,12 @@ from tfenv.exports import bundle as bundling
 from tfenv.exports import containers, formats
 from tfenv.exports import output as outputs
 from tfenv.locks.fingerprints import choice_form
+from tfenv.locks.model import Lock
 from tfenv.net import fetch
 from tfenv.paths import StrPath
 from tfenv.project import scope
 from tfenv.project import search as projects
+from tfenv.project.team import Team
 from tfenv.remedies import search
 from tfenv.resolve import planner
 from tfenv.resolve.plan import Choice
@@ -79,11 +82,22 @@ def export(
     file = paths.expanded(output) if output is not None else None
     if is_recipe:
         text = containers.export(form, chosen, team.request.sources() if team else None, base, file, force)
+    elif form == formats.BILL:
+        text = outputs.stamped(_bill(chosen, team))
     else:
         text = outputs.stamped(formats.render(chosen.rebased(paths.absolute(".")), form))
     if file:
         outputs.save(file, text, force=force)
     return text
+
+
+def _bill(lock: Lock, team: Team | None) -> str:
+    from tfenv.exports import cyclonedx  # slow to import
+
+    state = naming.state_of_project(team.root) if team else None
+    layout = state.layout if state and state.receipt.choice.platform == lock.choice.platform else None
+    with fetch.opened(beside=lock.root, sources=team.request.sources() if team else None) as store:
+        return cyclonedx.render(store, lock, team.root.name if team else lock.choice.default_name, layout)
 
 
 def _platform(platform: str | None, targets: Sequence[Target] | None, is_recipe: bool) -> str:

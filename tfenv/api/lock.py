@@ -11,6 +11,7 @@ from tfenv.net import fetch
 from tfenv.paths import StrPath
 from tfenv.project import search as projects
 from tfenv.project import transaction
+from tfenv.remedies import refusals
 from tfenv.spec import requirement
 from tfenv.spec.request import Request
 from tfenv.target.model import Target
@@ -41,7 +42,8 @@ def lock(
         projects.refuse_links_in_projects(paths.expanded(output))
     here = paths.absolute(project)
     wanted = [upgrade_packages] if isinstance(upgrade_packages, str) else upgrade_packages
-    with projects.turn(here, starting=output is None and not check) as team_file:
+    turn = projects.turn(here, starting=output is None and not check)
+    with refusals.with_solved_hints(offline=check), turn as team_file:
         job = lock_job.of_options(request or Request(), targets, here, output, check)
         if check:
             return relocking.checked(job).summary()

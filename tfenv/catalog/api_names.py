@@ -41,6 +41,12 @@ def releases_with(name: str) -> tuple[str, ...]:
     return releases
 
 
+def is_listed(name: str) -> bool:
+    """If not, either no release has the name, or each one does that has its module."""
+    module, _, member = name.rpartition(".")
+    return member in _members(module) or bool(_members(name))
+
+
 def keras_versions_with(name: str) -> tuple[str, ...]:
     return _versions_with(name, tuple(recipes.table("api-names")["keras"]))
 

@@ -6,16 +6,27 @@ from fnmatch import fnmatchcase
 from functools import cache
 
 from tfenv.catalog import recipes
+from tfenv.paths import shipped
 
 
 def providers(module: str) -> tuple[str, ...]:
-    """The packages that provide a dotted module, the usual one first. Empty where the table does not know it."""
+    """The packages that provide a dotted module, the usual one first. Empty where neither table knows it."""
     parts = module.split(".")[:3]
     while parts:
         if found := _providers().get(".".join(parts)):
             return found
         parts.pop()
-    return ()
+    package = _lesser_known().get(module.partition(".")[0])
+    return (package,) if package else ()
+
+
+def is_well_known(module: str) -> bool:
+    """Whether it is so widely used that a folder of the project with that name is unlikely to be meant."""
+    return any(".".join(module.split(".")[:depth]) in _providers() for depth in (1, 2, 3))
+
+
+def implies_tensorflow(name: str) -> bool:
+    return name.replace("_", "-").partition("-")[0] in ("tensorflow", "keras", "tf", "tflearn")
 
 
 def implied(name: str) -> list[str]:
@@ -50,6 +61,16 @@ def is_conda_only(name: str) -> bool:
 def programs() -> dict[str, list[str]]:
     """Programs that conda provides, each with the Python packages that are of no use without it."""
     return dict(recipes.table("imports")["conda"]["programs"])
+
+
+def started_programs() -> dict[str, dict[str, str]]:
+    """Programs that code starts, each with the `modules` that start it, its `debian` package and any `conda` one."""
+    return dict(recipes.table("imports")["started-programs"])
+
+
+def native_libraries() -> dict[str, dict[str, str]]:
+    """By the pattern of the error that its absence gives: its `name`, its `debian` package and any `conda` one."""
+    return dict(recipes.table("imports")["native-libraries"])
 
 
 def replacement(name: str) -> str | None:
@@ -89,6 +110,10 @@ def is_other_framework(name: str) -> bool:
     return name in of_kind("other-frameworks")
 
 
+def is_of_other_framework(module: str) -> bool:
+    return any(map(is_other_framework, providers(module)))
+
+
 def _matches(name: str, patterns: str) -> bool:
     return any(fnmatchcase(name, pattern) for pattern in patterns.split())
 
@@ -98,3 +123,10 @@ def _providers() -> dict[str, tuple[str, ...]]:
     table = recipes.table("imports")["imports"]
     same = {module: (module.lower().replace("_", "-"),) for module in table["same"].split()}
     return same | {module: tuple(names.split()) for module, names in table["other"].items()}
+
+
+@cache
+def _lesser_known() -> dict[str, str]:
+    lines = (shipped("recipes") / "providers.txt").read_text(encoding="utf-8").splitlines()
+    rows = [line.split() for line in lines if not line.startswith("#")]
+    return {row[0]: row[-1].lower().replace("_", "-") for row in rows}

@@ -173,6 +173,7 @@ class Architecture:
     float16: bool = True
     needs_trial: bool = False
     way_out: str | None = None
+    on_windows: str | None = None
     known: bool = True
 
 
@@ -222,7 +223,8 @@ def architecture(capability: str) -> Architecture:
     if row.get("needs_trial") and row["capability"] != capability:
         # It would run from PTX, and ptxas and XLA must know each such GPU by its very number.
         row = {**row, "name": "unknown", "capability": capability, "known": False}
-    return Architecture(**_frozen(row), way_out=ways_out.get(row["name"]))
+    on_windows = table("architectures")["on_windows"].get(row["name"])
+    return Architecture(**_frozen(row), way_out=ways_out.get(row["name"]), on_windows=on_windows)
 
 
 def toolkit_driver(cuda: str, windows: bool) -> str:

@@ -32,6 +32,21 @@ def is_vendors(distribution: str) -> bool:
     return distribution in recipes.table("vendors")
 
 
+def on_the_index() -> dict[str, str]:
+    """The builds that are asked for by name, each with what it is good for."""
+    return {name: row["purpose"] for name, row in recipes.table("vendors").items() if "versions" in row}
+
+
+def published(distribution: str) -> tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]:
+    """The versions, Pythons and platforms of one of those."""
+    row = _row(distribution)
+    return tuple(row["versions"]), tuple(row["pythons"]), tuple(row["platforms"])
+
+
+def caveat(distribution: str) -> str:
+    return str(_row(distribution)["caveat"])
+
+
 def sets_aside(distribution: str, requirement: str) -> bool:
     """Whether what the wheel says about that package gives way to the recipe."""
     row = _row(distribution)
@@ -42,6 +57,8 @@ def sets_aside(distribution: str, requirement: str) -> bool:
 def route(release: str, platform: str, capability: str) -> str | None:
     """How to keep a release on a GPU that is too new for its own wheels, where a vendor's build allows that."""
     for row in recipes.table("vendors").values():
+        if "route" not in row:
+            continue
         same_major = numbers(row["version"])[0] == numbers(release)[0]
         on_platform = any(platform in recipes.stack(name).platforms for name in row["stacks"])
         if same_major and on_platform and numbers(capability)[0] <= numbers(row["kernels"][-1])[0]:

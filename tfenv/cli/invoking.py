@@ -17,6 +17,7 @@ from tfenv.errors import InputError, TfenvError
 # Terraform's version manager has the same name.
 _TERRAFORM_VERBS = {"install": "create", "use": "run", "list": "envs", "pin": "lock", "init": "create", "exec": "run"}
 _TERRAFORM_VERBS |= {"uninstall": "remove", "list-remote": "versions"}
+_RUN_OPTIONS_WITH_VALUES = ("--with", "--tf", "--python", "--keras")
 
 
 def invoke(arguments: Sequence[str]) -> int:
@@ -57,8 +58,14 @@ def _dispatch(arguments: list[str]) -> int:
             "this tfenv builds TensorFlow environments; Terraform's version manager is another program",
         ]
         raise InputError("bad-usage", f"there is no command `{arguments[0]}`", hints=hints)
-    if arguments[:2] == ["run", "--"]:  # The parser would drop the one sign that no environment is named.
-        arguments.insert(1, "")
+    if arguments[:1] == ["run"]:
+        place = 1
+        while place < len(arguments) and arguments[place].startswith("-") and arguments[place] != "--":
+            place += 2 if arguments[place] in _RUN_OPTIONS_WITH_VALUES else 1
+        if arguments[place : place + 1] == ["--"]:  # The parser would drop the one sign that no environment is named.
+            arguments.insert(place, "")
+    if arguments == ["cache"]:
+        arguments.append("--help")
     command = typer.main.get_command(app)
     if "_TFENV_COMPLETE" in os.environ:
         command.main(arguments, prog_name="tfenv")

@@ -7,6 +7,7 @@ import threading
 import time
 from typing import TYPE_CHECKING
 
+from tfenv.cli import screen
 from tfenv.cli.render import printable
 from tfenv.progress import Listener
 from tfenv.wording import size
@@ -40,9 +41,9 @@ class Terminal(Listener):
         with self._lock:
             self._last_line = time.monotonic()
             if self._status:
-                self._status.print(message)
+                self._status.print(screen.styled(message))
             else:
-                print(message, file=sys.stderr, flush=True)
+                screen.write(message, sys.stderr)
 
     def warn(self, message: str) -> None:
         if message not in self._warned:  # A request can be solved several times over.

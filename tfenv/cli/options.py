@@ -35,11 +35,11 @@ Timeout = Annotated[
 
 
 def _what(*names: str, help: str, metavar: str | None = None) -> Any:
-    return Option(*names, metavar=metavar, help=help, rich_help_panel="What to install", show_default=False)
+    return Option(*names, metavar=metavar, help=help, rich_help_panel="More on what to install", show_default=False)
 
 
 def _machine(name: str, *, metavar: str, help: str) -> Any:
-    return Option(name, metavar=metavar, help=help, rich_help_panel="For which machine")
+    return Option(name, metavar=metavar, help=help, rich_help_panel="For another machine")
 
 
 Tf = Annotated[str | None, _what("--tf", metavar="VERSION", help="2.9, 2.9.1, or latest (the newest that suits).")]

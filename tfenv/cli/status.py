@@ -5,6 +5,7 @@ from __future__ import annotations
 from rich import progress
 from rich.console import Console
 from rich.table import Column
+from rich.text import Text
 
 
 class Status:
@@ -33,8 +34,8 @@ class Status:
             self._display.reset(self._task, total=total or 1, description=title, visible=True)
         self._display.update(self._task, description=title, completed=done, total=total or 1)
 
-    def print(self, message: str) -> None:
-        self._display.console.print(message, markup=False, highlight=False, soft_wrap=True)
+    def print(self, message: Text) -> None:
+        self._display.console.print(message, soft_wrap=True)
 
     def stop(self) -> None:
         self._display.stop()

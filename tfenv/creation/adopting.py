@@ -2,28 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 from tfenv import paths, progress
-from tfenv.creation import inferring, naming, projects
+from tfenv.creation import inferring, mending, naming, projects
 from tfenv.creation.installing import Created, InstallOptions, check_buildable
 from tfenv.engines import own_indexes
 from tfenv.engines.own_indexes import UnreachableIndexError
 from tfenv.env import kernel, prefix_mutex
-from tfenv.errors import InputError, VerificationError
+from tfenv.errors import InputError
 from tfenv.locks import files
 from tfenv.net import fetch
 from tfenv.paths import StrPath
-from tfenv.project import recording, search, transaction
+from tfenv.project import managers, recording, search, transaction
 from tfenv.project.draft import Draft
-from tfenv.project.inference import Inference, infer
+from tfenv.project.inference import Inference, infer, refuse_python_2
 from tfenv.project.team import Team
 from tfenv.remedies.attempt import Attempt, Freedom
-from tfenv.remedies.loop import Result, converge
+from tfenv.remedies.loop import converge
 from tfenv.remedies.search import Search
 from tfenv.resolve.plan import Plan
 from tfenv.solve import dating
@@ -33,6 +33,7 @@ from tfenv.target.model import Target
 from tfenv.teams import relocking, selection
 from tfenv.teams.lock_job import LockJob
 from tfenv.teams.selection import Selection
+from tfenv.verification.checks import Report
 
 _LOOKING = "Looking for versions that work together"
 
@@ -44,13 +45,16 @@ def adopt(
     paths.refuse_links(folder, folder / search.FILE_NAME)
     paths.refuse_links(folder, folder / paths.LOCKS_FOLDER)
     given = naming.given_prefix(name, prefix, None)
+    usual = folder / managers.free_prefix(folder)
     if name is None:
-        paths.refuse_links(folder, folder / ".venv" if prefix is None else paths.expanded(prefix))
-    place = given or folder / ".venv"
+        paths.refuse_links(folder, usual if prefix is None else paths.expanded(prefix))
+    place = given or usual
     prefix_mutex.refuse_foreign(place)
     where = ("name", name) if name else ("prefix", _spelt(place, folder))
     targets = how.targets or [machine]
-    found = _read(folder, targets)
+    found = infer(folder, platform=targets[0].platform, options=options)
+    _announce(found, options, how)
+    how = replace(how, program=found.program, mends=True)
     if how.kernel:
         options = replace(options, packages=(*options.packages, kernel.PACKAGE))
     with _Solver.opened(found, options, targets, how) as solver, projects.editing(folder, machine, how, given) as edit:
@@ -58,21 +62,22 @@ def adopt(
             raise InputError("bad-usage", f"{edit.path} appeared while tfenv worked", hints=["run the command again"])
         built: list[Plan] = []
 
-        def build(attempt: Attempt) -> None:
+        def build(attempt: Attempt) -> Report:
             solved = solver.check(attempt)
             request = solved.plan.request
             draft = Draft(edit.path)
             draft.set(*where)
             evidence = {**found.evidence, "tensorflow": solved.plan.reasons["tensorflow"]}
-            recording.record(draft, request, solved.lock, found.evidence if options.tf else evidence)
+            if options.tf:
+                del evidence["tensorflow"]
+            recording.record(draft, request, solved.lock, evidence)
             report = edit.apply(draft, logins=request.addresses(), pins=solved.lock)
             built.append(solved.plan)
-            if report.status == "failed":
-                raise report.error({})
+            return report
 
         # If it fails to the end, the project and its environment stay for inspection, and `commit` says so.
-        with suppress(VerificationError):
-            solver.converge(build)
+        with solver.first_attempt() as first:
+            mending.mend(first, build, solver.freedom)
         made = edit.commit().environment
     return replace(made, plan=replace(made.plan, reasons=built[-1].reasons, inferred=built[-1].inferred))
 
@@ -91,17 +96,24 @@ def select(path: Path, options: Request, machine: Target, how: InstallOptions) -
         if not any(files.in_folder(folder) for folder in team.locks.glob("*")) and not how.offline:
             _lock(team)
         return selection.from_project(team, options, targets)
-    with _Solver.opened(_read(path, targets), options, targets, how) as solver:
-        solved = solver.converge(solver.check)
-    return Selection(plan=solved.plan, origin=path, pins=solved.lock)
+    return select_for(infer(path, platform=targets[0].platform, options=options), options, machine, how)
 
 
-def _read(path: Path, targets: Sequence[Target]) -> Inference:
-    found = infer(path, platform=targets[0].platform)
-    progress.say(f"Read {path}: TensorFlow {found.evidence['tensorflow']}")
+def select_for(found: Inference, options: Request, machine: Target, how: InstallOptions) -> Selection:
+    targets = how.targets or [machine]
+    _announce(found, options, how)
+    with _Solver.opened(found, options, targets, how) as solver, solver.first_attempt() as first:
+        solved = converge(first, solver.check, solver.freedom)
+    return Selection(plan=solved.plan, origin=found.source, pins=solved.lock, program=found.program)
+
+
+def _announce(found: Inference, options: Request, how: InstallOptions) -> None:
+    release = "" if options.tf_as_given else f": TensorFlow {found.evidence['tensorflow']}"
+    progress.say(f"Read {found.source}{release}")
     for line in found.unplaced:
         progress.warn(line)
-    return found
+    if how.verify:
+        refuse_python_2(found.program)
 
 
 def _lock(team: Team) -> None:
@@ -133,17 +145,23 @@ class _Solver:
             progress.say("Checking that the project's packages import runs their code")
         with fetch.opened(offline=how.offline, sources=plans[0].request.sources()) as store:
             dates = partial(dating.known_dates, store)
-            freedom = Freedom(options=options, imported=found.undeclared, releases=plans, upload_dates=dates)
+            freedom = Freedom(
+                options=options,
+                project_name=found.own_name,
+                imported=found.undeclared,
+                releases=plans,
+                upload_dates=dates,
+            )
             yield cls(Search(store=store), freedom)
 
-    def converge(self, check: Callable[[Attempt], Result]) -> Result:
+    @contextmanager
+    def first_attempt(self) -> Iterator[Attempt]:
         options = self.freedom.options
         plan = self.freedom.releases[0]
-        notes = [warning.message for warning in plan.warnings if warning.message.startswith(inferring.MOVED)]
         progress.say(_LOOKING)
         try:
             own_indexes.require_in_use(self.search.store.client, plan.request, options)
-            return converge(Attempt.of(plan, *notes), check, self.freedom)
+            yield Attempt.of(plan)
         except UnreachableIndexError as error:
             raise error if error.index in options.own_indexes() else error.with_option() from None
 

@@ -9,9 +9,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from packaging.version import Version
+
 from tfenv import backends, progress
+from tfenv.catalog import api_names
 from tfenv.creation import naming
-from tfenv.env import activation, bytecode, difference, edits, journal, preflight, registry
+from tfenv.env import activation, bytecode, cached, difference, edits, journal, preflight, registry
 from tfenv.env import kernel as kernels
 from tfenv.env import state as states
 from tfenv.env.journal import Journal
@@ -19,7 +22,7 @@ from tfenv.env.receipt import Receipt
 from tfenv.env.state import State
 from tfenv.env.sync import Sync
 from tfenv.errors import IncompatibleError, InputError
-from tfenv.failure import Failure
+from tfenv.failure import Failure, Kind
 from tfenv.install.integrity import Key
 from tfenv.install.layout import Layout
 from tfenv.locks import files
@@ -30,8 +33,11 @@ from tfenv.remedies import hints
 from tfenv.resolve.plan import Plan
 from tfenv.solve import dating, pythons
 from tfenv.target.model import Target, host_platform
-from tfenv.verification import environment
+from tfenv.verification import environment, packages
 from tfenv.verification.checks import Report
+from tfenv.verification.environment import Code
+from tfenv.verification.faults import Installed
+from tfenv.verification.program import Program
 from tfenv.wording import command_line, some
 
 
@@ -67,7 +73,10 @@ class InstallOptions:
     verify: bool = True
     require_gpu: bool = False
     timeout: float | None = None
-    undone: Sequence[str] = ()  # the arguments of an `add`, which a hint has to repeat once it has been undone
+    added: Sequence[str] = ()  # the packages that this very command names
+    program: Program | None = None  # somebody's code that has been read, and that the environment is to run
+    reads_code: bool = True  # whether a project's entry points are checked
+    mends: bool = False  # whether the rules get to change the request
     keep_failed: bool = True  # whether a first build that fails verification stays, for inspection
 
 
@@ -89,7 +98,8 @@ class InstallJob:
 @contextmanager
 def begun(prefix: Path) -> Iterator[Installation]:
     """Call it during a turn to build on the prefix. All is committed if the body ends well, and undone if not."""
-    registry.remember(prefix)
+    if not cached.holds(prefix):
+        registry.remember(prefix)
     with journal.changing(prefix) as steps:
         yield Installation(steps)
 
@@ -144,6 +154,11 @@ class Installation:
         changed = bool(self._journal.steps)
         self._last = _Applied(job=job, sync=sync, receipt=receipt, report=report, moved_packages=moved, changed=changed)
         return report
+
+    @property
+    def lock(self) -> Lock:
+        assert self._last is not None
+        return self._last.job.lock
 
     def finish(self) -> None:
         """Write the receipt. Raises VerificationError, which undoes all, unless a failed build is to be kept."""
@@ -207,14 +222,15 @@ def check_buildable(plan: Plan, prefix: Path | None) -> None:
 def announce(plan: Plan) -> None:
     progress.say(f"Plan: {plan.choice}")
     for warning in plan.warnings:
-        progress.warn(f"{warning}\nhint: {warning.hint}" if warning.hint else str(warning))
+        if not warning.about_code:
+            progress.warn(f"{warning}\nhint: {warning.hint}" if warning.hint else str(warning))
 
 
 def _announce_code(job: InstallJob) -> None:
     """The file may be somebody else's, and a package's code runs as soon as the environment's Python starts."""
     if job.asker and (job.how.verify or job.how.kernel):
-        act = "Checking the environment" if job.how.verify else "Registering the kernel"
-        progress.say(f"{act} runs the code of the packages that {job.asker} asks for")
+        act = "The checks" if job.how.verify else "Registering the kernel"
+        progress.say_once(f"{act} will run the code of the packages that {job.asker.name} asks for")
 
 
 def _check_replacement(state: State, job: InstallJob) -> list[Key]:
@@ -229,7 +245,7 @@ def _check_replacement(state: State, job: InstallJob) -> list[Key]:
         raise InputError("environment-exists", message, hints=[hint])
     if old.content == new.content:
         if drift := state.drift():
-            progress.say(f"The environment has drifted from its lock: {some(drift, 3)}")
+            progress.say(f"The environment differs from its lock: {some(drift, 3)}")
         return []
     if not state.moved_from and (other := naming.other_owner(job.prefix, job.owner)):
         progress.warn(f"{job.prefix} was made from {other}, and now follows this request instead")
@@ -246,7 +262,10 @@ def _dropped_by_hand(state: State, job: InstallJob) -> list[Key]:
         progress.warn(f"dropping what was installed by hand, because of --force: {names}")
         return [record.key for record in by_hand]
     if difference.is_another_python(state.receipt.choice, job.lock.choice):
-        hint = "keep them by adding each with --with (or to the team file), or pass --force to drop them"
+        hint = "keep them by adding each with --with, or pass --force to drop them"
+        if job.team_file:
+            listed = command_line("tfenv", "add", *sorted(record.name for record in by_hand)[:20])
+            hint = f"keep them with `{listed}`, or uninstall them; `tfenv create --force` drops them"
         message = f"another Python in {job.prefix} would drop packages that were installed by hand"
         raise InputError("would-drop-packages", message, found=names, hints=[hint])
     progress.say(f"Keeping what was installed by hand, which the lock does not hold: {names}")
@@ -254,12 +273,14 @@ def _dropped_by_hand(state: State, job: InstallJob) -> list[Key]:
 
 
 def _verify(store: Store, job: InstallJob, layout: Layout) -> Report:
+    how = job.how
+
     def command(failure: Failure) -> str | None:
         change = hints.for_import(failure, job.plan, job.lock, partial(dating.known_dates, store))
         if change is None:
             return None
         if job.team_file:
-            return command_line("tfenv", "add", *job.how.undone, *change.add_arguments())
+            return command_line("tfenv", "add", *change.add_arguments())
         request = replace(job.plan.request, tf=job.plan.request.tf or job.lock.choice.release)
         is_usual = registry.name_of(job.prefix) == job.lock.choice.default_name
         place = [] if is_usual else ["--prefix", str(job.prefix)]
@@ -269,11 +290,42 @@ def _verify(store: Store, job: InstallJob, layout: Layout) -> Report:
     if not any(target.fault for target in job.plan.targets):
         # A login node often has the driver's libraries and no GPU. The user has declared the machine that matters.
         machine = replace(machine, fault=None)
-    project = ownership.folder_of(job.owner) or job.plan.request.root
-    how = job.how
-    return environment.prove(
-        layout, job.lock, machine, project=project, require_gpu=how.require_gpu, timeout=how.timeout, mend=command
+    program = how.program
+    if program is None and job.team_file and how.reads_code:
+        program = entry_points_of(job.team_file.parent)
+    folder = ownership.folder_of(job.owner) or job.plan.request.root
+    code = Code(
+        folder=folder,
+        program=program,
+        must_run=how.program is not None,
+        mends=how.mends,
+        added=how.added,
+        is_a_project=job.team_file is not None,
     )
+    report = environment.prove(
+        layout, job.lock, machine, code, require_gpu=how.require_gpu, timeout=how.timeout, mend=command
+    )
+    if how.mends and report.failure is None and (reason := _written_for_keras_2(store, job, layout)):
+        return replace(report, failure=Failure(kind=Kind.IMPORT, reason=reason, wants_keras_2=True), trouble=1)
+    return report
+
+
+def entry_points_of(folder: Path) -> Program:
+    from tfenv.project.inference import entries  # An environment with no project does not wait for it to load.
+
+    return entries.of_folder(folder)
+
+
+def _written_for_keras_2(store: Store, job: InstallJob, layout: Layout) -> str | None:
+    """Such a package mostly loads beside Keras 3, and fails when it trains or saves."""
+    choice = job.lock.choice
+    if choice.legacy_keras or not choice.recipe.keras2:
+        return None
+    for package in packages.built_on_keras(Installed(layout), job.lock):
+        day = dating.known_dates(store, package.name).get(Version(package.version))
+        if day and day < api_names.keras_3_since():
+            return f"{package.name} {package.version} uses Keras, and is from {day}, before Keras 3"
+    return None
 
 
 def _kernel(job: InstallJob, layout: Layout, state: State | None) -> str | None:

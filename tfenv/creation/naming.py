@@ -11,7 +11,9 @@ from pathlib import Path
 from tfenv import paths, progress
 from tfenv.env import receipt as receipts
 from tfenv.env import registry
+from tfenv.env import state as states
 from tfenv.env.receipt import Receipt
+from tfenv.env.state import State
 from tfenv.errors import InputError, TfenvError
 from tfenv.paths import StrPath
 from tfenv.project import ownership, search
@@ -108,13 +110,22 @@ def of_project(project: StrPath | None) -> Path | None:
     return max(made)[1]
 
 
+def state_of_project(project: StrPath) -> State | None:
+    """The project's environment, for a command that can do without one."""
+    try:
+        prefix = of_project(project)
+        return states.of(prefix) if prefix else None
+    except InputError:
+        return None
+
+
 def resolved(env: StrPath | None, project: StrPath | None) -> StrPath:
     """The environment that a command means: the one that it names, or else the project's."""
     if env is not None:
         return env
     prefix = of_project(project)
     if prefix is None:
-        hints = ["name one; `tfenv envs` lists them"]
+        hints = ["name one; `tfenv envs` lists them", "or make this folder a project, with `tfenv create .`"]
         raise InputError("bad-usage", "no environment was named, and there is no project here", hints=hints)
     if not prefix.exists():
         raise not_created(prefix)

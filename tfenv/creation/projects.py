@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Any
 from tfenv import progress
 from tfenv.creation import installing, naming
 from tfenv.creation.installing import Created, Installation, InstallJob, InstallOptions
+from tfenv.engines import uv
 from tfenv.env import prefix_mutex
 from tfenv.env import receipt as receipts
 from tfenv.errors import InputError
@@ -18,7 +19,7 @@ from tfenv.locks import files, fingerprints
 from tfenv.locks.model import Lock
 from tfenv.net import fetch
 from tfenv.net.fetch import Store
-from tfenv.project import edits, ownership, search, transaction
+from tfenv.project import edits, managers, ownership, search, transaction
 from tfenv.project import team as teams
 from tfenv.project.draft import Draft
 from tfenv.project.lockset import Stored
@@ -32,6 +33,8 @@ from tfenv.teams.lock_job import LockJob
 from tfenv.teams.picking import Picked
 from tfenv.teams.relocking import Locked, Relocking
 from tfenv.verification.checks import Report
+
+Relock = Callable[[Store, LockJob], Relocking]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,15 +72,17 @@ class Edit:
         self._given = given
         self._held = held
         self._machine = machine
-        self._targets = how.targets or [machine]
+        self.targets = how.targets or [machine]
         self._installation: tuple[Path, Installation] | None = None
         self._last: tuple[Draft, Team, Relocking] | None = None
 
-    def apply(self, draft: Draft, *, logins: Sequence[str] = (), pins: Lock | None = None) -> Report:
+    def apply(
+        self, draft: Draft, *, logins: Sequence[str] = (), pins: Lock | None = None, relock: Relock = relocking.relock
+    ) -> Report:
         """`logins` are addresses whose credentials serve this run. `pins` gives the versions for a first lock."""
         if self.before is None:
             cpu = teams.parse(self.path, draft.text).request.cpu
-            edits.name_machines(draft, self._targets, cpu=cpu)
+            edits.name_machines(draft, self.targets, cpu=cpu)
         team = teams.parse(self.path, draft.text)
         platforms = list(fleet.by_platform(team.machines))
         if host_platform() not in platforms:
@@ -92,7 +97,7 @@ class Edit:
             # The machines that a project starts with were declared to share its environment.
             team, relocked = _with_release(draft, relocking.relock(store, replace(job, is_fleet=False), pins=pins))
         else:
-            relocked = relocking.relock(store, job)
+            relocked = relock(store, job)
         relocked.check(team.locks)
         picked = self._own_lock(team, relocked)
         if self._installation is None:
@@ -101,6 +106,17 @@ class Edit:
         report = installation.apply(store, self._job(store, team, picked, prefix))
         self._last = draft, team, relocked
         return report
+
+    @property
+    def lock(self) -> Lock:
+        """What is installed now."""
+        assert self._installation is not None
+        return self._installation[1].lock
+
+    @property
+    def prefix(self) -> Path:
+        assert self._installation is not None
+        return self._installation[0]
 
     def commit(self) -> Edited:
         """Raises VerificationError if the last draft failed its checks."""
@@ -114,6 +130,8 @@ class Edit:
         created = installation.result()
         if draft.original is None:
             progress.say(f"Wrote {draft.path}")
+            if package := managers.discovered_package(team.root):
+                uv.warn_of_discovery(package)
         # A team that is wholly behind a mirror never had addresses, and need not hear of it at every edit.
         relocking.warn_of_missing_addresses(
             [item for item in relocked.locks if item.old and not addresses.missing(item.old)]
@@ -132,11 +150,11 @@ class Edit:
         lock = picked.stored.lock
         receipt = receipts.read(prefix)
         if receipt and lock.choice.cuda and not receipt.choice.cuda:  # It was made with `create --cpu`, and stays so.
-            solved = Search(store=store, base=lock).run(selection.on_the_cpu(team, self._targets, picked.stored).plan)
+            solved = Search(store=store, base=lock).run(selection.on_the_cpu(team, self.targets, picked.stored).plan)
             plan = solved.plan
             lock = solved.lock
         else:
-            plan = picked.plan(self._targets, team.request.allow_unsupported)
+            plan = picked.plan(self.targets, team.request.allow_unsupported)
         installing.check_buildable(plan, prefix)
         if receipt is None or receipt.choice != lock.choice:
             installing.announce(plan)
@@ -162,14 +180,15 @@ class Edit:
         for item, stored in zip(here, locks, strict=True):
             # An edit can divide the machines anew, and the same folder is then for others.
             is_followed = item.folder == installed and item.old and item.old.choice.stack == item.new.choice.stack
-            if len(locks) > 1 and is_followed and picking.suits(stored, self._targets, allow_unsupported=allowed):
+            if len(locks) > 1 and is_followed and picking.suits(stored, self.targets, allow_unsupported=allowed):
                 return Picked(stored, "the environment was made from it")
-        return picking.pick(locks, self._targets, allow_unsupported=allowed, installed=installed)
+        return picking.pick(locks, self.targets, allow_unsupported=allowed, installed=installed)
 
 
 def _with_release(draft: Draft, relocked: Relocking) -> tuple[Team, Relocking]:
     """A new team file names the release that was chosen, so that an upgrade of the packages never moves it."""
-    if not (draft.has("tf") or draft.has("tf-wheel")):
+    is_followed = managers.decides_release(teams.parse(draft.path, draft.text).request)
+    if not (draft.has("tf") or draft.has("tf-wheel") or is_followed):
         draft.set("tf", relocked.locks[0].new.choice.release)
     team = teams.parse(draft.path, draft.text)
     locks = []

@@ -4,25 +4,31 @@ from __future__ import annotations
 
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from tfenv.creation import installing, naming
-from tfenv.creation.installing import Created, InstallJob, InstallOptions, announce, check_buildable
+from tfenv.creation import installing, mending, naming
+from tfenv.creation.installing import Created, Installation, InstallJob, InstallOptions, announce, check_buildable
 from tfenv.env import kernel as kernels
 from tfenv.env import prefix_mutex
 from tfenv.env import receipt as receipts
-from tfenv.errors import InputError
+from tfenv.errors import FetchError, InputError
 from tfenv.exports import bundle
+from tfenv.failure import Kind
 from tfenv.locks import fingerprints
 from tfenv.locks.model import Lock
 from tfenv.net import fetch
 from tfenv.net.fetch import Store
 from tfenv.project import ownership
 from tfenv.remedies import search
-from tfenv.resolve import planner
+from tfenv.remedies.attempt import Attempt, Freedom
+from tfenv.resolve import alternatives, planner
+from tfenv.resolve.resolver import matching_releases
+from tfenv.solve import dating
 from tfenv.solve.solver import Solved
 from tfenv.target.model import Target
 from tfenv.teams.selection import Selection
+from tfenv.verification.checks import Report
 
 
 def build(
@@ -45,6 +51,7 @@ def build(
             fetch.opened(offline=how.offline, beside=beside, sources=(team or plan).request.sources())
         )
         solved = None
+        is_named_for_it = place is None
         if place is None:
             place, solved = _default_place(store, selected, owner, how.force)
             check_buildable(plan, place)
@@ -62,6 +69,8 @@ def build(
             raise InputError(
                 "bad-usage", f"--kernel needs {kernels.PACKAGE}, which the lock does not hold", hints=[hint]
             )
+        mends = how.verify and not (team or selected.lock) and bool(selected.program or not plan.locked)
+        names = [wanted.name for wanted in plan.request.wanted() if wanted.name and not (team or selected.origin)]
         job = InstallJob(
             plan=solved.plan,
             lock=chosen,
@@ -71,12 +80,65 @@ def build(
             team_file=team.path if team else None,
             source=beside,
             asker=team.path if team else selected.path or selected.origin,
-            how=how,
+            how=replace(how, program=selected.program, mends=mends, added=names),
         )
-        with installing.begun(place) as installation:
-            installation.apply(store, job)
-            installation.finish()
-        return installation.result()
+        try:
+            return _install(store, job, is_named_for_it=is_named_for_it)
+        except _OtherReleaseError as moved:
+            place = naming.default_prefix(moved.job.lock.choice, owner, force=how.force)
+            check_buildable(moved.job.plan, place)
+            held.enter_context(prefix_mutex.held_to_build(place))
+            return _install(store, replace(moved.job, prefix=place), is_named_for_it=False)
+
+
+class _OtherReleaseError(Exception):
+    """A remedy needs another release, and the environment is named for the first."""
+
+    def __init__(self, job: InstallJob) -> None:
+        self.job = job
+
+
+def _install(store: Store, job: InstallJob, *, is_named_for_it: bool) -> Created:
+    with installing.begun(job.prefix) as installation:
+        report = installation.apply(store, job)
+        if job.how.mends and report.failure:
+            _mend(store, installation, job, report, is_named_for_it=is_named_for_it)
+        installation.finish()
+    return installation.result()
+
+
+def _mend(store: Store, installation: Installation, job: InstallJob, report: Report, *, is_named_for_it: bool) -> None:
+    """The lock keeps the fingerprint of what was asked."""
+    request = job.plan.request
+    choice = job.lock.choice
+    held = replace(request, tf=None if request.tf_wheel else choice.version, latest=False)
+    first = Attempt.of(alternatives.with_choice(planner.resolve(held, job.plan.targets), choice))
+    known = {first.key: report}
+
+    def build(attempt: Attempt) -> Report:
+        if attempt is first:
+            return known.pop(attempt.key, None) or installation.apply(store, job)
+        solver = search.Search(store=store, base=job.lock)
+        try:
+            solved = solver.run(attempt.plan)
+        except FetchError as error:
+            # Only an environment that does not work at all is worth another release, where the user left that open.
+            if (
+                error.failure is None
+                or report.status != "failed"
+                or len(matching_releases(request)) == 1
+                or request.latest
+            ):
+                raise
+            solved = solver.run(planner.resolve(replace(attempt.request, tf=request.tf), job.plan.targets))
+        lock = replace(solved.lock, inputs=job.lock.inputs).with_groups(job.how.groups)
+        other = replace(job, plan=solved.plan, lock=lock)
+        if is_named_for_it and lock.choice.release != choice.release:
+            raise _OtherReleaseError(other)
+        return installation.apply(store, other)
+
+    freedom = Freedom(options=request, upload_dates=partial(dating.known_dates, store), kinds=[Kind.IMPORT])
+    mending.mend(first, mending.saying(build), freedom)
 
 
 def _with_kernel(selected: Selection) -> Selection:

@@ -99,12 +99,12 @@ def _rows(found: Inventory, machine: Target, settings: dict[str, str]) -> list[R
 def _drift(found: Inventory, state: State, *, can_import: bool) -> Iterator[Row]:
     drift = state.drift()
     if not found.is_wired:
-        drift.append("its wiring is gone")
+        drift.append("the start-up files that find its CUDA are gone")
     added = [record.name for record in state.added_by_hand]
     intact = "every package as locked" if state.edits else "every file as locked"
     if added:
         intact += f"; added by hand: {some(added)}"
-    yield Row("lock", "no drift", some(drift) or intact, not drift, "lock-drift" if drift else None)
+    yield Row("lock", "as locked", some(drift) or intact, not drift, "lock-drift" if drift else None)
     if state.edits:
         # A patch is how old code is made to run, so an edit is a fault only where something points to damage.
         changed = [item for item in state.edits if item.kind != integrity.ADDED]

@@ -19,8 +19,9 @@ from tfenv.locks.model import Lock
 from tfenv.locks.package import PIP
 from tfenv.logs.causes import Cure
 from tfenv.spec import requirement
-from tfenv.verification import imports
-from tfenv.verification.imports import Outcome
+from tfenv.verification.faults import Fault
+from tfenv.verification.imports import Outcome, Task
+from tfenv.verification.packages import import_installed
 from tfenv.wording import some
 
 
@@ -65,8 +66,9 @@ def packages(found: Inventory, lock: Lock | None, *, can_import: bool) -> Iterat
     known = {name: item for name, item in companions.of(found.recipe.release).items() if name not in found.recipe.pins}
     outcomes: Sequence[Outcome] = []
     if can_import:
-        outcomes = imports.of_installed(found.layout, _worth_importing(found, lock), found.recipe.release)
-    failed = {outcome.package: outcome for outcome in outcomes if outcome.error and not outcome.system_lacks}
+        outcomes = import_installed(found.layout, _worth_importing(found, lock), found.recipe.release)
+    broken = [(outcome.task, fault) for outcome in outcomes if (fault := outcome.fault)]
+    failed = {task.package: (task, fault) for task, fault in broken if not (fault.from_outside or fault.native)}
     locked = {(package.name, package.version) for package in lock.packages} if lock else set()
     for name in sorted(known.keys() & found.own.keys()):
         is_trusted = (name, found.own[name].version) in locked and name not in failed
@@ -75,9 +77,9 @@ def packages(found: Inventory, lock: Lock | None, *, can_import: bool) -> Iterat
             failed.pop(name, None)
         if name not in failed and (row.needed != "any" or row.cause):
             yield row
-    for outcome in failed.values():
-        yield _failure(found, outcome, known)
-    if passed := [outcome.module for outcome in outcomes if outcome.error is None]:
+    for task, fault in failed.values():
+        yield _failure(found, task, fault, known)
+    if passed := [outcome.task.name for outcome in outcomes if outcome.fault is None]:
         yield Row("other imports", "work", some(passed), True)
 
 
@@ -119,12 +121,12 @@ def _is_within(version: str, limit: str) -> bool:
     return bool(numbers(version)) and SpecifierSet(limit).contains(version, prereleases=True)
 
 
-def _failure(found: Inventory, outcome: Outcome, known: Mapping[str, Companion]) -> Row:
-    name = outcome.package or outcome.module
-    mend = _missing(found, outcome.missing, known) if outcome.missing else None
-    mend = mend or next(found.unmet(name), None) or next(found.unmet(outcome.raised_in or name), None)
-    wanted = [name, mend] if mend and outcome.missing else [name]
-    text = f"import {outcome.module}: {outcome.error}"[:160]
+def _failure(found: Inventory, task: Task, fault: Fault, known: Mapping[str, Companion]) -> Row:
+    name = task.package or task.name
+    mend = _missing(found, fault.missing, known) if fault.missing else None
+    mend = mend or next((line for user in (name, *fault.chain) for line in found.unmet(user)), None)
+    wanted = [name, mend] if mend and fault.missing else [name]
+    text = f"import {task.name}: {fault.error}"[:160]
     return Row(name, "imports", text, False, "import-failed", mend, package=name, cure=Cure(packages=tuple(wanted)))
 
 

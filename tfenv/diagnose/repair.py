@@ -20,6 +20,7 @@ from tfenv.locks.package import Package
 from tfenv.net import fetch
 from tfenv.net.fetch import Store
 from tfenv.project import ownership
+from tfenv.project.inference import entries
 from tfenv.solve import pythons
 from tfenv.verification import checks, environment
 from tfenv.verification.checks import Report
@@ -54,7 +55,8 @@ def _restore(steps: Journal, store: Store, planned: Repair, state: State, timeou
     _install(steps, store, sync.layout, planned.packages, ())
     project = ownership.project_folder(receipt)
     with progress.step("Verifying"):
-        report = environment.prove(sync.layout, lock, planned.diagnosis.machine, project=project, timeout=timeout)
+        code = environment.Code(folder=project, program=entries.of_folder(project) if project else None)
+        report = environment.prove(sync.layout, lock, planned.diagnosis.machine, code, timeout=timeout)
     if state.moved_from and planned.steps:
         registry.remember(state.prefix)
         receipt = replace(receipt, kernel=kernel.after_move(receipt.kernel, state, sync.layout))

@@ -180,7 +180,7 @@ def _page(client: Client, pair: tuple[str, str]) -> list[File] | FetchError:
         return known[None, index]
     if pair not in known:
         try:
-            known[pair] = _files(client, name, index)
+            known[pair] = files_at(client, name, index)
         except FetchError as error:
             if error.cause == "download-failed":
                 error = UnreachableIndexError.of(client.sources, index, error.found or error.message, error.hints)
@@ -192,7 +192,7 @@ def _page(client: Client, pair: tuple[str, str]) -> list[File] | FetchError:
     return known[pair]
 
 
-def _files(client: Client, name: str, index: str) -> list[File]:
+def files_at(client: Client, name: str, index: str) -> list[File]:
     address = client.address(index, "index") + "/"
     if address == client.default_index and client.behind_mirror:
         address = client.index

@@ -8,6 +8,7 @@ import ssl
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import certifi
 import tomli_w
@@ -24,18 +25,23 @@ _NETWORK_FAILURE = re.compile(
     r"\b40[137] [A-Z]|Failed to fetch|failed after \d+ retr|network timeout|Failed to read `--find|Missing credentials"
 )
 _PUBLIC_CACHING = {"api": "max-age=600", "files": "max-age=365000000, immutable"}
-_FIND_ONLY = 'tfenv works round that, but for pip put include = ["{}*"] under [tool.setuptools.packages.find]'
+_FIND_ONLY = 'tfenv works round that, but for uv and pip put include = ["{}*"] under [tool.setuptools.packages.find]'
 
 
 def run(
-    cache: Cache, *arguments: str | Path, client: Client | None = None, env: Mapping[str, str] | None = None
+    cache: Cache,
+    *arguments: str | Path,
+    client: Client | None = None,
+    env: Mapping[str, str] | None = None,
+    config: Mapping[str, Any] | None = None,
 ) -> process.Result:
     """Run uv. It reaches the network only when given a client, and then only that client's indexes."""
     variables = {"UV_PYTHON_DOWNLOADS": "never", "NO_COLOR": "1", "UV_NO_WRAP": "1", **(env or {})}
     if client is None or client.offline:
         variables["UV_OFFLINE"] = "1"
     network = _network_variables(cache, client) if client else {}
-    command = [find_uv_bin(), *_config_option(cache, client), "--no-progress", "--cache-dir", cache.uv, *arguments]
+    options = _config_option(cache, client, dict(config or {}))
+    command = [find_uv_bin(), *options, "--no-progress", "--cache-dir", cache.uv, *arguments]
     # uv retries even a refusal, for half a minute in all, so it is patient only once that is ruled out.
     result = process.run(command, env=network | variables | {"UV_HTTP_RETRIES": "1"}, cwd=cache.scratch)
     if client and _network_failed(client, result):
@@ -56,30 +62,34 @@ def _network_failed(client: Client, result: process.Result) -> bool:
     return bool(result.code and not client.offline and _NETWORK_FAILURE.search(result.stderr))
 
 
-def run_building(cache: Cache, *arguments: str | Path, client: Client, setup_cfg: str = "") -> process.Result:
-    """Run a command that may build source packages. If a build fails, try again with the tools that old ones expect.
-
-    `setup_cfg` holds further settings for setuptools.
-    """
-    facts = recipes.table("building")
-    variables = dict(facts["variables"])
+def run_building(
+    cache: Cache,
+    *arguments: str | Path,
+    client: Client,
+    env: Mapping[str, str] | None = None,
+    config: Mapping[str, Any] | None = None,
+    setup_cfg: str = "",
+) -> process.Result:
+    """Run a command that may build source packages. `setup_cfg` holds further settings for setuptools."""
+    variables = {**recipes.table("building")["variables"], **(env or {})}
     settings = cache.scratch / "setuptools.cfg"
     if setup_cfg:
         paths.write(settings, setup_cfg)
         variables["DIST_EXTRA_CONFIG"] = str(settings)
-    result = run(cache, *arguments, client=client, env=variables)
+    result = run(cache, *arguments, client=client, env=variables, config=config)
     if result.code and (package := _beside_the_locks(result.stderr)):
-        progress.warn(f"setuptools takes lockfiles/ for a second package; {_FIND_ONLY.format(package)}")
+        warn_of_discovery(package)
         discovery = (
             f"[options]\npackages = find_namespace:\n[options.packages.find]\ninclude = {package}, {package}.*\n"
         )
         paths.write(settings, setup_cfg + discovery)
         variables["DIST_EXTRA_CONFIG"] = str(settings)
-        result = run(cache, *arguments, client=client, env=variables)
-    if not (result.code and any(sign in result.stderr for sign in facts["older_tools_signs"])):
-        return result
-    paths.write(cache.scratch / "older-tools.txt", "\n".join(facts["older_tools"]))
-    return run(cache, *arguments, "--build-constraints", "older-tools.txt", client=client, env=variables)
+        result = run(cache, *arguments, client=client, env=variables, config=config)
+    return result
+
+
+def warn_of_discovery(package: str) -> None:
+    progress.warn(f"setuptools takes lockfiles/ for a second package; {_FIND_ONLY.format(package)}")
 
 
 def _beside_the_locks(report: str) -> str | None:
@@ -89,12 +99,13 @@ def _beside_the_locks(report: str) -> str | None:
     return others.pop() if len(others) == 1 else None
 
 
-def _config_option(cache: Cache, client: Client | None) -> list[str | Path]:
-    """Some proxies drop the public index's caching headers, and uv then fetches every page for each solve."""
-    if client is None or client.indexes[-1] != client.default_index:
+def _config_option(cache: Cache, client: Client | None, config: dict[str, Any]) -> list[str | Path]:
+    if client and client.indexes[-1] == client.default_index:
+        # Some proxies drop the public index's caching headers, and uv then fetches every page for each solve.
+        config["index"] = [{"url": client.default_index, "default": True, "cache-control": _PUBLIC_CACHING}]
+    if not config:
         return ["--no-config"]
-    index = {"url": client.default_index, "default": True, "cache-control": _PUBLIC_CACHING}
-    paths.write(cache.scratch / "settings.toml", tomli_w.dumps({"index": [index]}))
+    paths.write(cache.scratch / "settings.toml", tomli_w.dumps(config))
     return ["--config-file", cache.scratch / "settings.toml"]
 
 

@@ -15,6 +15,7 @@ from tfenv.catalog.platforms import PYTHONS
 from tfenv.failure import Failure, Kind
 from tfenv.variables import conceal
 
+LOGGING = {"RUST_LOG": "uv_resolver=warn"}
 _LIMIT = r"(?:[<>=!]=|[<>])\d+(?:\.(?:\d+|\*|dev\d+))*(?:rc\d+)?"
 _LIMITS = rf"{_LIMIT}(?:,{_LIMIT})*(?![\w.*]*[\w*])"
 _WANTS_TENSORFLOW = re.compile(rf"(?:all versions of )?(?<!\S)(\S+) depends? on tensorflow({_LIMITS})")
@@ -52,7 +53,30 @@ class UvReport:
 
     @property
     def unbuildable(self) -> set[str]:
-        return self._names(r"Failed to (?:download and )?build `([\w.-]+)==")
+        return {name for name, _ in self.unbuilt}
+
+    @property
+    def unbuilt(self) -> list[tuple[str, str]]:
+        """The name and version of the package from an index that it could not build."""
+        return re.findall(r"Failed to (?:download and )?build `([\w.-]+)==([\w.!+]+)`", self.stderr)
+
+    @property
+    def unbuilt_places(self) -> list[str]:
+        return re.findall(r"Failed to (?:download and )?build `([\w.-]+ @ (?:git\+)?https?://[^`]+)`", self.stderr)
+
+    @property
+    def needed_by(self) -> frozenset[str]:
+        """That package and those that brought it in, each with the extra that leads on, if one does."""
+        chain = "".join(re.findall(r"hint: `.* was included because .*", self.stderr))
+        links = re.findall(r"`([\w.-]+)(?:\[([\w.-]+)\])?", chain)
+        extras = {canonicalize_name(name): f"[{canonicalize_name(extra)}]" for name, extra in links if extra}
+        names = {canonicalize_name(name) for name, _ in links}
+        return frozenset(self.unbuildable | {name + extras.get(name, "") for name in names})
+
+    @property
+    def rejected(self) -> list[tuple[str, str]]:
+        """Each name and version that was passed over for its metadata. uv says so only under `LOGGING`."""
+        return re.findall(r"WARN `([\w.-]+)==([\w.!+]+)` has invalid metadata", self.stderr)
 
     @property
     def undated(self) -> set[str]:

@@ -1,4 +1,4 @@
-"""Activation, which needs no conda. It only changes PATH and the prompt: the wiring works without it."""
+"""Activation, which needs no conda. It changes PATH, the prompt and a compiler's paths: the wiring works without it."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _SH = """\
 if command -v deactivate >/dev/null 2>&1; then deactivate >/dev/null 2>&1 || true; fi
 deactivate() {
     PATH=$_TFENV_OLD_PATH PS1=$_TFENV_OLD_PS1
-    unset VIRTUAL_ENV _TFENV_OLD_PATH _TFENV_OLD_PS1
+@UNDO@    unset VIRTUAL_ENV _TFENV_OLD_PATH _TFENV_OLD_PS1
     unset -f deactivate
     hash -r 2>/dev/null || true
 }
@@ -22,7 +22,16 @@ _TFENV_OLD_PATH=$PATH _TFENV_OLD_PS1=${PS1-}
 VIRTUAL_ENV=@PREFIX@
 PATH=$VIRTUAL_ENV/bin:$PATH PS1="(@LABEL@) ${PS1-}"
 export VIRTUAL_ENV PATH
-hash -r 2>/dev/null || true
+@SET@hash -r 2>/dev/null || true
+"""
+_SH_SET = """\
+_TFENV_OLD_@NAME@=${@NAME@-}
+export @NAME@="${@NAME@:+$@NAME@:}"@FOLDERS@
+"""
+_SH_UNDO = """\
+    @NAME@=$_TFENV_OLD_@NAME@
+    [ -n "$@NAME@" ] || unset @NAME@
+    unset _TFENV_OLD_@NAME@
 """
 
 # These two find the prefix from their own place, so no code page or quoting rule can garble it.
@@ -63,10 +72,17 @@ set _TFENV_OLD_PROMPT=
 """
 
 
-def scripts(layout: Layout, label: str, *, windows: bool = WINDOWS) -> dict[str, str]:
+def scripts(layout: Layout, label: str, base_python: Path | None = None, *, windows: bool = WINDOWS) -> dict[str, str]:
     """Each script's name and text. The label is tfenv's own, since a shell would expand a user's text in a prompt."""
     if not windows:
-        return {"activate": _SH.replace("@LABEL@", label).replace("@PREFIX@", shlex.quote(str(layout.prefix)))}
+        compiling = _compiler_paths(layout, base_python)
+        setting = [
+            _SH_SET.replace("@NAME@", name).replace("@FOLDERS@", shlex.quote(folders))
+            for name, folders in compiling.items()
+        ]
+        undoing = [_SH_UNDO.replace("@NAME@", name) for name in compiling]
+        text = _SH.replace("@LABEL@", label).replace("@UNDO@", "".join(undoing)).replace("@SET@", "".join(setting))
+        return {"activate": text.replace("@PREFIX@", shlex.quote(str(layout.prefix)))}
     tails = [str(folder)[len(str(layout.prefix)) :] for folder in layout.search_path]
     texts = {
         "activate.ps1": _POWERSHELL.replace("@FOLDERS@", ", ".join(f'"${{env:VIRTUAL_ENV}}{tail}"' for tail in tails)),
@@ -76,9 +92,9 @@ def scripts(layout: Layout, label: str, *, windows: bool = WINDOWS) -> dict[str,
     return {name: text.replace("@LABEL@", label).replace("\n", "\r\n") for name, text in texts.items()}
 
 
-def write(layout: Layout, folder: Path, label: str) -> None:
+def write(layout: Layout, folder: Path, label: str, base_python: Path | None) -> None:
     """Write the environment's scripts into the folder that stands in for its own."""
-    for name, text in scripts(layout, label).items():
+    for name, text in scripts(layout, label, base_python).items():
         paths.write(folder / name, text)
 
 
@@ -86,7 +102,23 @@ def variables(layout: Layout) -> dict[str, str]:
     """This process's variables as they are with the environment active."""
     kept = {name: value for name, value in os.environ.items() if name != "PYTHONHOME"}
     search = [*map(os.fspath, layout.search_path), os.environ.get("PATH", os.defpath)]
+    for name, folders in () if WINDOWS else _compiler_paths(layout, layout.interpreter).items():
+        kept[name] = os.pathsep.join(filter(None, [kept.get(name), folders]))
     return kept | {"PATH": os.pathsep.join(search), "VIRTUAL_ENV": os.fspath(layout.prefix)}
+
+
+def _compiler_paths(layout: Layout, base_python: Path | None) -> dict[str, str]:
+    """Where gcc and clang look after every -I, -isystem and -L. They pass over the folders that a release lacks."""
+    site = layout.site_packages
+    home = base_python.resolve().parent.parent if base_python else layout.prefix
+    headers = [home / "include" / f"python{layout.python}{abi}" for abi in ("", "m")]
+    headers += [site / "numpy" / core / "include" for core in ("core", "_core")]
+    tensorflow = [site / "tensorflow", site / "tensorflow_core"]
+    headers += [folder / "include" for folder in tensorflow]
+    headers.append(site / "tensorflow" / "include" / "external" / "nsync" / "public")
+    libraries = [*tensorflow, layout.link_libraries]
+    folders = {"C_INCLUDE_PATH": headers, "CPLUS_INCLUDE_PATH": headers, "LIBRARY_PATH": libraries}
+    return {name: os.pathsep.join(map(str, listed)) for name, listed in folders.items()}
 
 
 def script_path(layout: Layout) -> Path:

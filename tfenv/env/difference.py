@@ -53,9 +53,9 @@ def between(state: State | None, lock: Lock, drop: Collection[Key] = (), again: 
     )
 
 
-def is_copy(package: Package, python: str) -> bool:
+def is_copy(package: Package) -> bool:
     """Whether it is a folder that is installed as it was at that moment."""
-    return package.is_folder and not package.is_editable_on(python)
+    return package.is_folder and not package.is_editable
 
 
 def _is_current(state: State, package: Package) -> bool:
@@ -63,7 +63,7 @@ def _is_current(state: State, package: Package) -> bool:
     if old is None or old.identity != package.identity or package.key in state.package_faults:
         return False
     # A folder that is installed as a copy goes out of date with no change to the lock.
-    if is_copy(package, state.layout.python):
+    if is_copy(package) or package.name in state.receipt.folders:
         return state.receipt.folders.get(package.name) == folders.digest(package)
     return True
 

@@ -75,6 +75,8 @@ def settle(
                 going.add(item.path)
                 target = os.path.realpath(prefix / item.path)
                 journal.notes.append(f"{prefix / item.path} no longer links to {target}, which was left as it is")
+            elif Path(item.path).match("*.dist-info/WHEEL"):
+                continue  # Wheels that were given another tag after they were built come with a record that is wrong.
             elif item.kind != integrity.MISSING:
                 to_keep.append(item.path)
             elif not is_lost and os.path.lexists(stage / item.path):

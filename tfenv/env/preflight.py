@@ -24,7 +24,7 @@ _COPIED = 1 if sys.platform == "win32" else 0.1  # the least share of that which
 def check_path(prefix: Path, backend: Backend) -> None:
     text = os.fspath(prefix)
     if not text.isprintable() or os.pathsep in text:
-        message = f"the prefix {text!r} holds a control character or {os.pathsep!r}, so it cannot go on PATH"
+        message = f"the folder {text!r} holds a control character or {os.pathsep!r}, so it cannot go on PATH"
         raise InputError("bad-prefix", message, hints=["choose another --prefix"])
     if max(len(os.fsencode(part)) for part in prefix.parts) > 230 or len(os.fsencode(text)) > 3000:
         raise InputError(
@@ -40,7 +40,7 @@ def check_windows_length(prefix: str, *, long_paths: bool) -> None:
     if len(prefix) > room and not long_paths:
         raise InputError(
             "windows-long-paths",
-            f"under Windows' 260-character path limit, TensorFlow needs a prefix of at most {room} characters",
+            f"under Windows' 260-character path limit, TensorFlow needs a folder path of at most {room} characters",
             found=f"{len(prefix)}: {prefix}",
             hints=[
                 r"choose a shorter one, such as `--prefix C:\envs\tf`, or have long paths enabled (LongPathsEnabled)"

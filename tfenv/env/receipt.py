@@ -93,7 +93,9 @@ def read(prefix: Path) -> Receipt | None:
         return _receipt(data, prefix)
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         hint = f"save anything of your own in {prefix}, delete the folder, and create it again"
-        raise InputError("receipt-damaged", f"the receipt {path} is damaged", found=str(error), hints=[hint]) from None
+        raise InputError(
+            "receipt-damaged", f"tfenv's record of the environment, {path}, is damaged", found=str(error), hints=[hint]
+        ) from None
 
 
 def _receipt(data: Mapping[str, Any], prefix: Path) -> Receipt:

@@ -23,14 +23,20 @@ _OPTIONAL = (".gitignore", ".lock", "CACHEDIR.TAG", "lib64", os.path.normpath("c
 
 
 def stage_wheels(
-    journal: Journal, store: Store, layout: Layout, packages: Sequence[Package], *, share: bool = True
+    journal: Journal,
+    store: Store,
+    layout: Layout,
+    packages: Sequence[Package],
+    locked: Sequence[Package] = (),
+    *,
+    share: bool = True,
 ) -> Linked:
-    """Begin a step with these Python packages."""
+    """Begin a step with these Python packages. `locked` is all that the environment will hold."""
     staged = Layout.planned(journal.new_stage(), layout.python, conda=False)
     if not packages:
         return Linked(staged)
     return seals.link_checked(
-        store, packages, staged, lambda: wheels.stage(store, packages, layout, staged, share=share)
+        store, packages, staged, lambda: wheels.stage(store, packages, layout, staged, locked, share=share)
     )
 
 

@@ -157,7 +157,7 @@ class Sync:
     def _folder_digests(self, receipt: Receipt, change: Difference, unchanged: Collection[Key]) -> dict[str, str]:
         digests = {name: digest for name, digest in receipt.folders.items() if (PIP, name) in unchanged}
         for package in change.incoming:
-            if difference.is_copy(package, self.lock.choice.python):
+            if difference.is_copy(package):
                 digests[package.name] = folders.digest(package)
         return digests
 
@@ -204,7 +204,7 @@ class Sync:
         linked = self._stage_python(incoming, base_python)
         stage = linked.layout.prefix
         if change.new_python:
-            activation.write(self.layout, linked.layout.scripts, self.lock.choice.default_name)
+            activation.write(self.layout, linked.layout.scripts, self.lock.choice.default_name, base_python)
         unrecorded = set(trees.leaves(stage)) - records.paths_of(linked.records)
         written = {path: ownfiles.digest(stage / path) for path in unrecorded}
 
@@ -243,7 +243,7 @@ class Sync:
         if not (incoming or outgoing):
             return _Step()
         present = records.read(self.layout)
-        staged = swap.stage_wheels(self.journal, self.store, self.layout, incoming)
+        staged = swap.stage_wheels(self.journal, self.store, self.layout, incoming, self.lock.located().packages)
         bytecode.restore(self.store, incoming, staged.layout)
         carried = swap.swap(
             self.journal, staged, present, outgoing, policy, installed_before=self._installed_before(change)

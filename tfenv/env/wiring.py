@@ -23,6 +23,7 @@ from tfenv.target import probe
 _PTH = "_tfenv.pth"
 _CONFIG = "_tfenv_wiring.json"
 _MODULES = ("_tfenv_hook.py", "_tfenv_wiring.py")
+_FAULT = "_tfenv_fault.py"
 _RUNTIME = "_tfenv_runtime"
 _KERAS_2 = "_tfenv_keras2"
 PTXAS = "bin/ptxas.exe" if WINDOWS else "bin/ptxas"
@@ -35,6 +36,7 @@ def contents(
     """Every file of the wiring as it should be."""
     libraries = find_libraries(layout) if gpu else {}
     links = dict(_links(layout, recipe, libraries)) if gpu else {}
+    links |= _for_the_linker(layout)
     variables = {"TF_USE_LEGACY_KERAS": "1"} if legacy_keras else {}
     if gpu:
         # With the default cache size, a GPU that runs from PTX would compile the kernels again at each start.
@@ -59,7 +61,7 @@ def contents(
     if legacy_keras:
         files[site / _PTH] = f"import _tfenv_hook, {_KERAS_2}\n".encode()
         files[site / f"{_KERAS_2}.py"] = (paths.PAYLOAD / f"{_KERAS_2}.py").read_bytes()
-    files |= {site / name: (paths.PAYLOAD / name).read_bytes() for name in _MODULES}
+    files |= {site / name: (paths.PAYLOAD / name).read_bytes() for name in (*_MODULES, _FAULT)}
     files |= {link: Link(source) for link, source in links.items()}
     return {
         **files,
@@ -80,7 +82,7 @@ def undoing(layout: Layout) -> Contents:
 
 def owned(layout: Layout) -> set[str]:
     """The wiring's files, from the prefix."""
-    files = [layout.site_packages / name for name in (_PTH, _CONFIG, *_MODULES, f"{_KERAS_2}.py")]
+    files = [layout.site_packages / name for name in (_PTH, _CONFIG, *_MODULES, _FAULT, f"{_KERAS_2}.py")]
     files += [*_own_links(layout), constraints.path_of(layout.prefix)]
     files += (layout.site_packages / _RUNTIME).glob("*.py")
     files += constraints.aliases_folder(layout).glob("*-py3-none-any.whl")
@@ -151,6 +153,13 @@ def _links(layout: Layout, recipe: Recipe, libraries: dict[str, Path]) -> Iterat
     yield from (
         (link, source) for link, source in aliases.items() if source and (link in own or not os.path.lexists(link))
     )
+
+
+def _for_the_linker(layout: Layout) -> dict[Path, Path]:
+    """From 1.14 the library's name ends in a number, so `-ltensorflow_framework` does not find it."""
+    name = "libtensorflow_framework.so"
+    found = [file for top in ("tensorflow", "tensorflow_core") for file in layout.site_packages.glob(f"{top}/{name}.?")]
+    return {layout.link_libraries / name: found[0]} if found else {}
 
 
 def uses_legacy_keras(layout: Layout) -> bool:

@@ -108,10 +108,12 @@ def _carry(store: Store, lock: Lock, package: Package, contents: dict[str, Path]
 
 def _built(store: Store, lock: Lock, package: Package) -> Path:
     choice = lock.choice
-    wheel = building.wheel_for(store, package, choice.python, lambda: pythons.builder(store, choice.python))
+    wheel = building.wheel_for(
+        store, package, choice.python, lambda: pythons.builder(store, choice.python), lock.packages
+    )
     accepted = platforms.wheel_tags(choice.platform, choice.python, lock.glibc or platforms.OLDEST_GLIBC)
     if not parse_wheel_filename(wheel.name)[3].intersection(accepted):
-        hint = "pin a version of it that has a wheel for the target, or run this command on that platform"
+        hint = "pin a version of it that has a wheel for that machine, or run this command on that platform"
         message = f"{package.name} cannot be carried: it has no wheel for {choice.platform} and is not pure Python"
         raise InputError("bad-requirement", message, hints=[hint])
     return wheel

@@ -13,13 +13,14 @@ from tfenv.locks.package import CONDA, CONDA_FORGE, PIP, Package, is_relative
 from tfenv.spec.requirement import Requirement
 from tfenv.wording import suggestion
 
+BILL = "cyclonedx"
 _WIRE = "# Written by tfenv. After installing it, run `tfenv wire PREFIX`, or TensorFlow may not find CUDA.\n"
 
 
 def render(lock: Lock, form: str) -> str:
     writers = {"requirements": _requirements, "environment": _environment, "explicit": _explicit}
     if form not in writers:
-        known = [*writers, *containers.FORMATS]
+        known = [*writers, *containers.FORMATS, BILL]
         hints = [*suggestion(form, known), f"the formats are {', '.join(known)}"]
         raise InputError("bad-usage", f"{form!r} is not an export format", hints=hints)
     if lock.runtime:

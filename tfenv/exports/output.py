@@ -20,11 +20,16 @@ _STAMP = "# tfenv replaces this file only while it is unedited (format 1, checks
 _STAMP_LINE = re.compile(
     r"^# tfenv replaces this file only while it is unedited \(format 1, checksum (\w+)\)\.\n", re.M
 )
+# JSON has no comments, so there it is a value.
+BLANK_STAMP = "format 1, checksum 0"
+_STAMP_VALUE = re.compile(r'(?<=")format 1, checksum (\w+)(?=")')
 _STREAM_FOLDERS = re.compile(r"/dev|/dev/fd|/proc/\w+/fd")
 
 
 def stamped(text: str) -> str:
-    """The text with its checksum as its third line. Every format starts with two comments."""
+    """The text with its checksum as its third line, after two comments; or, for JSON, in place of BLANK_STAMP."""
+    if text.startswith("{"):
+        return text.replace(f'"{BLANK_STAMP}"', f'"format 1, checksum {_checksum(text)}"', 1)
     title, author, rest = text.split("\n", 2)
     return f"{title}\n{author}\n{_STAMP.format(_checksum(text))}{rest}"
 
@@ -69,6 +74,8 @@ def _read(path: Path) -> str | None:
 
 
 def _is_unedited(text: str) -> bool:
+    if text.startswith("{") and (value := _STAMP_VALUE.search(text)):
+        return value[1] == _checksum(text.replace(value[0], BLANK_STAMP, 1))
     stamp = _STAMP_LINE.search(text)
     if stamp is None:
         return not text.strip()

@@ -47,6 +47,11 @@ class Layout:
         return self.prefix / META
 
     @property
+    def link_libraries(self) -> Path:
+        """Where a linker finds TensorFlow's library under its plain name."""
+        return self.meta / "lib"
+
+    @property
     def scripts(self) -> Path:
         return self.prefix / ("Scripts" if WINDOWS else "bin")
 

@@ -15,23 +15,39 @@ from installer.utils import Scheme, construct_record_file, get_launcher_kind
 
 from tfenv import paths, progress, trees
 from tfenv.errors import InstallError
-from tfenv.install import building, copies, provenance, wheel_cache
+from tfenv.install import building, copies, dependents, editable, provenance, wheel_cache
+from tfenv.install.build_tools import Builder
 from tfenv.install.layout import WINDOWS, Layout, distributions
 from tfenv.install.wheel_cache import SCRIPTS, SITE, Unpacked
-from tfenv.locks.package import Package
+from tfenv.locks.package import Package, builds_editable
 from tfenv.net.fetch import Store
 
 _LONGEST_SHEBANG = 127
 
 
-def stage(store: Store, packages: Sequence[Package], layout: Layout, staged: Layout, *, share: bool) -> None:
+def stage(
+    store: Store, packages: Sequence[Package], layout: Layout, staged: Layout, locked: Sequence[Package], *, share: bool
+) -> None:
     """Put the files in `staged` as they would be in `layout`, whose Python builds those that come as source."""
-    editable = [package for package in packages if package.is_editable_on(layout.python)]
-    for package in editable:  # They come first, since uv would take a stray .egg-info for an installed package.
-        _stage_editable(store, package, layout, staged)
+    builder = Builder(store=store, python=layout.interpreter, locked=lambda: locked, search_path=layout.search_path)
+    by_uv = [package for package in packages if package.is_editable and builds_editable(layout.python)]
+    for package in by_uv:  # They come first, since uv would take a stray .egg-info for an installed package.
+        _stage_editable(builder, package, staged)
+    unbuilt = []
     for package in packages:
-        if package not in editable:
-            _place(_unpacked(store, package, layout), package, layout.interpreter, staged, share=share)
+        try:
+            if package not in by_uv:
+                _place(_unpacked(builder, package, layout), package, layout.interpreter, staged, share=share)
+        except InstallError as error:
+            if error.failure is None:
+                raise
+            unbuilt.append((package, error))  # The others' metadata will tell what needs it.
+    if unbuilt:
+        package, first = unbuilt[0]
+        assert first.failure is not None
+        present = distributions([staged.site_packages, layout.site_packages]).values()
+        first.failure = replace(first.failure, needed_by=dependents.of(package, present, locked, layout.python))
+        raise first
     installed = distributions([staged.site_packages])
     for package in packages:
         if package.name not in installed:
@@ -41,26 +57,35 @@ def stage(store: Store, packages: Sequence[Package], layout: Layout, staged: Lay
         if package.is_folder and top_level.is_file() and top_level.read_bytes().split() == [b"lockfiles"]:
             hint = "name its modules with py-modules under [tool.setuptools] in its pyproject.toml"
             message = f"setuptools took lockfiles/ for the code of {package.name}"
-            raise building.failed(package, InstallError("install-failed", message, hints=[hint]))
+            raise InstallError("install-failed", message, hints=[hint], failure=building.failure(package, message))
 
 
-def _stage_editable(store: Store, package: Package, layout: Layout, staged: Layout) -> None:
+def _stage_editable(builder: Builder, package: Package, staged: Layout) -> None:
     """uv builds an editable wheel only in order to install it."""
-    where = ("--python", layout.interpreter, "--prefix", staged.prefix, "--link-mode", "copy")
+    where = ("--python", builder.python, "--prefix", staged.prefix, "--link-mode", "copy")
     with progress.step(f"Building {package.name}, as an editable package"):
-        folder = building.source_folder(store, package)
-        building.run_builder(store, package, "pip", "install", "--no-deps", *where, "--editable", folder)
+        folder = building.source_folder(builder.store, package)
+        building.run_builder(builder, package, folder, "pip", "install", "--no-deps", *where, "--editable")
     trees.delete_files(staged.prefix, [".lock", *trees.empty_folders(staged.prefix)])  # No record names these.
 
 
-def _unpacked(store: Store, package: Package, layout: Layout) -> Unpacked:
+def _unpacked(builder: Builder, package: Package, layout: Layout) -> Unpacked:
+    store = builder.store
     if package.is_wheel:
         folder = store.unpacked(package)
     else:
-        if package.source and package.source.editable:
-            progress.warn(f"Python {layout.python} has no editable installs; run `tfenv create` again after an edit")
+        locked = builder.locked()
+        file = building.wheel_for(store, package, layout.python, lambda: builder.python, locked, builder.search_path)
+        if package.is_editable:
+            made = editable.from_wheel(file, building.source_folder(store, package), store.cache.draft("editable"))
+            if made is None:
+                why = (
+                    f"its build moves or writes code, which an editable install on Python {layout.python} cannot follow"
+                )
+                progress.warn(f"{package.name} is installed as a copy, so edits do not reach it: {why}")
+            file = made or file
         folder = store.cache.draft("wheel")
-        wheel_cache.unpack(store, building.wheel_for(store, package, layout.python, lambda: layout.interpreter), folder)
+        wheel_cache.unpack(store, file, folder)
     if wheel := wheel_cache.read(folder):
         return wheel
     raise InstallError("install-failed", f"the cache's copy of {package.name} is damaged")

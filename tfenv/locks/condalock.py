@@ -23,9 +23,24 @@ from tfenv.locks.package import CONDA, CONDA_FORGE, PIP, Package, Source, is_rel
 from tfenv.locks.pylock import archive_name
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_DUMPER = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 _METADATA_KEYS = {"content_hash", "channels", "platforms", "sources", "custom_metadata"}
+_OWN_TABLES = ("tfenv", "tfenv-sizes", "tfenv-sources", "tfenv-indexes")
 _TEXT_KEYS = {"name", "version", "manager", "platform", "url", "category"}
+
+
+class _Lines(str):
+    """JSON with a line for each value, so that one more package is one more line of a diff."""
+
+    @classmethod
+    def of(cls, value: object) -> _Lines:
+        return cls(json.dumps(value, indent=1))
+
+
+class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
+    pass
+
+
+_Dumper.add_representer(_Lines, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", str(text), "|"))
 
 
 def document(
@@ -34,11 +49,11 @@ def document(
     channels = sorted({package.channel for package in packages if package.channel})
     # Only strings are allowed in this table, and a package has no field for its size or its kind of source.
     sizes = {package.filename: package.size for package in packages if package.is_file}
-    custom = {"tfenv": json.dumps(header), "tfenv-sizes": json.dumps(sizes)}
+    custom = {"tfenv": _Lines.of(header), "tfenv-sizes": _Lines.of(sizes)}
     if sources := {package.name: package.source.form() for package in packages if package.source}:
-        custom["tfenv-sources"] = json.dumps(sources)
+        custom["tfenv-sources"] = _Lines.of(sources)
     if indexes := {package.filename: package.index for package in packages if package.index}:
-        custom["tfenv-indexes"] = json.dumps(indexes)
+        custom["tfenv-indexes"] = _Lines.of(indexes)
     content: dict[str, Any] = {
         "version": 1,
         "metadata": {
@@ -52,13 +67,14 @@ def document(
     }
     if not for_tfenv:
         content = _through_model(content)
-    return yaml.dump(content, Dumper=_DUMPER, sort_keys=False, width=116)
+    content["metadata"]["custom_metadata"] = custom
+    return yaml.dump(content, Dumper=_Dumper, sort_keys=False, width=116)
 
 
-def loads(text: str, name: object) -> Lock | None:
+def loads(text: str, name: object, *, is_whole: bool = True) -> Lock | None:
     """None if another tool wrote it."""
     parsed = parse(text, name)
-    return parsed and from_header(*parsed)
+    return parsed and from_header(*parsed, is_whole=is_whole)
 
 
 def parse(text: str, name: object) -> tuple[dict[str, Any], list[Package]] | None:
@@ -86,6 +102,14 @@ def parse(text: str, name: object) -> tuple[dict[str, Any], list[Package]] | Non
     if indexes := json.loads(custom.get("tfenv-indexes", "{}")):
         packages = [replace(package, index=indexes.get(package.filename)) for package in packages]
     return header, packages
+
+
+def meaning(text: str) -> object:
+    """A readable lock's data, however its YAML and the JSON in that are laid out."""
+    data = yaml.load(text, _LOADER)
+    custom = data["metadata"]["custom_metadata"]
+    custom |= {key: json.loads(custom[key]) for key in _OWN_TABLES if key in custom}
+    return data
 
 
 def _through_model(data: Mapping[str, Any]) -> dict[str, Any]:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 
-from tfenv import paths
+from tfenv import conflicts, paths
 from tfenv.catalog.shipped import shipped_locks
+from tfenv.dotted import numbers
 from tfenv.errors import IncompatibleError, InputError
 from tfenv.locks import condalock, pylock
 from tfenv.locks.model import Lock
@@ -23,6 +23,7 @@ CONDA_LOCK = "conda-lock.yml"
 PYLOCK = "pylock.toml"
 FILE_NAMES = (CONDA_LOCK, PYLOCK)
 LOCK_LIMIT = 4 << 20
+_DAMAGE = (ValueError, KeyError, TypeError, AttributeError)
 _REGENERATE = "restore it from version control, or write it afresh with `tfenv lock --force`"
 
 
@@ -52,15 +53,11 @@ def no_lock_for(platform: str, where: Path, others: list[str]) -> IncompatibleEr
 @contextmanager
 def _reading(path: Path) -> Iterator[str]:
     text = read_text(path, "lock", limit=LOCK_LIMIT)
-    if marker := re.search(r"^(<{7}|={7}|>{7})( |$)", text, re.M):
-        line = text.count("\n", 0, marker.start()) + 1
-        hint = "take either side (`git checkout --ours` on the file), then run `tfenv lock`"
-        raise InputError(
-            "lock-conflict", f"the lock {path} has merge-conflict markers", found=f"line {line}", hints=[hint]
-        )
+    if line := conflicts.first_line(text):
+        raise _conflict(path, line, "run `tfenv lock`, which keeps the versions of both sides")
     try:
         yield text
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+    except _DAMAGE as error:
         detail = " ".join(str(error).split("For further")[0].split())[:300]
         found = detail if isinstance(error, ValueError) else f"a field is missing or of the wrong kind ({detail})"
         raise InputError("lock-damaged", f"the lock {path} is damaged", found=found, hints=[_REGENERATE]) from None
@@ -72,6 +69,37 @@ def read(path: Path) -> Lock:
     if lock is None:
         raise InputError("bad-lock", f"{path} was not written by tfenv", hints=["make one with `tfenv lock`"])
     return replace(lock, root=paths.absolute(path.parent))
+
+
+def has_conflict(path: Path) -> bool:
+    return is_ours(path) and conflicts.has_both_sides(read_text(path, "lock", limit=LOCK_LIMIT))
+
+
+def read_or_merge(path: Path) -> Lock:
+    """A lock with a conflict gives the packages of both its sides, the newer where they differ, to solve from."""
+    if not has_conflict(path):
+        return read(path)
+    text = read_text(path, "lock", limit=LOCK_LIMIT)
+    loads = pylock.loads if path.suffix.lower() == ".toml" else condalock.loads
+    sides = []
+    for side in conflicts.sides(text):
+        with suppress(*_DAMAGE):
+            sides.append(loads(side, path, is_whole=False))
+    locks = sorted(filter(None, sides), key=lambda lock: numbers(lock.choice.tensorflow))
+    if not locks:
+        hint = "take either side (`git checkout --ours` on the file), then run `tfenv lock`"
+        raise _conflict(path, conflicts.first_line(text) or 1, hint)
+    every = sorted((package for lock in locks for package in lock.packages), key=lambda item: numbers(item.version))
+    newest = {package.key: package for package in every}
+    return replace(
+        locks[-1], packages=tuple(newest.values()), inputs=None, is_merged=True, root=paths.absolute(path.parent)
+    )
+
+
+def _conflict(path: Path, line: int, hint: str) -> InputError:
+    return InputError(
+        "lock-conflict", f"the lock {path} has merge-conflict markers", found=f"line {line}", hints=[hint]
+    )
 
 
 @lru_cache(maxsize=16)  # One command reads a lock several times.

@@ -35,6 +35,7 @@ class Lock:
     targets: tuple[str, ...] = ()  # the team's targets that it is for, unless it is its platform's main lock
     base_python: tuple[Package, ...] = ()  # conda-forge's build of the Python that a venv runs on
     root: Path = field(default=Path(), compare=False)  # where its relative addresses start
+    is_merged: bool = False  # It mixes the sides of a merge, so it is only versions for a solve to prefer.
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "packages", tuple(sorted(self.packages, key=lambda package: package.key)))
@@ -138,8 +139,8 @@ class Lock:
         return {"requested": list(self.groups[name]), "packages": members}
 
 
-def from_header(header: Mapping[str, Any], packages: Iterable[Package]) -> Lock:
-    """Rebuild a lock. Raises ValueError, KeyError or TypeError if it is damaged."""
+def from_header(header: Mapping[str, Any], packages: Iterable[Package], *, is_whole: bool = True) -> Lock:
+    """Rebuild a lock. Raises ValueError, KeyError or TypeError if it is damaged. A side of a merge is not whole."""
     values = dict(header)
     checksum = values.pop("checksum")
     groups = values.get("groups", {})
@@ -164,7 +165,7 @@ def from_header(header: Mapping[str, Any], packages: Iterable[Package]) -> Lock:
         targets=tuple(values.get("targets", ())),
         base_python=tuple(map(_from_file_line, values.get("python_files", ()))),
     )
-    if checksum != _checksum(values, lock.packages):
+    if is_whole and checksum != _checksum(values, lock.packages):
         raise ValueError("its checksum does not match, so it was edited or only partly merged")
     if values["format"] == 1 and any(is_relative(package.url) for package in lock.packages):
         raise ValueError("a path in it is not a plain file name")  # The checksum leaves addresses out.

@@ -112,9 +112,9 @@ class Package:
     def is_folder(self) -> bool:
         return self.source is not None and self.source.kind == DIRECTORY
 
-    def is_editable_on(self, python: str) -> bool:
-        """No setuptools that runs on Python 3.6 can build an editable wheel."""
-        return self.source is not None and self.source.editable and numbers(python) >= (3, 7)
+    @property
+    def is_editable(self) -> bool:
+        return self.source is not None and self.source.editable
 
     @property
     def is_local(self) -> bool:
@@ -148,6 +148,11 @@ class Package:
 def runtime_package(filename: str, sha256: str, size: int | None) -> Package:
     version = filename.split("-")[1] + runtimes.LABEL
     return Package(manager=PIP, name=runtimes.NAME, version=version, filename=filename, sha256=sha256, size=size)
+
+
+def builds_editable(python: str) -> bool:
+    """No setuptools that runs on Python 3.6 can build an editable wheel."""
+    return numbers(python) >= (3, 7)
 
 
 def is_relative(address: str | None) -> bool:

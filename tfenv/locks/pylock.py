@@ -44,7 +44,7 @@ def document(packages: Iterable[Package], top: Mapping[str, Any]) -> str:
     return tomli_w.dumps({"lock-version": "1.0", "created-by": "tfenv", **top, "packages": entries})
 
 
-def loads(text: str, name: object) -> Lock | None:
+def loads(text: str, name: object, *, is_whole: bool = True) -> Lock | None:
     """None if another tool wrote it."""
     data = parse_toml(text)
     if not data:
@@ -63,7 +63,7 @@ def loads(text: str, name: object) -> Lock | None:
             if chosen:
                 # As it was written, not as packaging would respell it: the checksum is of that text.
                 packages.append(replace(package_of(entry.name, written.get("version"), chosen), index=entry.index))
-    return from_header(header, packages)
+    return from_header(header, packages, is_whole=is_whole)
 
 
 def package_of(name: str, version: str | None, chosen: Distribution) -> Package:

@@ -60,7 +60,9 @@ def advise(cure: Cure, setting: Setting, project: Project | None, *, for_gpu: bo
         return Advice(remark=f"{remark} {edit}, and run `tfenv lock`.".strip())
     if asked.files and asked.tf and plan.choice.release not in releases_within(asked.tf):
         remark += f" If {some(file.name for file in asked.files)} pins TensorFlow, change that line first."
-    return Advice(_add(plan, cure, setting, asked), remark.strip())
+    commands = _edits(plan, cure, setting, asked)
+    remark += "".join(f" First run `{command}`." for command in commands[:-1])
+    return Advice(commands[-1], remark.strip())
 
 
 def _narrowed(setting: Setting, cure: Cure, own: Plan | None) -> Setting:
@@ -110,7 +112,8 @@ def _plan(request: Request, targets: Sequence[Target]) -> Plan | None:
 
 def _plans(cure: Cure, setting: Setting, base: Request, targets: Sequence[Target], for_gpu: bool) -> Iterator[Plan]:
     packages = (*_kept(base, cure), *_wanted(cure, setting))
-    base = replace(base, tf=None, python=None, keras=None, tensorflow_lines=(), packages=packages)
+    conda = tuple(dict.fromkeys([*base.conda, *cure.conda]))
+    base = replace(base, tf=None, python=None, keras=None, tensorflow_lines=(), packages=packages, conda=conda)
     python = None if cure.newest else setting.python
     if for_gpu and setting.told and not (cure.releases or cure.tf or cure.newest):
         nearest = alternatives.nearest(replace(base, tf=setting.releases[-1], python=python), targets)
@@ -119,7 +122,8 @@ def _plans(cure: Cure, setting: Setting, base: Request, targets: Sequence[Target
         tries = _tries(cure, setting, base, targets[0].platform, for_gpu)
     for release, python, cpu in tries:
         request = replace(base, tf=release, python=python, cpu=base.cpu or cpu, keras=_keras(cure, setting, release))
-        if plan := _plan(request, targets):
+        plan = _plan(request, targets)
+        if plan and not (cure.python and numbers(plan.choice.python) > numbers(cure.python)):
             yield plan
 
 
@@ -130,7 +134,7 @@ def _tries(
     names = {item.name for item in base.wanted()}
     releases = [release for release in _releases(cure, setting) if _has_wheels(names, release, platform)]
     own = [] if cure.newest else [release for release in releases if release in setting.releases]
-    pythons = [None] if cure.newest else list(dict.fromkeys([setting.python, None]))
+    pythons = list(dict.fromkeys([None if cure.newest else setting.python, None, cure.python]))
     cpus = [False] if for_gpu else [False, True]
     # Keeping the release matters most, then the Python. Another release should be near, even with no GPU.
     tries = [(release, python, cpu) for python, cpu, release in product(pythons, cpus, own)]
@@ -139,7 +143,7 @@ def _tries(
 
 def _kept(base: Request, cure: Cure) -> Iterator[str]:
     """The project's packages, but for the pins that the cure replaces, and companions', which follow the release."""
-    replaced = {requirement.parse(line).name for line in cure.packages}
+    replaced = {*(requirement.parse(line).name for line in cure.packages), *cure.without}
     for item in map(requirement.parse, base.packages):
         if item.place or item.name is None:
             yield str(item)
@@ -148,7 +152,7 @@ def _kept(base: Request, cure: Cure) -> Iterator[str]:
 
 
 def _wanted(cure: Cure, setting: Setting) -> list[str]:
-    named = {requirement.parse(line).name for line in cure.packages}
+    named = {*(requirement.parse(line).name for line in cure.packages), *cure.without}
     return [*cure.packages, *(name for name in setting.packages if name not in named)]
 
 
@@ -209,15 +213,19 @@ def _create(plan: Plan, cure: Cure, setting: Setting) -> str:
     return command_line("tfenv", "create", *request.flags(), *(word for gpu in gpus for word in ("--gpu", gpu.kind)))
 
 
-def _add(plan: Plan, cure: Cure, setting: Setting, team: Request) -> str:
+def _edits(plan: Plan, cure: Cure, setting: Setting, team: Request) -> list[str]:
     """Only what differs from the team file. If nothing does, the environment has strayed from it, or was not used."""
     before = _plan(team, plan.targets)
     moves = before is None or before.choice.release != plan.choice.release
     change = Change(
         add=tuple(_new_lines(plan, cure, setting, team, moves)), settings=_settings(plan, cure, team, moves)
     )
-    words = change.add_arguments()
-    return command_line("tfenv", "add", *words) if words else "tfenv create"
+    edits = [
+        (["drop"], [item.name for item in team.wanted() if item.name and item.name in cure.without]),
+        (["add"], change.add_arguments()),
+        (["add", "--conda"], [name for name in cure.conda if name not in team.conda]),
+    ]
+    return [command_line("tfenv", *verb, *words) for verb, words in edits if words] or ["tfenv create"]
 
 
 def _new_lines(plan: Plan, cure: Cure, setting: Setting, team: Request, moves: bool) -> Iterator[str]:
@@ -241,7 +249,8 @@ def _settings(plan: Plan, cure: Cure, team: Request, moves: bool) -> dict[str, o
     settings: dict[str, object] = {}
     if moves:
         settings["tf"] = cure.tf if cure.solver_chooses and cure.tf else choice.release
-    if team.python and team.python != choice.python:
+    is_capped = cure.python is not None and choice.python != choice.recipe.python
+    if team.python != choice.python and (team.python or is_capped):
         settings["python"] = choice.python
     if (choice.legacy_keras and team.keras != "2") or (team.keras == "3" and not api_names.has_keras_3(choice.release)):
         settings["keras"] = "2"

@@ -24,6 +24,9 @@ class Cure:
     solver_chooses: bool = False  # the release is whichever within `tf` the packages allow
     keras: str | None = None
     packages: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()  # the packages whose place those take
+    conda: tuple[str, ...] = ()
+    python: str | None = None  # the newest that will do
     platform: str | None = None
     breaks: str | None = None  # the package version behind the fault, which tells the releases that can have it
 
@@ -36,6 +39,8 @@ class Clue:
     weight: int
     evidence: str
     note: str = ""  # what to say before the table's fix
+    fix: str = ""  # what to say in its place
+    mendable: bool = False  # `run --fix` has a rule for it
     cure: Cure | None = None  # None: no environment cures it
     fatal: bool | None = None  # True: it stops the program; False: it is only a warning
     healthy: bool = False  # a working set-up logs it too
@@ -120,10 +125,11 @@ def report(
     command: str | None = None,
     confidence: str = "sure",
     around: tuple[str, str] = ("", ""),
+    fix: str = "",
 ) -> Cause:
     """`around` is what to say before and after the table's fix."""
     entry = table()[name]
-    fix = " ".join(filter(None, [around[0], entry.fix, around[1]]))
+    fix = " ".join(filter(None, [around[0], fix or entry.fix, around[1]]))
     return Cause(cause=name, evidence=evidence, meaning=entry.meaning, fix=fix, command=command, confidence=confidence)
 
 
@@ -131,11 +137,12 @@ def _clue_of(name: str, row: Mapping[str, Any], form: Mapping[str, Any], weight:
     cure = None
     if form.get("rebuild", row.get("rebuild")):
         given = form.get("cure", {})
-        cure = Cure(**given | {"packages": tuple(given.get("packages", ()))})
+        cure = Cure(**given | {key: tuple(given.get(key, ())) for key in ("packages", "conda")})
     fatal = form.get("fatal", row.get("fatal"))
     healthy = form.get("healthy", False)
     note = form.get("note", "")
-    return Clue(cause=name, weight=weight, evidence="", note=note, cure=cure, fatal=fatal, healthy=healthy)
+    fix = form.get("fix", "")
+    return Clue(cause=name, weight=weight, evidence="", note=note, fix=fix, cure=cure, fatal=fatal, healthy=healthy)
 
 
 def _listed(name: str, row: Mapping[str, Any], key: str) -> dict[str, Clue]:

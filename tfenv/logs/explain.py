@@ -10,7 +10,7 @@ from functools import cache
 from typing import IO, Any
 
 from tfenv.catalog import recipes
-from tfenv.logs import advice, causes, installers, names, native, packages
+from tfenv.logs import advice, causes, imports, installers, names, native, packages
 from tfenv.logs import setting as settings
 from tfenv.logs.advice import Project
 from tfenv.logs.causes import LIKELY, POSSIBLE, SURE, WEIGHTS, Cause, Clue
@@ -30,6 +30,7 @@ class Explanation:
     ambiguous: bool = False  # it fits several causes, none for sure
     python: str | None = None
     unexplained: str | None = None  # the error that stopped the program, if no cause accounts for it
+    typo: str | None = None  # the name in that error, if no release has it
     model: Mapping[str, str | None] | None = None  # for a saved model: `written_by`, and the `command` that loads it
 
     def to_json(self) -> dict[str, Any]:
@@ -41,6 +42,7 @@ class Explanation:
             "ambiguous": self.ambiguous,
             "python": self.python,
             "unexplained": self.unexplained,
+            "typo": self.typo,
             "model": self.model and dict(self.model),
         }
 
@@ -49,7 +51,8 @@ def explain_log(log: str | IO[bytes], project: Project | None = None) -> Explana
     found, setting, clues = _read(log)
     if _errors(found) or any(clue.fatal for clue in clues):
         clues = _of_a_failure(clues)
-    ranked = _ranked([*clues, *packages.from_traceback(clues, found)])
+    typo = names.typo(found)
+    ranked = _ranked(clues if typo else [*clues, *packages.from_traceback(clues, found)])
     harmless = [
         (found.line(seen[0]), meaning)
         for meaning, texts in causes.noise().items()
@@ -65,6 +68,7 @@ def explain_log(log: str | IO[bytes], project: Project | None = None) -> Explana
         ambiguous=len(ranked) > 1 and ranked[0].weight < SURE and (ranked[1].fatal or not ranked[0].fatal),
         python=setting.python,
         unexplained=_unexplained(found, ranked),
+        typo=typo,
     )
 
 
@@ -88,8 +92,8 @@ def _read(log: str | IO[bytes]) -> tuple[Found, Setting, list[Clue]]:
         *names.signature_clues(found),
         *names.clues(found, setting),
     ]
-    clues = [*packages.blamed(clues, found, setting), *packages.clues(found, setting)]
-    clues = list(installers.cured(clues, found))
+    clues = [*packages.blamed(clues, found, setting), *packages.clues(found, setting), *imports.clues(found, setting)]
+    clues = list(installers.cured(clues, found, setting))
     clues = list(native.sharpened(clues, found, setting))
     if any(text in found for text in _no_driver()["texts"]):
         # With no driver, CUDA's libraries would be of no use.
@@ -142,7 +146,7 @@ def _searches() -> dict[str, Search]:
     }
     texts.update(*causes.noise().values())
     searches = settings.searches() | {"exception": _EXCEPTION}
-    for reader in (names, installers, native, packages):
+    for reader in (names, imports, installers, native, packages):
         searches |= reader.SEARCHES
     return searches | {text: Search.for_text(text) for text in sorted(texts)}
 
@@ -168,10 +172,12 @@ def _report(clue: Clue, setting: Setting, project: Project | None) -> Cause:
     given = advice.Advice()
     if clue.cure:
         given = advice.advise(clue.cure, setting, project, for_gpu=not causes.table()[clue.cause].fatal)
+    offer = "`tfenv run --fix -- COMMAND` finds the change, and runs your command again."
     return causes.report(
         clue.cause,
         clue.evidence,
         command=given.command,
         confidence=_confidence(clue),
-        around=(clue.note, given.remark),
+        around=(clue.note, f"{given.remark} {offer}".strip() if project and clue.mendable else given.remark),
+        fix=clue.fix,
     )

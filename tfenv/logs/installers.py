@@ -40,6 +40,15 @@ SEARCHES = {
         rf"distribution '{_NAME}{_LIMITS} @ [^']{{1,300}}' can't be installed because it doesn't have a",
         spaced=True,
     ),
+    "source": Search(
+        ".tar.gz|.zip", rf"(?:cached|downloading) (?:\S{{0,300}}/)?{_NAME}-{_VERSION}\.(?:tar\.gz|zip)", spaced=True
+    ),
+    "unbuilt": Search(
+        "wheel|errorcode",
+        r"(?:failed building wheel for |could not build wheels for |"
+        rf"error code 1 in \S{{1,200}}pip-(?:build|install)-\w+[/\\]){_NAME}",
+        spaced=True,
+    ),
     "requested": Search("theuserrequested", rf"the user requested {_NAME}{_LIMITS}", spaced=True),
     "depends": Search(
         "dependson",
@@ -175,13 +184,29 @@ class _Demand:
         return f"{who} {self.name}{self.limit}"
 
 
-def cured(clues: Sequence[Clue], found: Found) -> Iterator[Clue]:
-    """The clues, with a cure for a conflict of Poetry's or conda's among requests that include TensorFlow."""
+def cured(clues: Sequence[Clue], found: Found, setting: Setting) -> Iterator[Clue]:
+    """The clues, with a cure for a failed build, and for a conflict of Poetry's or conda's that TensorFlow is in."""
     for item in clues:
         if item.cause == "requirements-conflict" and item.fatal and item.weight < SURE and item.cure is None:
             yield _keeping_tensorflow(item, found)
+        elif item.cause == "pip-install-failed" and item.cure and item.cure.solver_chooses:
+            yield _unbuilt(item, found, setting)
         else:
             yield item
+
+
+def _unbuilt(failed: Clue, found: Found, setting: Setting) -> Clue:
+    """The log's Python is left out of the command, since another may have the wheel."""
+    sources = {canonicalize_name(name): version for (name, version), _ in found.each("source")}
+    names = [*map(canonicalize_name, found.words("unbuilt")), *reversed(sources)]
+    if not names or distributions.is_tensorflow(names[0]):
+        return replace(failed, cure=Cure())
+    name = names[0]
+    if instead := import_names.replacement(name):
+        return replace(failed, fix=f"What you want is published as {instead}.", cure=Cure(packages=(instead,)))
+    line = name + (_tidy(f"=={sources[name]}") if name in sources else "")
+    cure = Cure(packages=(line,), tf=setting.release, solver_chooses=True, newest=True)
+    return replace(failed, note=f"{failed.note} Here that is {line}.", cure=cure)
 
 
 def _requests(found: Found) -> dict[str, str]:
@@ -271,12 +296,23 @@ def _against_tensorflow(ours: _Demand, rival: _Demand | None) -> Clue:
         return clue(
             "requirements-conflict", SURE, ours.evidence, note=f"{note} Let go of the pin on {moving}.", cure=cure
         )
+    if _holds_back(rival, ours):  # pip has gone back through its versions, and stopped at a very old one.
+        note += " A later TensorFlow is further off still: let go of both, and of the Python."
+        cure = Cure(packages=(rival.asker,), solver_chooses=True, newest=True)
+        return clue("requirements-conflict", SURE, ours.evidence, note=note, cure=cure)
     keras = None if api_names.has_keras_3(release) else "2"
     later = [other for other in recipes.releases() if numbers(other) > numbers(release)]
     cure = Cure(tf=f">={later[0]}", solver_chooses=True, keras=keras, packages=(_pin(rival),))
     return clue(
         "requirements-conflict", SURE, ours.evidence, note=f"{note} Let go of the pin on TensorFlow.", cure=cure
     )
+
+
+def _holds_back(rival: _Demand, ours: _Demand) -> bool:
+    """Whether the rival wants an older version of the package than TensorFlow takes."""
+    floors = [numbers(part.version) for part in SpecifierSet(ours.limit) if part.operator in (">=", ">", "==", "~=")]
+    tops = [numbers(part.version) for part in SpecifierSet(rival.limit) if part.operator in ("<=", "<", "==", "~=")]
+    return bool(floors and tops) and min(tops) <= max(floors)
 
 
 def _pin(demand: _Demand) -> str:

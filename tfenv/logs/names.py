@@ -24,6 +24,17 @@ SEARCHES = {
         spaced=True,
         keep_case=True,
     ),
+    "refused-by-layer": Search(
+        "keywordargument",
+        r"(?:keywordargumentnotunderstood:',u?|unrecognizedkeywordargumentspassedto\w{1,60}:\{)'(\w{1,80})'",
+        keep_case=True,
+    ),
+    "refused-by-optimizer": Search(
+        "notrecognized|tooptimizer",
+        r"(?:argument\(s\) not recognized: \{'|argument passed to optimizer: )(\w{1,80})",
+        spaced=True,
+    ),
+    "not-whole": Search("unknownlocation|partiallyinit", r"unknownlocation|partiallyinitializedmodule"),
     "lacking-attribute": Search(
         "objecthasnoattribute", r"'(\w{1,80})'objecthasnoattribute'(\w{1,80})'", keep_case=True
     ),
@@ -63,6 +74,11 @@ SEARCHES = {
         r"-packages[/\\]+(\w+)[/\\](?:(?!-packages|file').){0,600}?(?:attribute|import|found)error:",
     ),
 }
+# The names of which the table knows every one: the public ones, as deep as it goes.
+_CATALOGUED = re.compile(
+    r"tf(?!\.(?:python|core|compiler|contrib|examples|tools|raw_ops|compat\.v\d\.(?:compat|contrib))\b)(\.[^\W_]\w*){1,5}"
+    r"|keras(?!\.(?:src|api)\b)(\.[^\W_]\w*){1,2}"
+)
 _RARELY_SEEN_BEFORE = (1, 8)
 # Where the public modules really live, from one release to the next.
 _HOMES = [
@@ -79,17 +95,44 @@ _HOMES = [
 
 def clues(found: Found, setting: Setting) -> Iterator[Clue]:
     yield from _newer_objects(found, setting)
-    used = [_public(".".join(parts)) for parts, _ in found.each("imported", "used")]
+    used = _used(found)
     askers = set(found.words("asker"))
     members = {line for _, line in found.each("no-attribute", "no-import")}
     for name, line in _missing(found, used):
+        if _is_a_typo(name, found):
+            continue
         # The source line can show more of the name than the error, and so narrow the releases.
         fuller = [other for other in used if other.startswith(f"{name}.") and _having(other)]
         fullest = min(fuller, key=lambda other: len(_having(other)), default=name)
         releases = setting.releases
-        if line in members and (holders := _having(name.rpartition(".")[0])):  # The module itself is there.
+        has_module = line in members or (name.startswith("tf.contrib.") and api_names.is_listed(name))
+        if has_module and (holders := _having(name.rpartition(".")[0])):
             releases = tuple(release for release in releases if release in holders)
         yield from _judged(name, fullest, line, releases, askers)
+
+
+def typo(found: Found) -> str | None:
+    """A name that the program's own code asks for, and that no release has."""
+    return next((name for name, _ in _missing(found, _used(found)) if _is_a_typo(name, found)), None)
+
+
+def _is_a_typo(name: str, found: Found) -> bool:
+    # TensorFlow's lazy modules raise on the program's behalf. Any other package that asks has been tested.
+    is_asked_by_a_package = set(found.words("asker")) - {"tensorflow", "tensorflow_core"}
+    if is_asked_by_a_package or "not-whole" in found or "tensorflow" in found.words("importing"):
+        return False
+    module = name.rpartition(".")[0]
+    if not _CATALOGUED.fullmatch(name) or _is_before_1(name) or api_names.is_listed(name):
+        return False
+    return module in ("tf", "keras") or api_names.is_listed(module)
+
+
+def _is_before_1(name: str) -> bool:
+    return name in recipes.table("causes")["before-1"]["names"].split()
+
+
+def _used(found: Found) -> list[str]:
+    return [_public(".".join(parts)) for parts, _ in found.each("imported", "used")]
 
 
 def _newer_objects(found: Found, setting: Setting) -> Iterator[Clue]:
@@ -127,7 +170,8 @@ def _public(name: str) -> str:
 
 def _having(name: str) -> tuple[str, ...]:
     if name.startswith(("tf.compat.v1.contrib", "tf.contrib")):  # 2.0 has a contrib that only raises an error.
-        return tuple(release for release in api_names.releases_with("tf.contrib") if major(release) == 1)
+        library = ".".join(name.replace(".compat.v1", "").split(".")[:3])
+        return tuple(release for release in api_names.releases_with(library) if major(release) == 1)
     return api_names.releases_with(name)
 
 
@@ -137,9 +181,11 @@ def _judged(missing: str, name: str, line: str, releases: tuple[str, ...], asker
         yield clue("tensorflow-missing", SURE, line)
     if "." not in missing or name.startswith("tf_keras"):
         return
-    if missing in recipes.table("causes")["before-1"]["names"].split():
-        note = f"{missing} is from TensorFlow 0.x, which tfenv does not build."
-        yield clue("tensorflow-too-new", LIKELY + 20, line, note=note, cure=None)
+    if _is_before_1(missing):
+        is_keras = missing.startswith("keras.")
+        era = "Keras 1" if is_keras else "TensorFlow 0.x"
+        fix = f"{missing} is from {era}, which tfenv does not build. The next version renamed it, so change the code."
+        yield clue("keras-mismatch" if is_keras else "tensorflow-too-new", LIKELY + 20, line, fix=fix, cure=None)
         return
     is_keras = name.startswith(
         ("keras.", "tf.keras.", "tf.compat.v1.keras.", "tf.python.keras.", *api_names.served_by_keras())
@@ -167,7 +213,7 @@ def _judged(missing: str, name: str, line: str, releases: tuple[str, ...], asker
 
 
 def _unexplained(name: str, line: str, is_keras: bool) -> Clue:
-    """The table knows no release that lacks the name: it is private, misspelt, or so basic that no release does."""
+    """The table knows no release that lacks the name: it is private, or so basic that no release does."""
     if is_keras:
         return clue("keras-mismatch", LIKELY, line, cure=Cure(keras="2"))
     if name.count(".") == 1:
@@ -193,7 +239,8 @@ def _of_tensorflow(name: str, line: str, having: tuple[str, ...], suspects: list
         is_kept = recipes.releases()[-1] in _having(kept) and name.count(".") == 1
         return replace(found, cause="tf1-code-on-tf2", note=f"{note} 2.x has it as {kept}." if is_kept else note)
     if is_keras and having[-1] == api_names.last_with_keras_2():
-        return replace(found, note=f"{note} Keras 3 dropped it.", cure=Cure(keras="2", lacking=tuple(suspects)))
+        cure = Cure(keras="2", lacking=tuple(suspects))
+        return replace(found, note=f"{note} Keras 3 dropped it.", cure=cure, mendable=True)
     return found
 
 
@@ -202,6 +249,10 @@ def _of_keras(name: str, line: str, having: tuple[str, ...]) -> Clue:
     every = tuple(recipes.table("api-names")["keras"])
     if not having or name.startswith("keras.src") or versions == every:
         return _unexplained(name, line, is_keras=True)
+    # A name that was gone by 2.4, and is back for a while, is by then one of Keras's inner modules.
+    old = [keras.version for keras in api_names.standalone_keras()]
+    if versions[0] in old and old[-1] not in versions and api_names.last_with_keras_2() not in versions:
+        versions = tuple(version for version in versions if version in old)
     # Before Keras took TensorFlow's number, the release does not decide its version.
     series = [keras for keras in api_names.standalone_keras() if keras.version == versions[-1]]
     if series:
@@ -217,7 +268,10 @@ def signature_clues(found: Found) -> Iterator[Clue]:
     entries = causes.table().values()
     arguments = {word: item for entry in entries for word, item in entry.arguments.items()}
     attributes = {word: item for entry in entries for word, item in entry.attributes.items()}
-    for (function, keyword), line in found.each("refused-keyword"):
+    refused = list(found.each("refused-keyword"))
+    for refuser in ("layer", "optimizer") if "loading" not in found else ():
+        refused += [((refuser, keyword), line) for (keyword,), line in found.each(f"refused-by-{refuser}")]
+    for (function, keyword), line in refused:
         function = function.removesuffix("_v2")  # The function behind a name in 2.x often ends so.
         if known := arguments.get(f"{function}.{keyword}") or arguments.get(keyword):
             yield replace(known, evidence=line)

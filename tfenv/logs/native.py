@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tfenv.catalog import distributions, recipes
-from tfenv.dotted import numbers
+from tfenv.dotted import major, numbers
 from tfenv.logs.causes import LIKELY, POSSIBLE, SURE, Clue, Cure, clue
 from tfenv.logs.logscan import Found, Search
-from tfenv.logs.setting import Setting, package_of
+from tfenv.logs.setting import Setting, package_of, releases_within
 from tfenv.resolve.resolver import Refusal, own_build
 from tfenv.spec.request import Request
 from tfenv.target.model import Target
@@ -85,11 +85,11 @@ def sharpened(clues: Sequence[Clue], found: Found, setting: Setting) -> Iterator
             yield replace(item, note=f"{item.note} {_needs(found, setting)}".strip())
         elif item.cause == "driver-too-old" and "container-cuda" in found:
             yield replace(item, note=_container_needs(found))
-        elif item.cause == "gpu-too-new" and not setting.target.gpus:  # The resolver cannot judge an unknown GPU.
-            yield replace(item, cure=Cure(newest=True))
-        else:
+        elif item.cause != "gpu-too-new":
             yield item
-    if not (clues and setting.told):
+        elif not setting.runtime:
+            yield _too_new(item, found, setting)
+    if not (clues and setting.told) or setting.runtime:
         return
     evidence = {item.cause: item.evidence for item in reversed(clues)}
     blind = all(recipes.recipe(release).misses_own_wheels for release in setting.releases)
@@ -101,7 +101,21 @@ def sharpened(clues: Sequence[Clue], found: Found, setting: Setting) -> Iterator
         yield clue("windows-native-no-gpu", SURE, no_gpu)
     kernel_trouble = evidence.keys() & {"gpu-too-new", "gpu-too-old", "gpu-memory-exhausted"}
     if kernel_trouble and refusals in ({"gpu-too-new"}, {"gpu-too-old"}):
-        yield clue(str(refusals.pop()), SURE - 1, found.line("capability", "major"))
+        unfit = clue(str(refusals.pop()), SURE - 1, found.line("capability", "major", "card"))
+        yield _too_new(unfit, found, setting) if unfit.cause == "gpu-too-new" else unfit
+
+
+def _too_new(item: Clue, found: Found, setting: Setting) -> Clue:
+    """Code for 1.x keeps its release, on the runtime. 2.0 shares 1.15's libraries, but had few of its users."""
+    old = tuple(release for release in setting.releases if major(release) == 1)
+    if old and (numbers(setting.releases[-1]) <= (2, 1) or "session" in found):
+        fix = "Google's 1.x cannot use a GPU newer than Turing. tfenv runs 1.x, unedited, on a later release's kernels."
+        if is_windows := setting.target.platform == "win-64":
+            fix += " On Windows that needs WSL2, so run the command there."
+        served = tuple(release for release in old if release in releases_within(">=1.4")) or ("1.4",)
+        return replace(item, fix=fix, cure=Cure(releases=served, platform="linux-64" if is_windows else None))
+    # The resolver cannot judge an unknown GPU.
+    return item if setting.target.gpus else replace(item, cure=Cure(newest=True))
 
 
 def _refusal(release: str, target: Target) -> str | None:
@@ -110,6 +124,8 @@ def _refusal(release: str, target: Target) -> str | None:
 
 
 def _needs(found: Found, setting: Setting) -> str:
+    if setting.runtime:
+        return "This is TensorFlow 1 on tfenv's runtime, which needs a later release's libraries."
     platform = setting.target.platform
     by_needs: dict[str, list[str]] = {}
     for recipe in map(recipes.recipe, setting.releases if setting.told else ()):

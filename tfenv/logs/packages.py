@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tfenv.catalog import companions, distributions, import_names, recipes
+from tfenv.catalog import companions, recipes
 from tfenv.logs import causes
 from tfenv.logs.causes import LIKELY, SURE, Clue, Cure, clue
 from tfenv.logs.logscan import Found, Search
@@ -18,13 +18,6 @@ _ABOUT_NAMES = ("tf1-code-on-tf2", "tensorflow-too-new", "tensorflow-too-old", "
 _NEXT_FRAME = r"-packages|file'(?!<frozen|[^']{0,200}importlib)|file[~/]|<ipython|cellin\["
 _KINDS = "import|modulenotfound|attribute|type|key|index|value|runtime|name|syntax|system|notfound|recursion"
 SEARCHES = {
-    "no-package": Search("nomodulenamed", r"nomodulenamed'(\w{1,60})'", keep_case=True),
-    "no-package-2.7": Search("nomodulenamed", r"no module named (\w{1,60})\b(?!\.\w)", spaced=True, keep_case=True),
-    "withdrawn": Search(
-        "scipy|sklearn",
-        r"(?:module'|nomodulenamed'|from'|from(?=[\w.]{1,40}import.{1,200}?cannotimportname))"
-        r"((?:scipy|sklearn)[\w.]{0,60}?)(?:'|import)",
-    ),
     "any-frame": Search("line", r"file'[^']{1,300}',line\d"),
     "bad-ops": Search(
         "symbol",
@@ -80,17 +73,6 @@ def clues(found: Found, setting: Setting) -> Iterator[Clue]:
     for (module,), line in found.each("bad-ops"):
         if (name := package_of(module)) in _add_ons():
             yield _mismatch(name, SURE, line, setting)
-    for (module,), line in found.each("withdrawn"):
-        if limits := import_names.withdrawn(module):  # Those versions have wheels only for the Pythons of 1.x.
-            note = f"The code needs {module} as it was in {limits[0]}."
-            yield clue("python-dependency-drift", LIKELY, line, note=note, cure=Cure(packages=tuple(limits), tf="<2"))
-    for (module,), line in found.each("no-package", "no-package-2.7"):
-        name = package_of(module)
-        if name and not distributions.is_tensorflow(name):
-            yield clue("package-missing", LIKELY, line, note=f"{module} is in {name}.", cure=Cure(packages=(name,)))
-        elif name is None and module.startswith(("tensorflow_", "keras_")) and module != "tensorflow_core":
-            note = f"tfenv knows no package for {module}: the program's instructions may name a repository."
-            yield clue("package-missing", LIKELY, line, note=note, cure=None)
 
 
 def _add_ons() -> set[str]:
@@ -147,7 +129,7 @@ def _judged(raiser: str, frame: str, kind: str, message: str, line: str, found: 
     if culprit := next(filter(_is_family, importing), ""):
         return _blame(culprit, line)
     if not _is_family(raiser):
-        return _between_others(raiser, owner, line) if missing and kind == "importerror" else None
+        return _blame(owner, line) if missing and kind == "importerror" and owner != raiser else None
     if "loading" in found and kind in ("typeerror", "keyerror", "attributeerror", "indexerror"):
         return clue("saved-model-incompatible", LIKELY, line, cure=None)
     # TensorFlow's frames are where the caller's own mistakes come to light.
@@ -197,10 +179,3 @@ def _blame(module: str, line: str) -> Clue | None:
         note = f"Here that is {package_of(module)}, which tfenv has no table for."
         return clue("companion-mismatch", LIKELY + 1, line, note=note, cure=None)
     return None
-
-
-def _between_others(raiser: str, owner: str, line: str) -> Clue | None:
-    if owner == raiser or not package_of(owner):
-        return None
-    note = f"{raiser} was made for another version of {package_of(owner)}."
-    return _blame(owner, line) or clue("python-dependency-drift", LIKELY, line, note=note, cure=None)

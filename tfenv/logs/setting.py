@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from tfenv.catalog import aliases, companions, distributions, import_names, recipes
+from tfenv.catalog import aliases, cards, companions, distributions, import_names, recipes
 from tfenv.dotted import minor, numbers
 from tfenv.install import layout
 from tfenv.logs.logscan import Found, Search
@@ -43,6 +43,11 @@ SEARCHES = {
     "compiled": Search("compiledwith", r"sourcewascompiledwith:?(\d)(?:\.(\d+)\.|(\d)\d\d)"),
     "capability": Search("capability", r"computecapability:?(1?\d)\.(\d)"),
     "major": Search("major:", r"major:(1?\d)minor:(\d)"),
+    "card": Search("rtx|a100|h100", r"\b(rtx ?a?\d{4}|[ah]100)\b", spaced=True),
+    "runtime": Search("_tfenv_runtime|tensorflow-runtime", r"_tfenv_runtime|tensorflow-runtime"),
+    "front-end": Search("tensorflow_core|._api.v1", r"tensorflow_core|tensorflow\._api\.v1"),
+    "late-kernels": Search("external/", r"external/(?:local_)?xla/"),
+    "session": Search("session.py|sess.run", r"client[/\\]+session\.py|sess\.run\("),
     "driver": Search("version", r"(?:kernelreportedversionis|driverversion):(\d{3}\.\d\d)"),
     "win-64": Search(":\\|win_amd64|win-64|.dll", r"[a-z]:\\|win_amd64|win-64|\.dll"),
     "osx": Search(
@@ -68,6 +73,7 @@ class Setting:
     told: bool = False  # whether it names the release or its libraries, and does not only hint at an era
     python: str | None = None
     cpu: bool = False  # it is a build with no GPU support
+    runtime: bool = False  # it is 1.x on tfenv's runtime, whose libraries and messages are a later release's
     modules: tuple[str, ...] = ()  # the top-level packages in its tracebacks, and the companions that it imports
     only_tf_keras: bool = False  # the code uses tf.keras, which `--keras 2` redirects, and no `import keras`
 
@@ -113,7 +119,11 @@ def read(found: Found) -> Setting:
     platform = _platform(found)
     python = next((f"3.{part}" for part in found.words("python", "python-tag", "python-said")), None)
     stated, flavour = _stated(found)
+    is_1 = "front-end" in found or (stated or "").startswith("1.")
+    runtime = "runtime" in found or (is_1 and "late-kernels" in found)
     hints = [[stated]] if stated else _by_libraries(found, platform)
+    if runtime:
+        hints = [list(releases_within("<2")), [stated] if stated else []]
     told = any(hints)
     hints += [list(releases_within(limit)) for text, limit in recipes.table("causes")["eras"].items() if text in found]
     releases = recipes.releases()
@@ -121,7 +131,7 @@ def read(found: Found) -> Setting:
         releases = _narrowed(releases, allowed)
     if python:
         releases = _narrowed(releases, [release for release in releases if python in pythons_of(release)])
-    capability = next((".".join(parts) for parts, _ in found.each("capability", "major")), None)
+    capability = _capability(found)
     target = Target(
         platform=platform,
         gpus=(Gpu(capability=capability),) if capability else (),
@@ -133,9 +143,17 @@ def read(found: Found) -> Setting:
         python=python,
         target=target,
         cpu=flavour in ("cpu", "intel"),
+        runtime=runtime,
         modules=tuple(dict.fromkeys(found.words("import", "frame"))),
         only_tf_keras="tf-keras" in found and "plain-keras" not in found,
     )
+
+
+def _capability(found: Found) -> str | None:
+    if printed := next((".".join(parts) for parts, _ in found.each("capability", "major")), None):
+        return printed
+    named = {card.capability for name in found.words("card") for card in cards.matching(name)}
+    return named.pop() if len(named) == 1 else None
 
 
 def _platform(found: Found) -> str:

@@ -72,7 +72,7 @@ def trim(keep: Collection[str]) -> int:
                 doomed = [item for item in root().iterdir() if item.name not in ("gate.lock", *_BY_PACKAGE)]
                 for folder in _BY_PACKAGE:
                     doomed += [item for item in root().glob(f"{folder}/*") if item.name not in keep]
-                freed = sum(map(_unshared_bytes, doomed))
+                freed = sum(map(unshared_bytes, doomed))
                 for item in doomed:
                     paths.delete(item)
                 return freed
@@ -97,6 +97,6 @@ def _sweep() -> list[Path]:
     return busy
 
 
-def _unshared_bytes(path: Path) -> int:
+def unshared_bytes(path: Path) -> int:
     files = (Path(folder, name).lstat() for folder, _, names in os.walk(paths.unlimited(path)) for name in names)
     return sum(file.st_size for file in files if file.st_nlink == 1)

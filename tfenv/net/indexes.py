@@ -48,6 +48,11 @@ class File:
         return str(self.entry.get("requires-python") or "")
 
     @property
+    def has_metadata(self) -> bool:
+        """Whether the index offers it alone, at the file's address with `.metadata` added."""
+        return bool(self.entry.get("core-metadata"))
+
+    @property
     def is_yanked(self) -> bool:
         return bool(self.entry.get("yanked"))
 
@@ -113,6 +118,7 @@ def _from_html(project: str, content: bytes, url: str) -> list[File]:
             "hashes": file.digests,
             "requires-python": file.requires_python,
             "yanked": file.is_yanked,
+            "core-metadata": file.has_metadata,
         }
         for file in page.packages
     )

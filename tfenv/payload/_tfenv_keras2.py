@@ -12,6 +12,7 @@ _PARTS = """
     activations applications backend callbacks constraints datasets engine initializers layers losses metrics models
     optimizers preprocessing regularizers utils
 """.split()  # noqa: SIM905
+_OPTIMIZERS = ("Adadelta", "Adagrad", "Adam", "Adamax", "Ftrl", "Nadam", "RMSprop", "SGD")
 
 
 class _Redirect:
@@ -58,6 +59,9 @@ class _Redirect:
             if not (self.starting or self.has_replaced) and {"tf_keras", _STALE} <= sys.modules.keys():
                 self.has_replaced = True
                 _replace_stale_copy()
+                optimizers = sys.modules["tf_keras"].optimizers
+                for name in _OPTIMIZERS:
+                    _take_old_arguments(getattr(optimizers, name), getattr(optimizers.legacy, name))
 
         loader.exec_module = execute_and_replace
         return spec
@@ -89,6 +93,25 @@ def _replace_stale_copy() -> None:
         setattr(stale, part, _real_module("." + part))
     for name in ("Input", "Model", "Sequential"):
         setattr(stale, name, getattr(sys.modules["tf_keras"], name))
+
+
+def _take_old_arguments(new: type, old: type) -> None:
+    """The optimizers of 2.11 and later train at their default rate when they are given `lr`, and refuse `decay`."""
+    import functools
+
+    start = vars(new)["__init__"]
+
+    def make(kind: type, *arguments: object, **keywords: object) -> object:
+        return old(*arguments, **keywords) if kind is new and "decay" in keywords else object.__new__(kind)
+
+    @functools.wraps(start)
+    def start_with_lr(self: object, *arguments: object, **keywords: object) -> None:
+        if "lr" in keywords and not arguments:
+            keywords.setdefault("learning_rate", keywords.pop("lr"))
+        start(self, *arguments, **keywords)
+
+    new.__new__ = staticmethod(make)  # type: ignore[method-assign, assignment]
+    new.__init__ = start_with_lr  # type: ignore[misc]
 
 
 def _real_module(tail: str) -> object:

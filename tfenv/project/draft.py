@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Callable, MutableMapping
 from pathlib import Path
 from typing import Any
@@ -15,15 +16,16 @@ from tfenv.errors import InputError
 from tfenv.project.tables import plain_key
 
 _LONGEST_INLINE_LIST = 80
+_MOST_INLINE = 3
 
 
 class Draft:
     """A team file's new text, not yet written. One that exists must have been read without error."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, content: bytes | None = None) -> None:
         self.path = path
         self.original = self._on_disk()
-        text, self._encoding = textfile.decode(self.original or b"")
+        text, self._encoding = textfile.decode(content or self.original or b"")
         self._mark = "\ufeff" if text.startswith("\ufeff") else ""
         self._line_end = "\r\n" if "\r\n" in text else "\n"
         try:
@@ -48,6 +50,15 @@ class Draft:
         except UnicodeEncodeError:  # The file's encoding lacks a character of the new line. TOML's own is UTF-8.
             return text.encode()
 
+    def copy(self, *, over: bytes | None = None) -> Draft:
+        """`over` is what the file should hold by now, if another draft has been written since."""
+        other = Draft(self.path, self.content)
+        other.original = self.original if over is None else over
+        return other
+
+    def remove(self, key: str) -> None:
+        self._top.pop(_spelling(self._top, key), None)
+
     def check_unchanged(self) -> None:
         """Raise InputError if somebody has saved the file since it was read."""
         if self._on_disk() != self.original:
@@ -65,7 +76,7 @@ class Draft:
 
     def set(self, key: str, value: object, *, comment: str | None = None) -> None:
         item = tomlkit.item(value)
-        if isinstance(item, Array) and len(item.as_string()) > _LONGEST_INLINE_LIST:
+        if isinstance(item, Array) and _is_long(item):
             item.multiline(True)
         if comment:
             item.comment("".join(filter(str.isprintable, " ".join(comment.split())))[:200])
@@ -83,8 +94,11 @@ class Draft:
             for index in reversed(places[1:]):
                 del items[index]
             return
-        items.append(line)
-        if "\n" not in items.as_string() and len(items.as_string()) > _LONGEST_INLINE_LIST:
+        # In a sorted list with a line for each, what two branches add mostly merges by itself.
+        names = [str(item).lower() for item in items]
+        is_sorted = key == "packages" and names == sorted(names) and "#" not in items.as_string()
+        items.insert(bisect(names, line.lower()) if is_sorted else len(items), line)
+        if "\n" not in items.as_string() and _is_long(items):
             items.multiline(True)
 
     def take(self, key: str, same: Callable[[str], bool], *, group: str | None = None) -> bool:
@@ -109,6 +123,10 @@ class Draft:
             table[name] = [str(table[name])] if name in table else []
         items: Array = table[name]
         return items
+
+
+def _is_long(items: Array) -> bool:
+    return len(items) > _MOST_INLINE or len(items.as_string()) > _LONGEST_INLINE_LIST
 
 
 def _spelling(table: MutableMapping[str, Any], key: str) -> str:

@@ -20,6 +20,7 @@ from tfenv.project.search import PYPROJECT
 from tfenv.project.team import Team
 from tfenv.resolve import fleet
 from tfenv.spec import requirement, values
+from tfenv.spec.change import Change
 from tfenv.spec.request import Request
 from tfenv.spec.requirement import Requirement
 from tfenv.target.model import Target
@@ -91,6 +92,38 @@ def apply_settings(draft: Draft, settings: Request) -> None:
             draft.put(key, line, partial(operator.eq, line))
 
 
+def apply_change(draft: Draft, change: Change) -> None:
+    """Only its settings."""
+    for key, value in change.settings.items():
+        if value:
+            draft.set(key.replace("_", "-"), value)
+        else:
+            draft.remove(key.replace("_", "-"))
+
+
+def replace_limit(draft: Draft, team: Team, wanted: Requirement) -> None:
+    """Where the team file limits that package, in any group, the new limit takes the place of the old."""
+    if not wanted.specifier:
+        return
+    if draft.take("constraints", lambda line: requirement.parse(expand(line)).name == wanted.name):
+        progress.say(f"Taking {wanted.name} out of the constraints")
+    for group in (None, *team.request.groups):
+        listed = (requirement.parse(expand(line)) for line in draft.lines("packages", group=group))
+        if any(line.name == wanted.name and line.specifier for line in listed):
+            add(draft, wanted, group)
+
+
+def apply_difference(draft: Draft, old: Request, new: Request) -> None:
+    """What the rules have made of the team file's own request."""
+    apply_change(draft, Change.between(old, new))
+    for key in ("packages", "constraints"):
+        draft.take(key, partial(_is_among, set(getattr(old, key)) - set(getattr(new, key))))
+    for line in sorted(set(new.packages) - set(old.packages)):
+        add(draft, requirement.parse(line), None)
+    for spec in sorted(set(new.conda) - set(old.conda)):
+        add_conda(draft, spec)
+
+
 def add(draft: Draft, wanted: Requirement, group: str | None) -> None:
     if distributions.is_tensorflow(wanted.name) and not wanted.marker:
         apply_settings(draft, Request(packages=(str(wanted),)))
@@ -109,6 +142,10 @@ def add(draft: Draft, wanted: Requirement, group: str | None) -> None:
         draft.put("packages", _without_login(wanted.line), lambda _: False, group=group)
     for line in meant:
         _update(draft, line, wanted, group)
+
+
+def _is_among(lines: set[str], written: str) -> bool:
+    return str(requirement.parse(expand(written))) in lines
 
 
 def _update(draft: Draft, line: str, wanted: Requirement, group: str | None) -> None:

@@ -7,15 +7,13 @@ none and stands for all the others, so it does not change when a machine that ne
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-import yaml
-
 from tfenv.errors import InputError
-from tfenv.locks import files, fingerprints
+from tfenv.locks import condalock, files, fingerprints
 from tfenv.locks.model import Lock
 from tfenv.resolve import latest
 from tfenv.resolve.fleet import Machine, by_request, targets_of
@@ -62,12 +60,15 @@ def _is_held_below_latest(request: Request, targets: Sequence[Target]) -> bool:
     return latest.release(request, targets) not in matching_releases(request)
 
 
-def read(folder: Path, platform: str, machines: Sequence[Machine] = (), *, skip: Collection[Path] = ()) -> list[Stored]:
+def read(
+    folder: Path, platform: str, machines: Sequence[Machine] = (), *, skip: Collection[Path] = (), merging: bool = False
+) -> list[Stored]:
     """The platform's locks, the main one first. `machines` are the team's on that platform."""
+    reader = files.read_or_merge if merging else files.read
     found = []
     unclaimed = list(machines)
     for path in further_paths(folder, platform):
-        lock = None if path in skip else _read_if_ours(path)
+        lock = None if path in skip else _read_if_ours(path, reader)
         if lock and _is_named_for_its_target(path.parent, platform, lock):
             names = set(lock.targets)
             own = tuple(machine for machine in unclaimed if machine.name in names)
@@ -75,7 +76,7 @@ def read(folder: Path, platform: str, machines: Sequence[Machine] = (), *, skip:
             found.append(Stored(path=path, lock=lock, machines=own))
     main = files.in_folder(folder / platform)
     if main and main not in skip:
-        found.insert(0, Stored(path=main, lock=files.read(main), machines=tuple(unclaimed)))
+        found.insert(0, Stored(path=main, lock=reader(main), machines=tuple(unclaimed)))
     return found
 
 
@@ -115,7 +116,7 @@ def is_as_written(path: Path) -> bool:
 
 def _said(path: Path, text: str) -> tuple[object, int]:
     """A lock's data, and a count that any comment raises."""
-    data = parse_toml(text) if path.name == files.PYLOCK else yaml.safe_load(text)
+    data = parse_toml(text) if path.name == files.PYLOCK else condalock.meaning(text)
     return data, text.count("#")
 
 
@@ -144,9 +145,9 @@ def _is_named_for_its_target(folder: Path, platform: str, lock: Lock) -> bool:
     return bool(re.fullmatch(rf"{_folder_name(platform, lock.targets[0])}(-\d+)?", folder.name))
 
 
-def _read_if_ours(path: Path) -> Lock | None:
+def _read_if_ours(path: Path, reader: Callable[[Path], Lock]) -> Lock | None:
     try:
-        return files.read(path)
+        return reader(path)
     except InputError:
         if files.is_ours(path):
             raise

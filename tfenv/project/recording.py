@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from packaging.specifiers import SpecifierSet
 
 from tfenv import variables
-from tfenv.catalog import platforms
+from tfenv.catalog import distributions, import_names, platforms
 from tfenv.credentials import redact
 from tfenv.errors import InputError
 from tfenv.locks.model import Lock
-from tfenv.project import edits, metadata, requirements
+from tfenv.locks.package import PIP
+from tfenv.project import edits, managers, metadata, requirements
 from tfenv.project.draft import Draft
 from tfenv.project.lookup import Lookup
 from tfenv.spec import requirement
 from tfenv.spec.request import Request, hash_key
+from tfenv.spec.requirement import Requirement
 
 _COPIED = "the lists here replace pyproject.toml's, which could not be taken as they are"
 
@@ -30,6 +32,9 @@ def record(draft: Draft, request: Request, lock: Lock, evidence: Mapping[str, st
         is_kept = False
     if is_kept:
         request = _less(request, declared)
+    if name := managers.lock_in(request.root):
+        draft.set("follow", name)
+        request = _following(request, lock, managers.pins(request.root, name))
     edits.describe(draft, request, lock, evidence)
     if not is_kept:
         draft.set("project-dependencies", False, comment=_COPIED)
@@ -43,6 +48,23 @@ def record(draft: Draft, request: Request, lock: Lock, evidence: Mapping[str, st
         draft.set("pip-options", list(map(_shareable, options)))
     if request.finder.by_name:
         draft.set("package-indexes", {name: _shareable(index) for name, index in request.finder.by_name})
+
+
+def _following(request: Request, lock: Lock, pins: Sequence[Requirement]) -> Request:
+    """The request without what another tool's lock says, so that later changes to that count."""
+    pinned = {(pin.name, next(iter(pin.specifier)).version) for pin in pins}
+    lines = set(map(str, pins))
+    request = replace(request, constraints=tuple(line for line in request.constraints if line not in lines))
+    if any(distributions.is_tensorflow(name) and version == lock.choice.tensorflow for name, version in pinned):
+        request = replace(request, tf=None)
+    left_to_the_date = [
+        package
+        for package in lock.managed_by(PIP)
+        if (package.name, package.version) not in pinned
+        and not (package.source or distributions.is_tensorflow(package.name))
+        and not import_names.why_left_out(package.name, lock.choice.platform)
+    ]
+    return request if left_to_the_date else replace(request, as_of=None)
 
 
 def _holds(request: Request, lock: Lock, declared: Request) -> bool:

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from tfenv import paths
+from tfenv import conflicts, paths
 from tfenv.errors import InputError, check_format
-from tfenv.project import metadata, migrations
+from tfenv.project import managers, metadata, migrations
 from tfenv.project.lookup import Lookup
 from tfenv.project.requirements import Contents, Line, with_requirements
 from tfenv.project.search import PYPROJECT
@@ -27,8 +27,8 @@ from tfenv.wording import suggestion
 MOST_TARGETS = 500
 _KEYS = (
     *("format", "name", "prefix", "tf", "tf-wheel", "runtime", "python", "backend", "keras", "cpu"),
-    *("allow-unsupported", "packages", "requirements", "project-dependencies", "conda", "constraints", "overrides"),
-    *("indexes", "package-indexes", "pip-options", "channels", "as-of", "imports", "groups", "targets"),
+    *("allow-unsupported", "packages", "requirements", "project-dependencies", "follow", "conda", "constraints"),
+    *("overrides", "indexes", "package-indexes", "pip-options", "channels", "as-of", "imports", "groups", "targets"),
 )
 _TARGET_KEYS = ("platform", "driver", "gpus", "glibc", "wsl", "file", "tf", "runtime", "python", "backend", "cpu")
 _OTHER_NAMES = {"tensorflow": "tf", "version": "tf", "dependencies": "packages", "with": "packages", "os": "platform"}
@@ -90,6 +90,9 @@ def parse(path: Path, text: str) -> Team:
             raise
         request = own
         notes = (f"{error.message}\nhint: {metadata.OPT_OUT}",)
+    if followed := table.text("follow", managers.lock_name):
+        with table.about("follow"):
+            request = managers.applied(request, followed)
     machines = _machines(table, request)
     earlier = migrations.earlier_request(own, table, text) if request.reads_project else None
     return Team(
@@ -112,6 +115,10 @@ def _top_table(path: Path, text: str) -> Table:
     try:
         return Table(parse_toml(text), "the file", path, text)
     except ValueError as error:
+        if line := conflicts.first_line(text):
+            hint = "edit it so that it lists what both sides added, then run `tfenv lock`, which mends the locks"
+            message = f"{path} has merge-conflict markers"
+            raise InputError("bad-team-file", message, found=f"line {line}", hints=[hint]) from None
         hint = 'put versions in straight double quotes, as in driver = "535.104.05"'
         raise InputError("bad-team-file", f"{path} is not valid TOML", found=str(error), hints=[hint]) from None
 
@@ -201,7 +208,7 @@ def _machines(table: Table, request: Request) -> tuple[Machine, ...]:
     requests: dict[str, Request] = {}  # Making one takes time for each package, and most targets have the same.
     for name, data in tables.items():
         own = table.inner(data, f"[targets.{name}]")
-        settings = repr([own.values.get(key) for key in ("tf", "python", "backend", "cpu")])
+        settings = repr([own.values.get(key) for key in ("tf", "runtime", "python", "backend", "cpu")])
         target = _target(own, name)
         if settings not in requests:
             requests[settings] = _with_settings(request, own)

@@ -31,6 +31,7 @@ class Attempt:
 
     # These hold for the solve, and are not recorded.
     limits: tuple[str, ...] = ()
+    exempt: tuple[str, ...] = ()  # pins of the packages that the date would hide
     pythons: frozenset[str] | None = None  # those that the limits allow
     compiling: bool = False
     free_companions: frozenset[str] = frozenset()  # those that are not held to the release
@@ -42,6 +43,7 @@ class Attempt:
 
     @classmethod
     def of(cls, plan: Plan, *notes: str) -> Attempt:
+        notes = (*(warning.message for warning in plan.warnings if warning.about_code), *notes)
         return cls(
             usual=plan, plan=plan, notes=notes, open_choices=cache(lambda: list(alternatives.open_choices(plan)))
         )
@@ -52,7 +54,7 @@ class Attempt:
 
     @property
     def solve_key(self) -> Hashable:
-        return self.request, self.plan.choice, self.limits, self.compiling, self.free_companions
+        return self.request, self.plan.choice, self.limits, self.exempt, self.compiling, self.free_companions
 
     @property
     def key(self) -> Hashable:
@@ -78,7 +80,7 @@ class Attempt:
     @cached_property
     def _lines(self) -> list[Requirement]:
         choice = self.plan.choice
-        lines = map(requirement.parse, (*solver.all_lines(self.plan, self.free_companions), *self.limits))
+        lines = map(requirement.parse, (*solver.all_lines(self.plan, self.free_companions), *self.limits, *self.exempt))
         others = [line for line in lines if not distributions.is_tensorflow(line.name)]
         return [line for line in others if line.applies(choice.platform, choice.python)]
 
@@ -98,7 +100,9 @@ class Round:
             return (old.distribution, old.tensorflow) == (new.distribution, new.tensorflow)
         if failure.kind not in (Kind.CONFLICT, Kind.NEEDS_COMPILER) or own.compiling != other.compiling:
             return False
-        if (own.request.as_of, own.request.overrides) != (other.request.as_of, other.request.overrides):
+        if (own.request.as_of, own.exempt) != (other.request.as_of, other.exempt):
+            return False
+        if own.request.overrides != other.request.overrides:
             return False
         if failure.about_python and old.python != new.python:
             return False
@@ -121,6 +125,8 @@ class Freedom:
     """What the rules may change."""
 
     options: Request  # what the user gave
+    kinds: Collection[Kind] = tuple(Kind)  # the failures to mend, where the check has a search of its own for the rest
+    project_name: str | None = None  # of the project's own package
     imported: Collection[str] = ()  # the packages that only an import asks for
     releases: Sequence[Plan] = ()  # a plan for each release that the code can run on, best first
     upload_dates: Callable[[str], Mapping[Version, datetime.date]] = lambda _: {}

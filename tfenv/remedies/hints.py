@@ -27,11 +27,19 @@ def for_import(
     return next((item.proposal for item in rules.remedies(case) if isinstance(item.proposal, Change)), None)
 
 
+def without_network(failure: Failure, lock: Lock) -> Change | None:
+    """For a command that does not know the request."""
+    return for_import(failure, Plan(choice=lock.choice, request=Request(), targets=()), lock, lambda _: {})
+
+
+def is_curable(failure: Failure, lock: Lock) -> bool:
+    return bool(failure.names or (failure.suspects and failure.lacking) or without_network(failure, lock))
+
+
 def for_verify(lock: Lock, prefix: Path, project: Path | None, failure: Failure) -> str | None:
-    """`verify` uses no network, and does not know the request."""
-    change = for_import(failure, Plan(choice=lock.choice, request=Request(), targets=()), lock, lambda _: {})
+    change = without_network(failure, lock)
     if change is None:
         return None
     if project:
         return command_line("tfenv", "add", *change.add_arguments())
-    return command_line("tfenv", "run", prefix, "--", "pip", "install", *change.add)
+    return command_line("tfenv", "run", prefix, "--", "pip", "install", *change.add) if change.add else None

@@ -57,7 +57,8 @@ def converge(first: Attempt, check: Callable[[Attempt], Result], freedom: Freedo
         if _is_progress(now, way):
             waiting.clear()
         case = Case(attempt=attempt, failure=failure, freedom=freedom, history=history, tried=tried)
-        waiting += [_Waiting(remedy, now) for remedy in rules.remedies(case) if remedy.size < Size.ADVICE]
+        if failure.kind not in UNSOLVED or not any(change.is_a_guess for change in attempt.changes[-1:]):
+            waiting += [_Waiting(remedy, now) for remedy in rules.remedies(case)]
         waiting.sort(key=lambda item: item.remedy.size)
         following = _next(waiting, tried)
         if following is None or budget <= 0:
@@ -84,6 +85,8 @@ def _next(waiting: list[_Waiting], tried: set[Hashable]) -> tuple[_Waiting, Atte
 
 def _is_progress(now: Round, way: _Waiting | None) -> bool:
     """Whether the earlier failures are cured, so that their other remedies would change more than is needed."""
+    if way and way.parent.failure.kind is Kind.IMPORT:
+        return now.failure.kind is Kind.IMPORT and now.failure.reason != way.parent.failure.reason
     if now.failure.kind not in UNSOLVED:
         return True
     if way is None or way.remedy.size < Size.REQUEST:

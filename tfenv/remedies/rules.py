@@ -9,10 +9,9 @@ from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 
 from packaging.specifiers import SpecifierSet
-from packaging.version import InvalidVersion, Version
 
-from tfenv.catalog import api_names, companions, distributions, import_names
 from tfenv.failure import UNSOLVED, Kind
+from tfenv.remedies import build_rules, import_rules
 from tfenv.remedies.attempt import Attempt, Case, Origin
 from tfenv.resolve import alternatives, variants
 from tfenv.resolve.plan import Plan
@@ -33,8 +32,8 @@ class Size(IntEnum):
     FLOOR = auto()
     COMPILER = auto()
     REQUEST = auto()
+    DATE = auto()  # on every package
     RELEASE = auto()
-    ADVICE = auto()  # too much to do unasked, so it is only printed
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ class Remedy:
 
 def remedies(case: Case) -> Iterator[Remedy]:
     for size, kinds, rule in RULES:
-        if case.failure.kind in kinds:
+        if case.failure.kind in kinds and case.failure.kind in case.freedom.kinds:
             for proposal in rule(case):
                 yield Remedy(size, proposal)
 
@@ -66,10 +65,9 @@ def patch_below_a_ceiling(case: Case) -> Iterator[Attempt]:
 
 def users_own_companion(case: Case) -> Iterator[Attempt]:
     attempt = case.attempt
-    release = attempt.plan.choice.release
     lines = attempt.request.all_lines()
     limited = {line.name for line in lines if line.specifier} - {line.name for line in lines if line.is_pinned}
-    held = {name for name, companion in companions.of(release).items() if companion.limit}
+    held = {name for name, companion in attempt.plan.choice.companions.items() if companion.limit}
     if clashing := (held - attempt.free_companions) & limited & case.failure.packages:
         yield replace(attempt, free_companions=attempt.free_companions | clashing)
 
@@ -105,6 +103,18 @@ def another_choice(case: Case) -> Iterator[Attempt]:
         if other.key not in case.tried:
             yield other  # Only one, since its own failure may tell which to take after it.
             return
+
+
+def the_projects_own_release(case: Case) -> Iterator[Attempt]:
+    """Its metadata can be computed as it is built, and then says more than could be read from its files."""
+    wanted = case.failure.tensorflow_wanted
+    if (
+        case.project
+        and case.freedom.project_name in case.failure.packages
+        and case.attempt.plan.choice.version not in wanted
+    ):
+        for plan in [plan for plan in case.freedom.releases if plan.choice.version in wanted][:1]:
+            yield Attempt.of(plan, f"moved to TensorFlow {plan.choice.release}: {case.failure.reason}")
 
 
 def newer_version(case: Case) -> Iterator[Attempt]:
@@ -150,6 +160,30 @@ def with_the_project_again(case: Case) -> Iterator[Attempt]:
     yield replace(whole, set_aside=None, accepted=frozenset([Kind.WITHOUT_PROJECT]))
 
 
+def first_version(case: Case) -> Iterator[Attempt]:
+    """A date that has to stay cannot mean to rule out a package which is asked for, and is younger. A pin is exempt."""
+    attempt = case.attempt
+    as_of = case.freedom.options.as_of
+    if not as_of:
+        return
+    for name in sorted(case.failure.unavailable):
+        dates = case.freedom.upload_dates(name)
+        is_limited = any(line.name == name and line.specifier for line in attempt.request.all_lines())
+        if dates and min(dates.values()).isoformat() > as_of and not is_limited:
+            pin = f"{name}=={min(dates, key=dates.__getitem__)}"
+            yield replace(attempt, exempt=(*attempt.exempt, pin))
+
+
+def unfollow(case: Case) -> Iterator[Change]:
+    """uv and Poetry do not know all that TensorFlow needs. One pin at a time goes, and failing that all of them."""
+    request = case.attempt.request
+    pins = [line for line in request.constraints if line in request.followed]
+    blamed = [line for line in pins if requirement.parse(line).name in case.failure.packages]
+    for lines in filter(None, [*([line] for line in blamed), blamed]):
+        why = f"not following {some(lines)} of {request.followed[lines[0]]}: {case.failure.reason}"
+        yield Change(lift=tuple(lines), why=why)
+
+
 def lift_records(case: Case) -> Iterator[Change]:
     """What a lock or a freeze recorded, and the date, say less of what the code needs than its requirements do."""
     if case.project:
@@ -159,8 +193,8 @@ def lift_records(case: Case) -> Iterator[Change]:
     recorded = [requirement.parse(line) for line in request.constraints if line not in options.constraints]
     if limits := [str(line) for line in recorded if _is_limit_on(line, case.failure.packages)]:
         yield Change(lift=tuple(limits), why=f"left out the recorded {some(limits)}, which cannot be met")
-    if case.failure.about_date and request.as_of and not options.as_of:
-        yield _later_date(case, datetime.date.fromisoformat(request.as_of))
+    if _is_too_early(case):
+        yield _later_date(case, datetime.date.fromisoformat(request.as_of or ""))
 
 
 def loosen(case: Case) -> Iterator[Change]:
@@ -170,7 +204,7 @@ def loosen(case: Case) -> Iterator[Change]:
     failure = case.failure
     unlimited = [line for line in case.blamed if not line.specifier]
     for line in unlimited:
-        if line.name in failure.unavailable:
+        if line.name in failure.unavailable and not (_is_too_early(case) and case.freedom.upload_dates(line.name)):
             yield Change(drop=(str(line),), why=f"left out {line.name}, which cannot be had: {failure.reason}")
     for line in sorted(case.blamed, key=lambda line: not line.is_pinned):
         for looser in _looser(line):
@@ -183,64 +217,16 @@ def loosen(case: Case) -> Iterator[Change]:
             yield Change(drop=(str(line),), why=f"left out {line.name}, which the code imports: {failure.reason}")
 
 
-def without_the_unbuildable(case: Case) -> Iterator[Change]:
-    if case.failure.is_folder and case.project:
-        why = f"the project cannot be built, so it is not installed; run it from its folder\n{case.failure.reason}"
-        yield Change(drop=(case.project,), why=why)
-    for line in case.blamed:
-        if line.specifier:
-            why = f"loosened {line}, which has no wheel and cannot be built here"
-            yield Change(drop=(str(line),), add=(str(replace(line, specifier=SpecifierSet())),), why=why)
-        else:
-            yield Change(drop=(str(line),), why=f"left out {line.name}, which has no wheel and cannot be built here")
-
-
-def missing_package(case: Case) -> Iterator[Change]:
-    lines = {_provider(module, case) for module in case.failure.modules}
-    if needed := sorted(line for line in lines if line and line not in case.attempt.request.packages):
-        yield Change(add=tuple(needed), why=f"added {', '.join(needed)}, which an import turned out to need")
-
-
-def day_of_the_package(case: Case) -> Iterator[Change]:
-    """A package that does not work with today's others did with those of the day when it came out."""
-    failure = case.failure
-    if failure.names or any(_provider(module, case) for module in failure.modules):
-        return
-    days = []
-    for name in failure.packages & failure.versions.keys():
-        try:
-            days.append(case.freedom.upload_dates(name)[Version(failure.versions[name])])
-        except (KeyError, InvalidVersion):
-            continue
-    if not days:
-        return
-    day = (min(days) + datetime.timedelta(days=1)).isoformat()
-    if day < (case.attempt.request.as_of or "9999"):
-        yield Change(settings={"as_of": day})
-
-
 def another_release(case: Case) -> Iterator[Attempt]:
-    """Start again, with the next release that has every name that an import has lacked. Reading skips guarded names."""
-    failure = case.failure
-    choice = case.attempt.usual.choice
+    if any(case.origin(line) is Origin.REMEDY for line in case.attempt.request.wanted()):
+        return
     names = [name for past in case.history for name in past.failure.names]
-    plans = [plan for plan in case.freedom.releases if _has_names(plan, names)]
-    if failure.kind is Kind.IMPORT:
-        if _has_names(case.attempt.plan, failure.names):
-            return
-        for plan in plans[:1]:
-            release = plan.request.tf
-            reason = f"{release}: the nearest release with every name that importing the project needs"
-            note = f"moved to TensorFlow {release}, which has a name that the code turned out to need: {failure.reason}"
-            yield Attempt.of(replace(plan, reasons={**plan.reasons, "tensorflow": reason}), note)
-    elif not any(case.origin(line) is Origin.REMEDY for line in case.attempt.request.wanted()):
-        first = case.history[0]
-        for plan in plans[:_RELEASES_TRIED]:
-            if plan.choice != choice:
-                old = first.attempt.plan.choice.tensorflow
-                yield Attempt.of(
-                    plan, f"moved from TensorFlow {old} to {plan.choice.tensorflow}: {first.failure.reason}"
-                )
+    plans = [plan for plan in case.freedom.releases if import_rules.has_names(plan, names)]
+    first = case.history[0]
+    old = first.attempt.plan.choice.tensorflow
+    for plan in plans[:_RELEASES_TRIED]:
+        if plan.choice != case.attempt.usual.choice:
+            yield Attempt.of(plan, f"moved from TensorFlow {old} to {plan.choice.tensorflow}: {first.failure.reason}")
 
 
 Rule = Callable[[Case], Iterator[Change | Attempt]]
@@ -249,19 +235,30 @@ Rule = Callable[[Case], Iterator[Change | Attempt]]
 RULES: Sequence[tuple[Size, Sequence[Kind], Rule]] = (
     (Size.CORRECTION, [Kind.NO_PATCH], earlier_patch),
     (Size.CORRECTION, [Kind.CONFLICT], users_own_companion),
+    (Size.CORRECTION, [Kind.CONFLICT], first_version),
     (Size.VARIANT, [Kind.CONFLICT], patch_below_a_ceiling),
     (Size.VARIANT, [Kind.CONFLICT, Kind.EARLY_TORCH], torchs_cuda),
     (Size.CHOICE, UNSOLVED, another_choice),
+    (Size.CHOICE, [Kind.CONFLICT], the_projects_own_release),
     (Size.FLOOR, [Kind.HELD_BACK], newer_version),
     (Size.COMPILER, [Kind.NEEDS_COMPILER], compile_it),
+    (Size.REQUEST, UNSOLVED, unfollow),
+    (Size.REQUEST, [Kind.BUILD, Kind.CONFLICT], build_rules.without_the_extra),
     (Size.REQUEST, UNSOLVED, without_the_project),
     (Size.REQUEST, [Kind.WITHOUT_PROJECT], with_the_project_again),
     (Size.REQUEST, UNSOLVED, lift_records),
     (Size.REQUEST, UNSOLVED, loosen),
-    (Size.REQUEST, [Kind.BUILD], without_the_unbuildable),
-    (Size.REQUEST, [Kind.IMPORT], missing_package),
-    (Size.RELEASE, [*UNSOLVED, Kind.IMPORT], another_release),
-    (Size.ADVICE, [Kind.IMPORT], day_of_the_package),
+    (Size.REQUEST, [Kind.BUILD, Kind.CONFLICT], build_rules.without_the_unbuildable),
+    (Size.REQUEST, [Kind.IMPORT], import_rules.keras_2),
+    (Size.REQUEST, [Kind.IMPORT], import_rules.missing_package),
+    (Size.REQUEST, [Kind.IMPORT], import_rules.opencv_without_windows),
+    (Size.REQUEST, [Kind.IMPORT], import_rules.native_package),
+    (Size.REQUEST, [Kind.IMPORT], import_rules.withdrawn_name),
+    (Size.REQUEST, [Kind.IMPORT], import_rules.the_package_that_drifted),
+    (Size.REQUEST, [Kind.IMPORT], import_rules.another_python),
+    (Size.DATE, [Kind.IMPORT], import_rules.day_of_the_package),
+    (Size.RELEASE, [Kind.IMPORT], import_rules.release_with_the_name),
+    (Size.RELEASE, UNSOLVED, another_release),
 )
 
 
@@ -292,6 +289,15 @@ def _looser(line: Requirement) -> Iterator[Requirement]:
     yield replace(line, specifier=SpecifierSet(limit))
 
 
+def _is_too_early(case: Case) -> bool:
+    """Whether a date that may be moved has a part in it. uv does not say so where the date hides every version."""
+    as_of = case.attempt.request.as_of
+    if not as_of or case.freedom.options.as_of:
+        return False
+    days = [day for name in case.failure.unavailable for day in case.freedom.upload_dates(name).values()]
+    return case.failure.about_date or any(day.isoformat() > as_of for day in days)
+
+
 def _later_date(case: Case, day: datetime.date) -> Change:
     """The first day on which a package that has a part in the failure can be had; failing that, a year later."""
     days = []
@@ -302,19 +308,6 @@ def _later_date(case: Case, day: datetime.date) -> Change:
     later = min((other for other in days if other > day), default=day + datetime.timedelta(days=365))
     if later >= datetime.date.today():
         return Change(settings={"as_of": None}, why=f"left out the date {day}, since some packages are newer")
-    why = f"moved the date from {day} to {later}, since some packages are newer"
+    newer = some(sorted(case.failure.unavailable)) or "some packages"
+    why = f"moved the date from {day} to {later}, since it is too early for {newer}"
     return Change(settings={"as_of": later.isoformat()}, why=why)
-
-
-def _provider(module: str, case: Case) -> str | None:
-    """The requirement that supplies a module, if the table knows one that is not installed."""
-    if limits := import_names.withdrawn(module):
-        return limits[0]
-    providers = import_names.providers(module)
-    if not providers or case.failure.versions.keys() & providers or distributions.is_tensorflow(providers[0]):
-        return None
-    return providers[0]
-
-
-def _has_names(plan: Plan, names: Sequence[str]) -> bool:
-    return all(plan.choice.release in api_names.releases_with(name) for name in names)

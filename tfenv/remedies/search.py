@@ -19,17 +19,21 @@ from tfenv.remedies.attempt import Attempt, Freedom
 from tfenv.remedies.loop import converge
 from tfenv.resolve import alternatives, variants
 from tfenv.resolve.plan import Plan
+from tfenv.resolve.resolver import choose
 from tfenv.solve import dating, solver
 from tfenv.solve.solver import Solved
 from tfenv.spec.request import Request
+from tfenv.wording import some
 
 
 def lock_for(store: Store, plan: Plan, earlier: Lock | None = None) -> Solved:
     """The shipped lock, or the earlier one if this same request gave it, or a solve that starts from either."""
     if plan.locked and (shipped := files.shipped(plan.choice)):
         return Solved(plan, shipped)
-    if earlier and earlier.inputs == fingerprints.of_plan(plan) and _still_serves(earlier, plan):
-        return Solved(alternatives.with_choice(plan, earlier.choice), earlier)
+    if earlier and earlier.inputs == fingerprints.of_plan(plan):
+        mended = _as_mended(plan, earlier)
+        if _still_serves(earlier, mended):
+            return Solved(alternatives.with_choice(mended, earlier.choice), earlier)
     return Search(store=store, base=earlier, addresses=False).run(plan)
 
 
@@ -87,7 +91,7 @@ class Search:
                 attempt.plan,
                 self._pins(attempt.plan),
                 upgrade=self.upgrade,
-                limits=[*self.limits, *attempt.limits],
+                limits=[*self.limits, *attempt.limits, *attempt.exempt],
                 compiling=attempt.compiling,
                 free_companions=attempt.free_companions,
             )
@@ -121,7 +125,11 @@ def _has_early_torch(lock: Lock) -> bool:
 
 def _notes(attempt: Attempt, lock: Lock) -> list[str]:
     choice = lock.choice
-    notes = []
+    notes = [change.why for change in attempt.changes if change.lift]
+    if attempt.exempt:
+        notes.append(
+            f"took {some(attempt.exempt)}: no version of that is as old as {lock.as_of}, and this is the first"
+        )
     if attempt.missing_patch:
         notes.append(f"the index has no TensorFlow {attempt.missing_patch}, so this is {choice.tensorflow}")
     if attempt.why_moved:
@@ -129,6 +137,14 @@ def _notes(attempt: Attempt, lock: Lock) -> list[str]:
     if variants.is_beside_torch(choice):
         notes.append(f"TensorFlow takes the CUDA {choice.cuda} and cuDNN {choice.cudnn} that PyTorch pins")
     return notes
+
+
+def _as_mended(plan: Plan, lock: Lock) -> Plan:
+    """The plan with the Keras and the conda packages that the rules gave its lock."""
+    request = plan.request
+    mended = replace(request, keras="2" if lock.choice.legacy_keras else request.keras, conda=lock.conda)
+    outcome = plan if mended == request else choose(mended, plan.targets)
+    return outcome if isinstance(outcome, Plan) else plan
 
 
 def _still_serves(lock: Lock, plan: Plan) -> bool:

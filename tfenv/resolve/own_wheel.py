@@ -1,4 +1,4 @@
-"""Gives the resolver a recipe for the TensorFlow wheel that a request names."""
+"""Gives the resolver a recipe for the TensorFlow wheel that a request names, or a vendor's that it lists."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from tfenv.dotted import minor, public
 from tfenv.errors import InputError
 from tfenv.resolve.rules import Finding, impossible
 from tfenv.spec.request import Request
+from tfenv.spec.requirement import Requirement
 from tfenv.spec.tf_wheel import TfWheel
 
 _ANY_GLIBC = "2.99"
@@ -48,11 +49,34 @@ def recipe(wheel: TfWheel, built: str, platform: str) -> Recipe:
 def missing(request: Request) -> Finding | None:
     """A vendor's TensorFlow among the packages would be installed over the chosen one."""
     for wanted in request.wanted():
-        if wanted.name and not request.tf_wheel and vendors.is_vendors(wanted.name):
+        is_listed = wanted.name in vendors.on_the_index() and not wanted.place
+        if wanted.name and not (request.tf_wheel or is_listed) and vendors.is_vendors(wanted.name):
             message = f"{wanted.name} is a TensorFlow of its own, not a package to put beside one"
             hint = "get its wheel from its maker's index, and pass that with --tf-wheel"
             return impossible("bad-wheel", message, hint)
     return None
+
+
+def listed(request: Request, platform: str) -> Requirement | None:
+    """The line among the packages that asks for a vendor's TensorFlow from the index."""
+    lines = [wanted for wanted in request.wanted() if wanted.name in vendors.on_the_index() and not wanted.place]
+    return next((wanted for wanted in lines if any(wanted.applies(platform, python) for python in PYTHONS)), None)
+
+
+def listed_recipe(wanted: Requirement, request: Request, platform: str) -> Recipe | Finding:
+    name = wanted.name or ""
+    versions, pythons, served = vendors.published(name)
+    if platform not in served:
+        return impossible("platform-unsupported", f"{name} has no wheel for {platform}")
+    if request.runtime or request.tf_wheel:
+        return impossible("bad-wheel", f"{name} is a TensorFlow of its own, which cannot go with another")
+    allowed = list(wanted.specifier.filter(versions))
+    # Its patches are its own, so a request for one of Google's stands for the release.
+    googles = recipes.recipe(minor(versions[-1])).patches
+    if not allowed or not any(map(request.versions.contains, [*allowed, *googles])):
+        asked = request.tf if allowed else wanted.specifier
+        return impossible("unknown-version", f"{name} is TensorFlow {versions[0]} to {versions[-1]}, not {asked}")
+    return vendors.recipe(name, allowed[-1], platform, pythons, vendors.NO_CUDA)
 
 
 def _pythons(wheel: TfWheel, platform: str) -> tuple[str, ...]:

@@ -31,8 +31,16 @@ def allows(request: Request, platform: str, patch: str, python: str) -> bool:
     return all(line.specifier.contains(patch) for line in lines if line.applies(platform, python))
 
 
+def takes_tf_keras(request: Request, recipe: Recipe) -> bool:
+    if not recipe.keras2 or request.keras:
+        return bool(recipe.keras2) and request.keras == "2"
+    known = companions.of(recipe.release)
+    free = [line.name for line in request.wanted() if line.name in known and not line.specifier]
+    return any(known[name].keras == "2" for name in free if name)
+
+
 def findings(request: Request, recipe: Recipe, platform: str, python: str, *, on_gpu: bool) -> Iterator[Finding]:
-    yield from _companions(request, recipe.release, platform, python)
+    yield from _companions(request, recipe, platform, python)
     yield from metal.findings(request, recipe, platform)
     if on_gpu:
         yield from _cuda_extras(request, recipe, platform)
@@ -49,11 +57,12 @@ def _cuda_extras(request: Request, recipe: Recipe, platform: str) -> Iterator[Fi
             yield impossible("framework-conflict", message, hint)
 
 
-def _companions(request: Request, release: str, platform: str, python: str) -> Iterator[Finding]:
+def _companions(request: Request, recipe: Recipe, platform: str, python: str) -> Iterator[Finding]:
     """Companions that cannot go with this release. The user's own pin wins, with a warning."""
     lines = [*request.wanted(), *map(requirement.parse, (*request.constraints, *request.overrides))]
     asked = {wanted.name for wanted in request.wanted() if wanted.applies(platform, python)}
-    for name, companion in companions.of(release).items():
+    release = recipe.release
+    for name, companion in companions.of(release, takes_tf_keras(request, recipe)).items():
         own = [line for line in lines if line.name == name and line.applies(platform, python)]
         if name not in asked or any(line.place for line in own):
             continue

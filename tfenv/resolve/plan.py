@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from tfenv.catalog import recipes, runtimes, vendors
+from tfenv.catalog import companions, recipes, runtimes, vendors
+from tfenv.catalog.companions import Companion
 from tfenv.catalog.recipes import Recipe, Stack
 from tfenv.catalog.shipped import lock_key
 from tfenv.credentials import redact
@@ -46,6 +47,10 @@ class Choice:
         return recipes.recipe(self.release)
 
     @property
+    def companions(self) -> dict[str, Companion]:
+        return companions.of(self.release, self.legacy_keras)
+
+    @property
     def version(self) -> str:
         """The TensorFlow version as a request can name it."""
         return public(self.tensorflow) if self.wheel else self.tensorflow
@@ -83,7 +88,10 @@ class Choice:
         else:
             libraries = "no CUDA" if self.platform == "osx-arm64" else "CPU only"
         runtime = f" on the {minor(self.runtime)} runtime" if self.runtime else ""
-        return f"TensorFlow {self.tensorflow}{runtime}, Python {self.python}, {libraries} ({self.backend} backend)"
+        keras = " with Keras 2" if self.legacy_keras else ""
+        return (
+            f"TensorFlow {self.tensorflow}{runtime}{keras}, Python {self.python}, {libraries} ({self.backend} backend)"
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,22 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from tfenv.catalog import distributions
 from tfenv.errors import IncompatibleError, InputError
-from tfenv.resolve import latest, reasons, rules
-from tfenv.resolve.alternatives import nearest
+from tfenv.resolve import latest, reasons, rules, ways_out
 from tfenv.resolve.plan import Choice, Plan
-from tfenv.resolve.resolver import Refusal, choose, matching_releases
+from tfenv.resolve.resolver import Refusal, choose
 from tfenv.resolve.rules import Finding, Severity, repair_advice
-from tfenv.spec import requirement
-from tfenv.spec.change import Change
 from tfenv.spec.request import Request
 from tfenv.target.model import Target
-from tfenv.wording import command_line, some
+
+
+@dataclass(frozen=True)
+class Refused:
+    request: Request
+    targets: Sequence[Target]
+    release: str
+    findings: Sequence[Finding]
+    verb: str
+
+
+class RefusedError(IncompatibleError):
+    refused: Refused
 
 
 def resolve(request: Request, targets: Sequence[Target], *, verb: str = "create") -> Plan:
@@ -28,13 +36,21 @@ def resolve(request: Request, targets: Sequence[Target], *, verb: str = "create"
     outcome = choose(narrowed, targets)
     if isinstance(outcome, Plan):
         if request.latest:
-            why = {**outcome.reasons, "tensorflow": "the newest release that suits the target"}
+            why = {**outcome.reasons, "tensorflow": "the newest release that suits the machine"}
             outcome = replace(outcome, request=request, reasons=why)
         faults = [] if request.cpu else _fault_warnings(targets)
         return replace(outcome, warnings=(*faults, *outcome.warnings))
-    hints = [finding.hint for finding in outcome.findings if finding.hint]
-    hints += _ways_out(replace(narrowed, latest=False), targets, verb)
-    raise error(outcome.findings, hints, _conflict(request, targets))
+    request = replace(narrowed, latest=False)
+    raise refusal(Refused(request, targets, outcome.release, outcome.findings, verb))
+
+
+def refusal(refused: Refused, solve: ways_out.Solve | None = None) -> RefusedError:
+    hints = [finding.hint for finding in refused.findings if finding.hint]
+    hints += ways_out.hints(refused.request, refused.targets, refused.verb, solve)
+    plain = error(refused.findings, hints, _conflict(refused.request, refused.targets))
+    made = RefusedError(plain.cause, plain.message, found=plain.found, hints=plain.hints)
+    made.refused = refused
+    return made
 
 
 def require_usable(request: Request, targets: Sequence[Target]) -> None:
@@ -105,54 +121,14 @@ def _conflict(request: Request, targets: Sequence[Target]) -> str:
     return f"no one environment serves both {' and '.join(target.name or 'this machine' for target in culprits)}; "
 
 
-def _ways_out(request: Request, targets: Sequence[Target], verb: str) -> Iterator[str]:
-    other = nearest(request, targets)
-    if other is None:
-        yield from _why_none(request, targets)
-    elif other.tf == request.tf:
-        yield f"{'to keep this release' if request.tf else 'instead'}, {_action(request, other, targets, verb)}"
-        return
-    elif matching_releases(request)[-1].startswith("1.") and (other.tf or "").startswith("2."):
-        action = _action(request, other, targets, verb)
-        yield f"code that does not use tf.contrib can go through tf.compat.v1: for that, {action}"
-    else:
-        yield f"for the nearest release that works, {_action(request, other, targets, verb)}"
-    on_cpu = None if request.cpu else nearest(replace(request, cpu=True), targets)
-    if on_cpu and (on_cpu.tf == request.tf or not other):
-        yield f"to do without the GPU, {_action(request, on_cpu, targets, verb)}"
-
-
-def _why_none(request: Request, targets: Sequence[Target]) -> Iterator[str]:
-    if len(targets) > 1:
-        stuck = [target.name or "this machine" for target in targets if not nearest(request, [target])]
-        if stuck:
-            yield f"no release works on {some(stuck)}"
-        else:
-            yield "no release suits them all; as targets of a team file, each gets a lock that suits it"
-    elif later := nearest(request, [replace(targets[0], driver=None)]):
-        yield f"no release works with this driver; with a newer one, the nearest is {later.tf or 'the latest'}"
-
-
-def _action(request: Request, other: Request, targets: Sequence[Target], verb: str) -> str:
-    if targets[0].name and not targets[0].flags:
-        action = f"{Change.between(request, other).as_edit()} in the team file"
-    else:
-        action = f"run `{command_line('tfenv', verb, *other.flags(), *targets[0].flags)}`"
-    lines = map(requirement.parse, sorted(request.listed.difference(request.indexes)))
-    pins = [line for line in lines if distributions.is_tensorflow(line.name) and line.specifier]
-    if pins and other.tf != request.tf:
-        return f"take {pins[0]} out of {some(file.name for file in request.files)}, and {action}"
-    return action
-
-
 def keeping(plan: Plan, old: Choice) -> Plan:
     """The TensorFlow patch and the Python are pins too: they stay while they still fit."""
     request = plan.request
-    if request.tf_wheel or old.wheel or not request.versions.contains(old.tensorflow):
+    if request.tf_wheel or old.wheel:
         return plan
-    if request.latest and old.release != plan.choice.release:
-        return plan
+    is_moving = not request.versions.contains(old.tensorflow) or (request.latest and old.release != plan.choice.release)
+    tf = plan.choice.tensorflow if is_moving else old.tensorflow
     with suppress(IncompatibleError):
-        pinned = replace(request, tf=old.tensorflow, python=request.python or old.python)
+        pinned = replace(request, tf=tf, python=request.python or old.python)
         return replace(resolve(pinned, plan.targets), request=request, locked=False)
     return plan

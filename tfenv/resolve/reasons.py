@@ -35,7 +35,7 @@ def explain(choice: Choice, request: Request, build: Build, judged: Judged) -> d
     if first and first.name != choice.stack and obstacles:
         obstacle = max(obstacles, key=lambda finding: finding.severity)
         key = next((key for key in ("backend", "cuda") if getattr(first, key) != getattr(choice, key)), "cudnn")
-        why[key] = f"{first.name} suits the target less: {obstacle.message}"
+        why[key] = obstacle.message
     elif request.backend == "auto" and all(stack and stack.backend == "conda" for stack, _ in judged):
         why["backend"] = "--channel was given" if request.channels else f"NVIDIA has no wheels of CUDA {recipe.cuda}"
     return why

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tfenv.catalog import recipes, runtimes
+from tfenv.catalog import recipes, runtimes, vendors
 from tfenv.catalog.recipes import Build, Recipe, Stack
 from tfenv.catalog.shipped import lock_key, shipped_locks
 from tfenv.dotted import minor, numbers
@@ -15,6 +15,7 @@ from tfenv.resolve import metal, own_wheel, packages, reasons, rules
 from tfenv.resolve.plan import Choice, Plan
 from tfenv.resolve.rules import Finding, Severity
 from tfenv.spec.request import Request
+from tfenv.spec.requirement import Requirement
 from tfenv.target.model import Target
 from tfenv.wording import span
 
@@ -29,7 +30,7 @@ class Refusal:
 
 
 class _ImpossibleError(Exception):
-    """A release has no wheel or no CUDA for the request. The arguments are a finding's cause, message and hint."""
+    """A release has no wheel or no CUDA for the request. The arguments are a finding's cause and message."""
 
 
 def choose(request: Request, targets: Sequence[Target], *, wheel_file: Path | None = None) -> Plan | Refusal:
@@ -43,6 +44,8 @@ def choose(request: Request, targets: Sequence[Target], *, wheel_file: Path | No
     wheel = request.wheel
     if obstacle := own_wheel.obstacle(wheel, request, platform) if wheel else own_wheel.missing(request):
         return Refusal(candidates[-1], (obstacle,))
+    if listed := own_wheel.listed(request, platform):
+        return _choose_listed(listed, request, targets)
     if wheel:
         built = own_wheel.build(wheel, request, wheel_file)
         # The wheel's version has been matched, and may be one that no release's own list has.
@@ -59,12 +62,28 @@ def choose(request: Request, targets: Sequence[Target], *, wheel_file: Path | No
     plan = min(plans, key=lambda plan: max(_worst(plan.warnings), Severity.CAVEAT))
     if len(candidates) == 1:
         return plan
-    why = "the newest release that suits the target"
+    why = "the newest release that suits the machine"
     if position := outcomes.index(plan):
         newer = outcomes[position - 1]
         obstacles = newer.findings if isinstance(newer, Refusal) else newer.warnings
         why += f"; {max(obstacles, key=lambda finding: finding.severity).message}"
     return replace(plan, reasons={**plan.reasons, "tensorflow": why})
+
+
+def _choose_listed(wanted: Requirement, request: Request, targets: Sequence[Target]) -> Plan | Refusal:
+    """For a vendor's TensorFlow that is among the packages."""
+    platform = targets[0].platform
+    recipe = own_wheel.listed_recipe(wanted, request, platform)
+    if isinstance(recipe, Finding):
+        return Refusal(matching_releases(request)[-1], (recipe,))
+    outcome = _choose_within(recipe, replace(request, tf=None), targets, vendors.NO_CUDA)
+    if isinstance(outcome, Refusal):
+        return outcome
+    why = {**outcome.reasons, "tensorflow": f"from {wanted.name}, which takes TensorFlow's place"}
+    message = vendors.caveat(outcome.choice.distribution)
+    caveat = Finding(severity=Severity.CAVEAT, cause="gpu-not-used", message=message)
+    others = [warning for warning in outcome.warnings if warning.cause != "cpu-only-build"]
+    return replace(outcome, request=request, reasons=why, warnings=(caveat, *others))
 
 
 def matching_releases(request: Request) -> list[str]:
@@ -82,6 +101,8 @@ def matching_releases(request: Request) -> list[str]:
     found = [release for release in known if any(wanted.contains(patch) for patch in recipes.recipe(release).patches)]
     if found:
         return found
+    if release in known and any(line.name in vendors.on_the_index() for line in request.wanted()):
+        return [release]  # A vendor has patches of its own.
     if release in known and request.tf[0].isdigit():
         hint = f"the patches of {release} are {', '.join(recipes.recipe(release).patches)}"
     else:
@@ -118,22 +139,16 @@ def _choose_engine(release: str, request: Request, targets: Sequence[Target]) ->
     return own
 
 
-def _no_runtime(release: str, request: Request, targets: Sequence[Target]) -> Finding:
-    platform = targets[0].platform
+def _no_runtime(release: str, platform: str) -> Finding:
     if release not in runtimes.front_ends():
         message = f"a runtime serves TensorFlow {span(runtimes.front_ends())}, not {release}"
         return rules.impossible("backend-unavailable", message)
-    hint = None
-    if platform == "win-64":
-        inside = [replace(target, platform="linux-64", wsl=True) for target in targets]
-        if isinstance(_choose_engine(release, request, inside), Plan):
-            hint = f"run tfenv inside WSL2 (`wsl --install`), where {release} runs on this GPU through a runtime"
-    return rules.impossible("platform-unsupported", f"no runtime serves TensorFlow {release} on {platform}", hint)
+    return rules.impossible("platform-unsupported", f"no runtime serves TensorFlow {release} on {platform}")
 
 
 def _on_runtime(release: str, runtime: str, request: Request, targets: Sequence[Target], why: str) -> Plan | Refusal:
     if not runtimes.serves(release, targets[0].platform):
-        return Refusal(release, (_no_runtime(release, request, targets),))
+        return Refusal(release, (_no_runtime(release, targets[0].platform),))
     version = next(version for version in runtimes.versions() if runtime in (version, minor(version)))
     outcome = _choose_within(runtimes.recipe(release, version), request, targets)
     return replace(outcome, reasons={**outcome.reasons, "runtime": why}) if isinstance(outcome, Plan) else outcome
@@ -162,13 +177,15 @@ def _choose_within(
         python=python,
         platform=platform,
         backend="conda" if request.backend == "conda" or request.needs_conda else "pip",
-        legacy_keras=request.keras == "2" and bool(recipe.keras2),
+        legacy_keras=packages.takes_tf_keras(request, recipe),
         wheel=wheel,
         runtime=recipe.runtime,
     )
     if stack:
         choice = choice.on(stack)
     lock = shipped_locks().get(choice.lock_key, {})
+    # The front ends are much of a size.
+    like = lock_key(runtimes.front_ends()[-1], platform, choice.stack or "cpu") if choice.runtime else choice.lock_key
     plain = request.is_plain and not choice.legacy_keras
     return Plan(
         choice=choice,
@@ -176,7 +193,7 @@ def _choose_within(
         targets=tuple(targets),
         reasons=reasons.explain(choice, request, build, judged),
         warnings=(*reasons.assumptions(choice, request, targets), *reasons.with_alternatives(choice, findings, judged)),
-        download_bytes=lock.get("bytes"),
+        download_bytes=shipped_locks().get(like, {}).get("bytes"),
         locked=plain and (lock.get("tensorflow"), lock.get("python")) == (patch, python),
     )
 
@@ -186,8 +203,7 @@ def _build(recipe: Recipe, request: Request, platform: str, *, cpu: bool) -> Bui
     name = f"TensorFlow {recipe.release}"
     build = (recipe.cpu if cpu else recipe.gpu).get(platform)
     if build is None and not cpu and platform == "win-64":
-        hint = f"for {recipe.release} on the GPU, run tfenv inside WSL2 (`wsl --install`); it uses the Windows driver"
-        raise _ImpossibleError("windows-native-no-gpu", f"{name} has no GPU build for native Windows", hint)
+        raise _ImpossibleError("windows-native-no-gpu", f"{name} has no GPU build for native Windows")
     if build is None:
         kind = "CPU-only wheel" if request.cpu else "wheel"
         raise _ImpossibleError("platform-unsupported", f"{name} has no {kind} for {platform}")
@@ -213,6 +229,8 @@ def _patch_and_python(recipe: Recipe, build: Build, request: Request, platform: 
             return patch, recipe.python if recipe.python in pythons else pythons[-1]
     limits = " and ".join(filter(None, [request.requires_python, *request.tensorflow_lines]))
     message = f"TensorFlow {recipe.release} has no wheel for a Python that meets {limits}"
+    if request.python:
+        message = f"Python {request.python} with TensorFlow {recipe.release} does not meet the project's {limits}"
     raise _ImpossibleError("python-unsupported", message)
 
 
@@ -245,7 +263,8 @@ def _judge(
         needs = f"CUDA {recipe.cuda} and cuDNN {recipe.cudnn_rule(targets[0].platform)}"
         message = f"TensorFlow {recipe.release} needs {needs}, which conda-forge does not have"
         hint = f"pass --channel with a conda channel that has {' and '.join(stack.conda)}"
-        findings.insert(0, rules.impossible("cuda-unavailable", message, hint))
+        would_help = not rules.blocking(findings, allow_unsupported=request.allow_unsupported)
+        findings.insert(0, rules.impossible("cuda-unavailable", message, hint if would_help else None))
     return findings
 
 

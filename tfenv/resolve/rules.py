@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
-from tfenv.catalog import recipes, vendors
+from tfenv.catalog import recipes, runtimes, vendors
 from tfenv.catalog.recipes import Architecture, Build, Recipe, Stack
 from tfenv.dotted import major, numbers
 from tfenv.target.model import Gpu, Target
@@ -33,6 +33,7 @@ class Finding:
     found: str | None = None
     hint: str | None = None
     machine: str | None = None
+    about_code: bool = False  # It comes of reading somebody's code, and is said while versions are sought for that.
 
     def __str__(self) -> str:
         where = f"{self.machine}: " if self.machine else ""
@@ -181,8 +182,11 @@ def _gpu(recipe: Recipe, build: Build, stack: Stack, gpu: Gpu, platform: str) ->
 
     def finding(severity: Severity, cause: str, message: str) -> Finding:
         hint = generation.way_out
-        if (severity, cause) == (Severity.UNSUPPORTED, "gpu-too-new"):
-            hint = vendors.route(recipe.release, platform, gpu.capability) or hint
+        if recipe.release.startswith("1."):  # NVIDIA's containers for Blackwell have no TensorFlow 1.
+            hint = None
+            is_too_new = (severity, cause) == (Severity.UNSUPPORTED, "gpu-too-new")
+            if is_too_new and runtimes.serves(recipe.release, platform):
+                hint = vendors.route(recipe.release, platform, gpu.capability)
         return Finding(severity=severity, cause=cause, message=message, found=str(gpu), hint=hint)
 
     if not generation.known:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -12,11 +12,11 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.version import InvalidVersion, Version
 
 from tfenv import process
-from tfenv.catalog import api_names, companions, distributions, platforms, recipes
+from tfenv.catalog import api_names, distributions, platforms, recipes
 from tfenv.errors import FetchError
 from tfenv.failure import Floor
 from tfenv.locks.model import Lock
-from tfenv.locks.package import PIP
+from tfenv.locks.package import PIP, Package
 from tfenv.net import indexes
 from tfenv.net.fetch import Store
 from tfenv.resolve import metal
@@ -24,6 +24,7 @@ from tfenv.resolve.plan import Plan
 from tfenv.solve.places import Places
 from tfenv.solve.wheels import Job, solve_wheels
 from tfenv.spec import requirement
+from tfenv.spec.requirement import Requirement
 
 _GRACE = datetime.timedelta(days=30)  # What a release needs is sometimes published after it.
 _OLD = datetime.timedelta(days=365)  # A version this much older than its package's newest is not taken in silence.
@@ -42,14 +43,36 @@ def dated(store: Store, job: Job, places: Places, day: str, core: Sequence[str])
     newest = max(filter(None, (_published(store, line) for line in core)), default=None)
     if newest and (later := (newest + _GRACE).isoformat()) > day:
         alone = replace(job, requirements=core, later_dates=dates)
-        try:
-            solve_wheels(store, replace(alone, as_of=day, compiling=False), places)
-        except FetchError as error:
-            if error.failure is None:
-                raise
+        if not _is_solvable(store, replace(alone, as_of=day), places):
             needed = solve_wheels(store, replace(alone, as_of=later), places)
             dates = {package.name: later for package in needed.packages} | dates
+            for name, limit in _limits_of_the_day(day, needed.packages, lines):
+                held = [*job.constraints, limit]
+                trial = replace(alone, as_of=later, constraints=held, wheels_only=frozenset([name]))
+                if _is_solvable(store, trial, places):
+                    job = replace(job, constraints=held)
+                    break
     return replace(job, as_of=day, later_dates=dates)
+
+
+def _is_solvable(store: Store, job: Job, places: Places) -> bool:
+    try:
+        solve_wheels(store, replace(job, compiling=False), places)
+    except FetchError as error:
+        if error.failure is None:
+            raise
+        return False
+    return True
+
+
+def _limits_of_the_day(day: str, needed: Sequence[Package], lines: Sequence[Requirement]) -> Iterator[tuple[str, str]]:
+    """What keeps that day's packages working, beside a TensorFlow that brings newer ones. Closest first."""
+    versions = {package.name: package.version for package in needed}
+    for name, breaks in recipes.table("building")["broke_older_builds"].items():
+        for broke_on, last in breaks.items():
+            is_allowed = all(line.specifier.contains(last) for line in lines if line.name == name)
+            if day < broke_on and is_allowed and Version(versions.get(name, "0")) > Version(last):
+                yield name, f"{name}<={last}"
 
 
 def upload_dates(store: Store, name: str) -> dict[Version, datetime.date]:
@@ -99,7 +122,7 @@ def held_back(store: Store, plan: Plan, lock: Lock, base: Lock | None, limits: S
 def _free_to_move(plan: Plan, names: set[str], limits: Sequence[str]) -> dict[str, SpecifierSet]:
     """Those of the packages that were requested with no pin and no limit of tfenv's, each with the user's limits."""
     settled = {*plan.choice.recipe.pins, metal.PLUGIN}
-    settled |= {name for name, item in companions.of(plan.choice.release).items() if item.limit}
+    settled |= {name for name, item in plan.choice.companions.items() if item.limit}
     lines = [*plan.request.all_lines(), *map(requirement.parse, limits)]
     free = names - settled - {line.name for line in lines if line.is_pinned}
     allowed = {line.name: SpecifierSet() for line in plan.request.wanted() if line.name and line.name in free}

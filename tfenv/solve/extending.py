@@ -45,7 +45,8 @@ def extended(store: Store, job: Job, places: Places) -> Solution | None:
     limits = [str(replace(wanted, extras=())) for wanted in met if wanted.specifier]
     partial = replace(job, requirements=others, constraints=[*job.constraints, *limits])
     result = wheels.run_uv(store, partial, places)
-    if result.code or UvReport(result.stderr).yanked:
+    report = UvReport(result.stderr)
+    if result.code or report.yanked or report.rejected:
         return None
     try:
         found = wheels.chosen_files(store, partial)

@@ -19,7 +19,7 @@ _NEVER = "sys_platform == 'none'"
 def prepared(plan: Plan, places: Places) -> tuple[Plan, list[str]]:
     """The plan as the wheel's contents have it, and overrides for the requirements that the wheel declares."""
     wheel = plan.request.wheel
-    file = requirement.parse(places.line(wheel.wanted)).path(Path()) if wheel else None
+    file = requirement.parse(places.line(wheel.wanted, plan.choice.python)).path(Path()) if wheel else None
     if file is None:
         return plan, []
     if plan.choice.wheel == vendors.UNREAD:

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from tfenv import paths, progress
 from tfenv.credentials import redact, shared_start
 from tfenv.locks.model import Lock
-from tfenv.locks.package import GIT, Package
+from tfenv.locks.package import GIT, Package, builds_editable
 from tfenv.locks.pylock import archive_name
 from tfenv.net.download import download
 from tfenv.net.fetch import Store
@@ -27,6 +27,7 @@ class Places:
         self.store = store
         self.sources = store.client.sources
         self._downloaded: dict[str, Path] = {}
+        self._editable: set[Path] = set()  # folders that uv was not told are editable
         self._given: dict[Requirement, None] = {}  # each requirement with a place that uv has seen, in order
         packages = base.packages if base else ()
         self._commits = {
@@ -37,7 +38,7 @@ class Places:
         lines = [*base.requested, *(line for lines in base.groups.values() for line in lines)] if base else []
         self._asked_before = {requirement.parse(line).place for line in lines}
 
-    def line(self, wanted: Requirement) -> str:
+    def line(self, wanted: Requirement, python: str) -> str:
         """The requirement as uv gets it. uv sees no login: archives are fetched here, and git gets its own."""
         if wanted.place is None:
             return str(wanted)
@@ -49,10 +50,14 @@ class Places:
         local.check(wanted, self.sources.root)
         path = wanted.path(self.sources.root) or self._download(wanted.place)
         if path.is_dir():
-            for needed in addresses.declared_in(path / (wanted.subdirectory or "")):
+            path /= wanted.subdirectory or ""
+            for needed in addresses.declared_in(path):
                 self.store.client.reach((needed.place or "").removeprefix("git+"))
                 self._given[needed] = None
-            wanted = replace(wanted, subdirectory=None, place=(path / (wanted.subdirectory or "")).as_uri())
+            wanted = replace(wanted, subdirectory=None, place=path.as_uri())
+            if wanted.editable and not builds_editable(python):
+                self._editable.add(path)
+                wanted = replace(wanted, editable=False)
             return str(wanted)
         return str(replace(wanted, place=path.as_uri()))
 
@@ -69,6 +74,8 @@ class Places:
         if package.source and package.source.kind == GIT:
             return replace(package, url=redact(url))
         path = requirement.local_path(url, self.store.cache.scratch)
+        if path in self._editable and package.source:
+            package = replace(package, source=replace(package.source, editable=True))
         if path:
             return self._shareable_path(package, path)
         client = self.store.client

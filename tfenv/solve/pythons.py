@@ -9,13 +9,13 @@ from pathlib import Path
 
 from tfenv import backends, progress
 from tfenv.catalog import platforms
+from tfenv.engines.conda_solver import solve_conda
 from tfenv.errors import FetchError
 from tfenv.install import conda_packages, interpreter, unpacking
 from tfenv.locks import files
 from tfenv.locks.model import Lock
 from tfenv.locks.package import Package
 from tfenv.net.fetch import Store
-from tfenv.solve.conda import solve_conda
 from tfenv.target.model import host_platform
 
 BUNDLED_LOCK = "python-lock.yml"
@@ -74,7 +74,8 @@ def current_build(store: Store, platform: str, python: str) -> list[Package]:
 def builder(store: Store, python: str) -> Path:
     """The Python that reads and builds source packages. Many old ones run only on the Python that they are for."""
     if python not in store.builders:
-        progress.say("Reading or building a package that comes as source runs its code")
+        if not store.builders:
+            progress.say_once("If a package comes only as source, reading it runs its code")
         try:
             store.builders[python] = provide(store, python)
         except FetchError as error:

@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 from packaging.utils import canonicalize_name
 
 from tfenv import backends
-from tfenv.catalog import companions, frameworks, platforms, recipes
+from tfenv.catalog import frameworks, platforms, recipes
 from tfenv.credentials import redact
 from tfenv.dotted import numbers
-from tfenv.errors import FetchError
+from tfenv.errors import FetchError, IncompatibleError
 from tfenv.locks import fingerprints
 from tfenv.locks.model import Lock
 from tfenv.locks.package import PIP, Package
@@ -112,6 +112,11 @@ def _lock(plan: Plan, conda_packages: Sequence[Package], wheels: Sequence[Packag
         inputs=fingerprints.of_plan(plan),
         root=request.root,
     )
+    for package in lock.packages:
+        if package.name in choice.companions and choice.platform in choice.companions[package.name].not_on:
+            message = f"the packages bring {package.name}, which installs on {choice.platform} but cannot load there"
+            hint = "work inside WSL2 (`wsl --install`), and lock for linux-64"
+            raise IncompatibleError("companion-no-wheel", message, hints=[hint])
     if wrong := against_hashes(lock, request):
         hint = "the index, or the file, has changed since the hashes were written; check it before you change them"
         message = f"{wrong[0].filename or wrong[0].name} has none of the hashes that its requirement allows"
@@ -180,13 +185,13 @@ def _target_glibc(plan: Plan) -> str:
 def _companion_limits(plan: Plan, free: Collection[str]) -> dict[str, str]:
     """Each companion is held to the release, unless the user has pinned it."""
     settled = {line.name for line in plan.request.all_lines() if line.is_pinned or line.place}.union(free)
-    known = companions.of(plan.choice.release)
+    known = plan.choice.companions
     return {name: name + item.limit for name, item in known.items() if item.limit and name not in settled}
 
 
 def _with_companions(store: Store, job: Job, places: Places, request: Request, limits: Mapping[str, str]) -> Solution:
     """Solve, with what each companion in the solution needs and does not say, such as tf-keras."""
-    known = companions.of(job.choice.release)
+    known = job.choice.companions
     asked = {wanted.name for wanted in request.wanted()}
     needs: set[str] = set()
     present = asked
@@ -209,7 +214,7 @@ def _companion_warnings(plan: Plan, lock: Lock, free: Collection[str]) -> Iterat
     release = plan.choice.release
     asked = {wanted.name for wanted in plan.request.wanted()}
     held = {package.name for package in lock.packages}
-    for name, item in companions.of(release).items():
+    for name, item in plan.choice.companions.items():
         if name in free:
             yield f"TensorFlow {release} goes with {name}{item.limit}, and your own limit wins"
         elif item.limit is None and name in held - asked:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
@@ -15,8 +16,9 @@ from tfenv import paths, process
 from tfenv.catalog import aliases, frameworks, platforms
 from tfenv.dotted import numbers
 from tfenv.engines import own_indexes, uv
-from tfenv.engines.uv_report import UvReport
-from tfenv.errors import FetchError
+from tfenv.engines.build_report import BuildReport
+from tfenv.engines.uv_report import LOGGING, UvReport
+from tfenv.errors import FetchError, InstallError
 from tfenv.failure import Failure, Kind
 from tfenv.locks import pylock
 from tfenv.locks.package import Package
@@ -24,7 +26,8 @@ from tfenv.net import indexes
 from tfenv.net.fetch import OFFLINE_HINT, Store
 from tfenv.paths import sha256_of
 from tfenv.resolve.plan import Choice
-from tfenv.solve import pythons
+from tfenv.solve import index_metadata, pythons
+from tfenv.solve.place_metadata import Reader
 from tfenv.solve.places import Places, keep_download
 from tfenv.spec import requirement
 from tfenv.textfile import parse_toml
@@ -48,6 +51,7 @@ class Job:
     compiling: bool = True  # whether a package that has wheels only for other Pythons may be built from source
     sources: bool = False  # whether source packages are allowed at all
     wheels_only: frozenset[str] = frozenset()  # and the packages for which they are not
+    mended: Sequence[index_metadata.Mended] = ()
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,12 @@ class Solution:
     packages: list[Package]
     warnings: list[str]
     job: Job  # with what was learnt on the way
+
+
+@dataclass(frozen=True)
+class _Unbuilt:
+    report: UvReport
+    error: InstallError | None  # of tfenv's own try, with more tools
 
 
 def solve_wheels(store: Store, job: Job, places: Places | None = None) -> Solution:
@@ -90,8 +100,21 @@ def _solve(store: Store, job: Job, places: Places) -> Solution:
     warnings = []
     dateless: set[str] = set()
     unbuildable = None
-    while (result := run_uv(store, job, places)).code:
+    lines = [*job.requirements, *job.constraints, *job.overrides]
+    reader = Reader(places=places, choice=job.choice, lines=lines, likely=lambda: _likely(store, job, places, None))
+    reader.read_ahead()
+    while True:
+        result = run_uv(store, job, places)
         report = UvReport(result.stderr)
+        mended, build_error = _mend(store, job, places, report)
+        if mended:
+            job = replace(job, mended=[*job.mended, mended])
+            continue
+        if not result.code:
+            break
+        is_a_places_fault = BuildReport(result.stderr).is_failure and not report.unbuilt
+        if is_a_places_fault and reader.read_all(report.unbuilt_places):
+            continue
         undated = report.undated - job.later_dates.keys()
         if undated and job.as_of and _has_no_dates(store, job):
             warnings.append(f"the index gives no dates, so {job.as_of} limits no package")
@@ -104,7 +127,7 @@ def _solve(store: Store, job: Job, places: Places) -> Solution:
         elif broken := report.unbuildable - job.wheels_only:
             # uv gives up at a source package that will not build, though another version may have a wheel.
             job = replace(job, wheels_only=job.wheels_only | broken)
-            unbuildable = unbuildable or report
+            unbuildable = unbuildable or _Unbuilt(report, build_error)
         else:
             raise _error(store, job, report, unbuildable)
     if dateless:
@@ -120,7 +143,48 @@ def _solve(store: Store, job: Job, places: Places) -> Solution:
             kind=Kind.CONFLICT, reason=str(error), packages=names, about_python=True, about_tensorflow=True
         )
         raise _unsolved(job, failure, str(error)) from None
+    chosen = {(package.name, package.version) for package in packages}
+    warnings += [item.note for item in job.mended if item.note and (item.name, item.version) in chosen]
     return Solution([places.shareable(package) for package in packages], warnings + UvReport(result.stderr).yanked, job)
+
+
+def _mend(
+    store: Store, job: Job, places: Places, report: UvReport
+) -> tuple[index_metadata.Mended | None, InstallError | None]:
+    """The first version that uv could not read, and tfenv can. Otherwise, why the last could not be built."""
+    known = {(item.name, item.version) for item in job.mended}
+    unread = [*report.rejected, *(report.unbuilt if BuildReport(report.stderr).is_failure else ())]
+    failed = None
+    for name, version in (pin for pin in unread if pin not in known):
+        try:
+            likely = partial(_likely, store, job, places, name)
+            if mended := index_metadata.read(store, job.choice, name, version, likely):
+                return mended, None
+        except InstallError as error:
+            if error.failure is None:
+                raise
+            failed = error
+    return None, failed
+
+
+def _likely(store: Store, job: Job, places: Places, unread: str | None) -> list[Package]:
+    """The solution without that package and without any place, or failing that TensorFlow's own."""
+
+    def named(lines: Sequence[str]) -> list[str]:
+        return [str(item) for item in map(requirement.parse, lines) if not item.place and item.name != unread]
+
+    others = named(job.requirements)
+    limits = [str(replace(requirement.parse(line), extras=())) for line in others]
+    rest = replace(job, constraints=[*named(job.constraints), *limits], overrides=named(job.overrides))
+    for lines in (others, [f"{job.choice.distribution}=={job.choice.tensorflow}"]):
+        if len(lines) >= len(job.requirements):  # It would meet the same package, and come here again.
+            continue
+        try:
+            return _solve(store, replace(rest, requirements=lines), places).packages
+        except FetchError as error:
+            if error.failure is None:
+                raise
+    return []
 
 
 def _has_no_dates(store: Store, job: Job) -> bool:
@@ -130,9 +194,9 @@ def _has_no_dates(store: Store, job: Job) -> bool:
     return not any(file.uploaded for file in indexes.first_files(store.client, job.choice.distribution))
 
 
-def _error(store: Store, job: Job, last: UvReport, unbuildable: UvReport | None) -> FetchError:
+def _error(store: Store, job: Job, last: UvReport, unbuildable: _Unbuilt | None) -> FetchError:
     choice = job.choice
-    report = unbuildable or last
+    report = unbuildable.report if unbuildable else last
     if last.is_offline or report.is_offline:
         message = f"--offline was given, but the cache lacks the index's pages to solve {choice}"
         return FetchError("offline", message, found=last.summary, hints=[OFFLINE_HINT])
@@ -145,15 +209,25 @@ def _error(store: Store, job: Job, last: UvReport, unbuildable: UvReport | None)
 
     pin = f"{choice.distribution}=={choice.tensorflow}"
     failure = report.failure(pin)
+    found = report.summary
+    hints = ["loosen or remove the extra packages that it names"] if report.is_conflict else []
+    if job.as_of and (failure.about_date or failure.unavailable):
+        hints.append(f"only packages up to {job.as_of} are looked at; --as-of moves that date")
     if unbuildable:
-        failure = replace(failure, packages=failure.packages | last.failure(pin).packages, about_tensorflow=True)
+        account = BuildReport(report.stderr).account(some(report.unbuildable))
+        if (error := unbuildable.error) and error.failure:
+            account = error.failure.unbuildable
+            found = f"{error.message}\n{error.found}"
+            hints += error.hints
+        packages = failure.packages | last.failure(pin).packages
+        failure = replace(failure, reason=account, packages=packages, about_tensorflow=True)
+        failure = replace(failure, unbuildable=account, needed_by=report.needed_by)
     if choice.stack and failure.nvidia_user:
         return _framework_conflict(choice, failure)
-    hints = ["loosen or remove the extra packages that it names"] if report.is_conflict else []
     for name, limit in choice.recipe.pins.items():
-        if name in failure.packages:
+        if name in failure.packages and not unbuildable:
             hints.append(f"tfenv's limit {name}{limit.limit} is there because {limit.why}")
-    return _unsolved(job, failure, report.summary, hints)
+    return _unsolved(job, failure, found, hints)
 
 
 def _unsolved(job: Job, failure: Failure | None, found: str, hints: Sequence[str] = ()) -> FetchError:
@@ -172,7 +246,7 @@ def _needs_compiler(job: Job, package: Package, wheels: Sequence[indexes.File], 
 def _framework_conflict(choice: Choice, failure: Failure) -> FetchError:
     package = failure.nvidia_user
     needs = f"CUDA {numbers(choice.cuda or '')[0]} and cuDNN {choice.recipe.cudnn_rule(choice.platform)}"
-    found = f"no allowed {package} suits TensorFlow {choice.release} and the target, which need {needs}"
+    found = f"no allowed {package} suits TensorFlow {choice.release} and the machine, which need {needs}"
     hints = [frameworks.advice()] if package == "torch" else []
     hints.append(f"take a CPU build of {package} from its own index, pass --cpu, or use two environments")
     message = f"{package} would replace the NVIDIA libraries of TensorFlow {choice.release}"
@@ -209,7 +283,7 @@ def run_uv(store: Store, job: Job, places: Places) -> process.Result:
     alias_wheels = aliases.wheels(choice.distribution, choice.tensorflow, choice.platform, scratch / "aliases")
     paths.write_all(dict(alias_wheels.values()))
     lines = {
-        name: [places.line(requirement.parse(line)) for line in listed]
+        name: [places.line(requirement.parse(line), choice.python) for line in listed]
         for name, listed in (("in.txt", job.requirements), ("limits.txt", job.constraints), ("over.txt", job.overrides))
     }
     lines["in.txt"] += [f"--find-links {page}" for page in places.find_links()]
@@ -243,7 +317,8 @@ def run_uv(store: Store, job: Job, places: Places) -> process.Result:
             command.append(flag)
     store.client.mention_unused_settings()
     missing = own_indexes.before_solving(store, choice, job.requirements)
-    result = uv.run_building(store.cache, *command, client=store.client)
+    config = {"dependency-metadata": [item.for_uv() for item in job.mended]} if job.mended else {}
+    result = uv.run_building(store.cache, *command, client=store.client, env=LOGGING, config=config)
     if result.code:
         own_indexes.raise_if_unreachable(store.client, result.stderr, missing)
     uv.raise_if_refused(store.client, result)

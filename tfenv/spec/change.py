@@ -22,6 +22,7 @@ class Change:
     lift: tuple[str, ...] = ()  # lines of the constraints
     settings: Mapping[str, Any] = field(default_factory=dict)  # new values of the request's fields
     why: str = ""
+    is_a_guess: bool = False  # If it cannot be solved as it stands, it is not worth another Python or a compiler.
 
     @classmethod
     def between(cls, old: Request, new: Request) -> Change:
@@ -33,6 +34,12 @@ class Change:
             return f"with {some(map(redact, self.add))}"
         if self.drop or self.lift:
             return f"without {some(map(redact, (*self.drop, *self.lift)))}"
+        if conda := self.settings.get("conda"):
+            return f"with {some(conda)} from conda-forge"
+        if day := self.settings.get("as_of"):
+            return f"with the packages of {day}"
+        if overrides := self.settings.get("overrides"):
+            return f"with {some(map(redact, overrides))} over what the packages ask"
         return f"with {' and '.join(map(_key, self.settings))} changed"
 
     def applied_to(self, request: Request) -> Request:
@@ -48,13 +55,16 @@ class Change:
 
     def add_arguments(self) -> list[str]:
         """What makes `tfenv add` apply it to a project."""
+        if conda := self.settings.get("conda"):
+            return ["--conda", *conda]
         flags = Request(**self.settings).flags()
         return [*map(redact, self.add), *flags]
 
     def as_edit(self) -> str:
-        """The settings, as an instruction for a table of the team file."""
+        """As an instruction for a table of the team file."""
         new = [f"{_key(name)} = {json.dumps(value)}" for name, value in self.settings.items() if value]
-        edits = [f"set {' and '.join(new)}"] if new else []
+        edits = [f"add {json.dumps(redact(line))} to the packages" for line in self.add]
+        edits += [f"set {' and '.join(new)}"] if new else []
         edits += [f"remove {_key(name)}" for name, value in self.settings.items() if not value]
         return " and ".join(edits)
 

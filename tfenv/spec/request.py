@@ -90,6 +90,7 @@ class Request:
     declared_in: Mapping[str, str] = field(default_factory=dict, compare=False)  # the file that names each index
     reads_project: bool = field(default=False, compare=False)  # a pyproject.toml's own tables are applied in it
     repeated: frozenset[str] = field(default=frozenset(), compare=False)  # packages that `-e .` would bring anyway
+    followed: Mapping[str, str] = field(default_factory=dict, compare=False)  # constraints from a lock, with its name
     root: Path = field(default=Path(), compare=False)  # where relative paths start; the current folder by default
     files: tuple[Path, ...] = field(default=(), compare=False)  # the requirements files that it was read from
     listed: frozenset[str] = field(default=frozenset(), compare=False)  # the packages and indexes that those give

@@ -16,6 +16,7 @@ from tfenv.resolve.alternatives import nearest
 from tfenv.resolve.fleet import Machine
 from tfenv.resolve.plan import Plan
 from tfenv.resolve.resolver import Refusal, choose
+from tfenv.resolve.ways_out import WSL, WSL_EDIT
 from tfenv.spec.change import Change
 from tfenv.spec.request import Request
 from tfenv.wording import some
@@ -163,6 +164,9 @@ def _mendings(machine: Machine) -> Iterator[str]:
     gpus = {gpu.kind: gpu for gpu in target.gpus}.values()
     if len(gpus) > 1 and all(isinstance(choose(request, [replace(target, gpus=(gpu,))]), Plan) for gpu in gpus):
         yield "if its GPUs are in different machines, give each a table of its own in place of [targets.NAME]"
+
+    if target.platform == "win-64" and not request.cpu and isinstance(choose(request, WSL.targets([target])), Plan):
+        yield f"{WSL.purpose}, work inside WSL2 there, and {WSL_EDIT} under [targets.NAME]"
 
     base = replace(request, tf_wheel=None) if request.tf_wheel else request
     other = nearest(base, [target])

@@ -75,7 +75,9 @@ class Relocked:
     @property
     def changed(self) -> bool:
         """An address that has only moved is no reason to rewrite a team's file. One that was missing is."""
-        if self.old is None or self.is_edited or len(addresses.missing(self.new)) < len(addresses.missing(self.old)):
+        if self.old is None or self.old.is_merged or self.is_edited:
+            return True
+        if len(addresses.missing(self.new)) < len(addresses.missing(self.old)):
             return True
         return self.old.hostless() != self.new.rebased(self.old.root).hostless()
 
@@ -121,7 +123,7 @@ class Relocking:
         """Raise InputError if writing them in that folder would go through a link, or lose somebody's work."""
         for path in self.contents():
             paths.refuse_links(folder.parent, path)
-            if path.exists() and not lockset.is_as_written(path) and not force:
+            if path.exists() and not (force or files.has_conflict(path) or lockset.is_as_written(path)):
                 raise _not_ours(path)
 
     def summary(self) -> Locks:
@@ -147,8 +149,11 @@ def relock(
     damaged = []
     for platform in platforms if upgrade or force else ():
         damaged += _damaged(job, platform, force)
-    stored = {platform: _stored(job, platform, damaged) for platform in platforms}
+    stored = {platform: _stored(job, platform, damaged, merging=True) for platform in platforms}
     existing = {item.folder: item for listed in stored.values() for item in listed}
+    for item in existing.values():
+        if item.lock.is_merged:
+            progress.say(f"Merging both sides of {item.path}")
     names = _held_names(moving, [item.lock for item in existing.values()])
     limits = [str(wanted) for wanted in moving if wanted.specifier and not distributions.is_tensorflow(wanted.name)]
     grouper = Grouper(
@@ -275,10 +280,10 @@ def checked(job: LockJob) -> Relocking:
     return Relocking(found, [])
 
 
-def _stored(job: LockJob, platform: str, damaged: Collection[Path] = ()) -> list[Stored]:
+def _stored(job: LockJob, platform: str, damaged: Collection[Path] = (), *, merging: bool = False) -> list[Stored]:
     machines = [machine for machine in job.machines if machine.target.platform == platform]
     further = [] if job.is_fleet else lockset.further_paths(job.folder, platform)
-    return lockset.read(job.folder, platform, machines, skip=[*damaged, *further])
+    return lockset.read(job.folder, platform, machines, skip=[*damaged, *further], merging=merging)
 
 
 def _of_other_platforms(job: LockJob) -> list[Path]:
@@ -294,7 +299,7 @@ def _damaged(job: LockJob, platform: str, force: bool) -> list[Path]:
     damaged = []
     for path in filter(None, [main, *filter(files.is_ours, further)]):
         try:
-            files.read(path)
+            files.read_or_merge(path)
         except InputError as error:
             if error.cause == "format-too-new":
                 raise

@@ -21,6 +21,7 @@ from tfenv.spec.request import Request
 from tfenv.target.model import Target
 from tfenv.teams import picking
 from tfenv.teams.picking import Picked
+from tfenv.verification.program import Program
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +31,7 @@ class Selection:
     path: Path | None = None  # of that lock
     team: Team | None = None
     origin: Path | None = None  # the one file that the request was inferred from
+    program: Program | None = None  # of a single file
     pins: Lock | None = None  # versions for a solve to start from
 
 

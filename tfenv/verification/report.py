@@ -43,7 +43,9 @@ class Report:
     checks: tuple[Mapping[str, Any], ...] = ()
     causes: tuple[Cause, ...] = ()
     warnings: tuple[str, ...] = ()  # what was left unproven, though nothing failed
+    entry_points: tuple[Mapping[str, Any], ...] = ()  # the project's, the main one first
     failure: Failure | None = field(default=None, repr=False)  # for the rules, where another request may pass
+    trouble: int = field(default=0, repr=False)  # how much is wrong, to compare it with that request's
 
     @classmethod
     def failed(cls, summary: str, checks: tuple[Mapping[str, Any], ...], *causes: Cause) -> Report:
@@ -65,6 +67,7 @@ class Report:
             "checks": list(self.checks),
             "causes": [cause.to_json() for cause in self.causes],
             "warnings": list(self.warnings),
+            "entry_points": list(self.entry_points),
         }
 
     def error(self, result: dict[str, Any], *hints: str) -> VerificationError:
@@ -140,7 +143,7 @@ def judge(expected: Expected, machine: Target, checklist: Checklist, attempts: S
         return report
     warnings += tuple(_what_does_not_work(bad, found[0]) for bad, found in failures)
     if attempts[-1].result.timed_out:
-        warnings += ("no stage ran after the time limit, which --verify-timeout changes",)
+        warnings += ("no check ran after the time limit, which --verify-timeout changes",)
     stages = ", ".join(dict.fromkeys(bad["stage"] for bad, _ in failures))
     return replace(
         report,

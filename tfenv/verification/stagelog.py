@@ -25,7 +25,7 @@ def read(path: Path) -> list[dict[str, Any]]:
 
 def title(entry: Mapping[str, Any]) -> str:
     where = f" on {entry['device']}" if entry["device"] else ""
-    return f"the {entry['stage']} stage{where}"
+    return f"the {entry['stage']} check{where}"
 
 
 @contextmanager

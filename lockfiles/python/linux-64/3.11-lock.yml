@@ -10,15 +10,35 @@ metadata:
   sources:
   - tfenv.toml
   custom_metadata:
-    tfenv: '{"format": 1}'
-    tfenv-sizes: '{"_openmp_mutex-4.5-20_gnu.conda": 28948, "bzip2-1.0.8-hda65f42_10.conda": 257808, "ca-certificates-2026.10.18-hbd8a1cb_0.conda":
-      129191, "ld_impl_linux-64-2.46.1-default_hbd61a6d_103.conda": 742109, "libexpat-2.8.5-hd2095e1_0.conda": 77893,
-      "libffi-3.7.0-h81df57d_1.conda": 68004, "libgcc-16.2.0-ha9f2e26_7.conda": 1058444, "libgomp-16.2.0-he0feb66_7.conda":
-      640566, "liblzma-5.8.3-hb03c661_1.conda": 112995, "libnsl-2.0.1-hb9d3cd8_1.conda": 33731, "libpython-3.11.17-ha57cdbe_2_cpython.conda":
-      7820542, "libsqlite-3.54.1-h0737f62_100.conda": 980418, "libuuid-2.42.4-hcfc3c73_0.conda": 34442, "libxcrypt-4.4.38-h280c20c_0.conda":
-      101957, "libzlib-1.3.2-h25fd6f3_3.conda": 63713, "ncurses-6.6-hdb14827_1.conda": 911196, "openssl-3.6.5-h781a0a9_0.conda":
-      3195299, "python-3.11.17-h5f976f7_2_cpython.conda": 23328011, "readline-8.3-hd6e31c0_1.conda": 348899, "tk-8.6.13-noxft_h1df4ec4_4.conda":
-      3566806, "tzdata-2026c-h151e31d_0.conda": 118849, "zstd-1.5.7-hb78ec9c_7.conda": 601301}'
+    tfenv: |-
+      {
+       "format": 1
+      }
+    tfenv-sizes: |-
+      {
+       "_openmp_mutex-4.5-20_gnu.conda": 28948,
+       "bzip2-1.0.8-hda65f42_10.conda": 257808,
+       "ca-certificates-2026.10.18-hbd8a1cb_0.conda": 129191,
+       "ld_impl_linux-64-2.46.1-default_hbd61a6d_103.conda": 742109,
+       "libexpat-2.8.5-hd2095e1_0.conda": 77893,
+       "libffi-3.7.0-h81df57d_1.conda": 68004,
+       "libgcc-16.2.0-ha9f2e26_7.conda": 1058444,
+       "libgomp-16.2.0-he0feb66_7.conda": 640566,
+       "liblzma-5.8.3-hb03c661_1.conda": 112995,
+       "libnsl-2.0.1-hb9d3cd8_1.conda": 33731,
+       "libpython-3.11.17-ha57cdbe_2_cpython.conda": 7820542,
+       "libsqlite-3.54.1-h0737f62_100.conda": 980418,
+       "libuuid-2.42.4-hcfc3c73_0.conda": 34442,
+       "libxcrypt-4.4.38-h280c20c_0.conda": 101957,
+       "libzlib-1.3.2-h25fd6f3_3.conda": 63713,
+       "ncurses-6.6-hdb14827_1.conda": 911196,
+       "openssl-3.6.5-h781a0a9_0.conda": 3195299,
+       "python-3.11.17-h5f976f7_2_cpython.conda": 23328011,
+       "readline-8.3-hd6e31c0_1.conda": 348899,
+       "tk-8.6.13-noxft_h1df4ec4_4.conda": 3566806,
+       "tzdata-2026c-h151e31d_0.conda": 118849,
+       "zstd-1.5.7-hb78ec9c_7.conda": 601301
+      }
 package:
 - name: _openmp_mutex
   version: '4.5'

@@ -10,16 +10,37 @@ metadata:
   sources:
   - tfenv.toml
   custom_metadata:
-    tfenv: '{"format": 1}'
-    tfenv-sizes: '{"_openmp_mutex-4.5-20_gnu.conda": 28948, "ca-certificates-2026.10.18-hbd8a1cb_0.conda": 129191, "ld_impl_linux-64-2.46.1-default_hbd61a6d_103.conda":
-      742109, "libffi-3.4.6-h2dba641_1.conda": 57433, "libgcc-16.2.0-ha9f2e26_7.conda": 1058444, "libgcc-ng-16.2.0-h69a702a_7.conda":
-      28616, "libgomp-16.2.0-he0feb66_7.conda": 640566, "liblzma-5.8.3-hb03c661_1.conda": 112995, "liblzma-devel-5.8.3-hb03c661_1.conda":
-      491970, "libnsl-2.0.1-hb9d3cd8_1.conda": 33731, "libsqlite-3.53.4-h0737f62_103.conda": 967489, "libstdcxx-16.2.0-h934c35e_7.conda":
-      6615436, "libstdcxx-ng-16.2.0-hdf11a46_7.conda": 28665, "libzlib-1.3.2-h25fd6f3_3.conda": 63713, "ncurses-6.6-hdb14827_1.conda":
-      911196, "openssl-1.1.1w-hd590300_0.conda": 1956010, "python-3.6.15-hb7a2778_0_cpython.tar.bz2": 40217344, "readline-8.3-hd6e31c0_1.conda":
-      348899, "sqlite-3.53.4-h6e79ffa_103.conda": 205616, "tk-8.6.13-noxft_h1df4ec4_4.conda": 3566806, "xz-5.8.3-ha02ee65_1.conda":
-      23610, "xz-gpl-tools-5.8.3-ha02ee65_1.conda": 40118, "xz-tools-5.8.3-hb03c661_1.conda": 96459, "zstd-1.5.7-hb78ec9c_7.conda":
-      601301}'
+    tfenv: |-
+      {
+       "format": 1
+      }
+    tfenv-sizes: |-
+      {
+       "_openmp_mutex-4.5-20_gnu.conda": 28948,
+       "ca-certificates-2026.10.18-hbd8a1cb_0.conda": 129191,
+       "ld_impl_linux-64-2.46.1-default_hbd61a6d_103.conda": 742109,
+       "libffi-3.4.6-h2dba641_1.conda": 57433,
+       "libgcc-16.2.0-ha9f2e26_7.conda": 1058444,
+       "libgcc-ng-16.2.0-h69a702a_7.conda": 28616,
+       "libgomp-16.2.0-he0feb66_7.conda": 640566,
+       "liblzma-5.8.3-hb03c661_1.conda": 112995,
+       "liblzma-devel-5.8.3-hb03c661_1.conda": 491970,
+       "libnsl-2.0.1-hb9d3cd8_1.conda": 33731,
+       "libsqlite-3.53.4-h0737f62_103.conda": 967489,
+       "libstdcxx-16.2.0-h934c35e_7.conda": 6615436,
+       "libstdcxx-ng-16.2.0-hdf11a46_7.conda": 28665,
+       "libzlib-1.3.2-h25fd6f3_3.conda": 63713,
+       "ncurses-6.6-hdb14827_1.conda": 911196,
+       "openssl-1.1.1w-hd590300_0.conda": 1956010,
+       "python-3.6.15-hb7a2778_0_cpython.tar.bz2": 40217344,
+       "readline-8.3-hd6e31c0_1.conda": 348899,
+       "sqlite-3.53.4-h6e79ffa_103.conda": 205616,
+       "tk-8.6.13-noxft_h1df4ec4_4.conda": 3566806,
+       "xz-5.8.3-ha02ee65_1.conda": 23610,
+       "xz-gpl-tools-5.8.3-ha02ee65_1.conda": 40118,
+       "xz-tools-5.8.3-hb03c661_1.conda": 96459,
+       "zstd-1.5.7-hb78ec9c_7.conda": 601301
+      }
 package:
 - name: _openmp_mutex
   version: '4.5'

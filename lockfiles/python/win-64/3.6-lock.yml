@@ -10,10 +10,19 @@ metadata:
   sources:
   - tfenv.toml
   custom_metadata:
-    tfenv: '{"format": 1}'
-    tfenv-sizes: '{"python-3.6.15-h39d44d4_0_cpython.tar.bz2": 19846283, "ucrt-10.0.26100.0-h57928b3_0.conda": 694692,
-      "vc-14.3-h41ae7f8_36.conda": 19989, "vc14_runtime-14.44.35208-h818238b_34.conda": 683233, "vcomp14-14.44.35208-h818238b_34.conda":
-      115235, "vs2015_runtime-14.44.35208-h38c0c73_34.conda": 19347}'
+    tfenv: |-
+      {
+       "format": 1
+      }
+    tfenv-sizes: |-
+      {
+       "python-3.6.15-h39d44d4_0_cpython.tar.bz2": 19846283,
+       "ucrt-10.0.26100.0-h57928b3_0.conda": 694692,
+       "vc-14.3-h41ae7f8_36.conda": 19989,
+       "vc14_runtime-14.44.35208-h818238b_34.conda": 683233,
+       "vcomp14-14.44.35208-h818238b_34.conda": 115235,
+       "vs2015_runtime-14.44.35208-h38c0c73_34.conda": 19347
+      }
 package:
 - name: python
   version: 3.6.15

@@ -10,11 +10,23 @@ metadata:
   sources:
   - tfenv.toml
   custom_metadata:
-    tfenv: '{"format": 1}'
-    tfenv-sizes: '{"ca-certificates-2026.10.18-h4c7d964_0.conda": 129522, "libsqlite-3.51.2-hf5d6505_0.conda": 1291616,
-      "openssl-3.6.4-hf411b9b_0.conda": 9474879, "python-3.7.12-h900ac77_100_cpython.tar.bz2": 18887718, "sqlite-3.51.2-hdb435a2_0.conda":
-      400812, "ucrt-10.0.26100.0-h57928b3_0.conda": 694692, "vc-14.3-h41ae7f8_36.conda": 19989, "vc14_runtime-14.44.35208-h818238b_34.conda":
-      683233, "vcomp14-14.44.35208-h818238b_34.conda": 115235, "vs2015_runtime-14.44.35208-h38c0c73_34.conda": 19347}'
+    tfenv: |-
+      {
+       "format": 1
+      }
+    tfenv-sizes: |-
+      {
+       "ca-certificates-2026.10.18-h4c7d964_0.conda": 129522,
+       "libsqlite-3.51.2-hf5d6505_0.conda": 1291616,
+       "openssl-3.6.4-hf411b9b_0.conda": 9474879,
+       "python-3.7.12-h900ac77_100_cpython.tar.bz2": 18887718,
+       "sqlite-3.51.2-hdb435a2_0.conda": 400812,
+       "ucrt-10.0.26100.0-h57928b3_0.conda": 694692,
+       "vc-14.3-h41ae7f8_36.conda": 19989,
+       "vc14_runtime-14.44.35208-h818238b_34.conda": 683233,
+       "vcomp14-14.44.35208-h818238b_34.conda": 115235,
+       "vs2015_runtime-14.44.35208-h38c0c73_34.conda": 19347
+      }
 package:
 - name: ca-certificates
   version: 2026.10.18

@@ -10,13 +10,29 @@ metadata:
   sources:
   - tfenv.toml
   custom_metadata:
-    tfenv: '{"format": 1}'
-    tfenv-sizes: '{"bzip2-1.0.8-h0ad9c76_10.conda": 55919, "ca-certificates-2026.10.18-h4c7d964_0.conda": 129522, "libffi-3.7.0-h3d046cb_1.conda":
-      49992, "liblzma-5.8.2-hfd05255_0.conda": 106169, "liblzma-devel-5.8.2-hfd05255_0.conda": 130280, "libsqlite-3.53.4-hf5d6505_1.conda":
-      1314919, "libzlib-1.3.2-hfd05255_3.conda": 58529, "openssl-3.6.4-hf411b9b_0.conda": 9474879, "python-3.8.20-hfaddaf0_2_cpython.conda":
-      16152994, "tk-8.6.13-h967ab96_4.conda": 3782376, "ucrt-10.0.26100.0-h57928b3_0.conda": 694692, "vc-14.5-ha367084_41.conda":
-      21383, "vc14_runtime-14.51.36247-habf1de7_41.conda": 767955, "vcomp14-14.51.36247-habf1de7_41.conda": 155910, "xz-5.8.2-hb6c8415_0.conda":
-      24394, "xz-tools-5.8.2-hfd05255_0.conda": 67901}'
+    tfenv: |-
+      {
+       "format": 1
+      }
+    tfenv-sizes: |-
+      {
+       "bzip2-1.0.8-h0ad9c76_10.conda": 55919,
+       "ca-certificates-2026.10.18-h4c7d964_0.conda": 129522,
+       "libffi-3.7.0-h3d046cb_1.conda": 49992,
+       "liblzma-5.8.2-hfd05255_0.conda": 106169,
+       "liblzma-devel-5.8.2-hfd05255_0.conda": 130280,
+       "libsqlite-3.53.4-hf5d6505_1.conda": 1314919,
+       "libzlib-1.3.2-hfd05255_3.conda": 58529,
+       "openssl-3.6.4-hf411b9b_0.conda": 9474879,
+       "python-3.8.20-hfaddaf0_2_cpython.conda": 16152994,
+       "tk-8.6.13-h967ab96_4.conda": 3782376,
+       "ucrt-10.0.26100.0-h57928b3_0.conda": 694692,
+       "vc-14.5-ha367084_41.conda": 21383,
+       "vc14_runtime-14.51.36247-habf1de7_41.conda": 767955,
+       "vcomp14-14.51.36247-habf1de7_41.conda": 155910,
+       "xz-5.8.2-hb6c8415_0.conda": 24394,
+       "xz-tools-5.8.2-hfd05255_0.conda": 67901
+      }
 package:
 - name: bzip2
   version: 1.0.8

@@ -10,13 +10,28 @@ metadata:
   sources:
   - tfenv.toml
   custom_metadata:
-    tfenv: '{"format": 1}'
-    tfenv-sizes: '{"bzip2-1.0.8-h0ad9c76_10.conda": 55919, "ca-certificates-2026.10.18-h4c7d964_0.conda": 129522, "libexpat-2.8.1-hac47afa_1.conda":
-      71631, "libffi-3.7.0-h3d046cb_1.conda": 49992, "liblzma-5.8.3-hfd05255_1.conda": 105809, "libsqlite-3.53.4-hf5d6505_1.conda":
-      1314919, "libzlib-1.3.2-hfd05255_3.conda": 58529, "openssl-3.6.4-hf411b9b_0.conda": 9474879, "python-3.9.23-h8c5b53a_0_cpython.conda":
-      16971365, "tk-8.6.13-h967ab96_4.conda": 3782376, "tzdata-2026c-h151e31d_0.conda": 118849, "ucrt-10.0.26100.0-h57928b3_0.conda":
-      694692, "vc-14.5-ha367084_41.conda": 21383, "vc14_runtime-14.51.36247-habf1de7_41.conda": 767955, "vcomp14-14.51.36247-habf1de7_41.conda":
-      155910}'
+    tfenv: |-
+      {
+       "format": 1
+      }
+    tfenv-sizes: |-
+      {
+       "bzip2-1.0.8-h0ad9c76_10.conda": 55919,
+       "ca-certificates-2026.10.18-h4c7d964_0.conda": 129522,
+       "libexpat-2.8.1-hac47afa_1.conda": 71631,
+       "libffi-3.7.0-h3d046cb_1.conda": 49992,
+       "liblzma-5.8.3-hfd05255_1.conda": 105809,
+       "libsqlite-3.53.4-hf5d6505_1.conda": 1314919,
+       "libzlib-1.3.2-hfd05255_3.conda": 58529,
+       "openssl-3.6.4-hf411b9b_0.conda": 9474879,
+       "python-3.9.23-h8c5b53a_0_cpython.conda": 16971365,
+       "tk-8.6.13-h967ab96_4.conda": 3782376,
+       "tzdata-2026c-h151e31d_0.conda": 118849,
+       "ucrt-10.0.26100.0-h57928b3_0.conda": 694692,
+       "vc-14.5-ha367084_41.conda": 21383,
+       "vc14_runtime-14.51.36247-habf1de7_41.conda": 767955,
+       "vcomp14-14.51.36247-habf1de7_41.conda": 155910
+      }
 package:
 - name: bzip2
   version: 1.0.8

@@ -93,6 +93,7 @@ class Declaration:
     computes_needs: bool = False  # only building the package tells them
     own_extras: set[str] = field(default_factory=set)  # as in `-e .[plots]`
     own_name: str | None = None
+    scripts: dict[str, str] = field(default_factory=dict)  # its console scripts, each with its `module:function`
     tf_wheels: list[Requirement] = field(default_factory=list)  # Their versions are among the needs.
     moved: list[Requirement] = field(default_factory=list)  # places from uv's sources, which a package's metadata lacks
     hides_index: str | None = None  # why an index that it may name was not read
@@ -108,6 +109,11 @@ class Declaration:
     def add(self, text: object, *, optional: bool = False, from_conda: bool = False) -> None:
         if wanted := self.parsed(text, optional=optional):
             self.take(wanted, optional=optional, from_conda=from_conda)
+
+    def add_script(self, line: str) -> None:
+        """From a line such as `train = net.cli:main`."""
+        if match := re.fullmatch(r"([\w.-]{1,100}) ?= ?(.{1,200})", " ".join(line.split())):
+            self.scripts[match[1]] = match[2]
 
     def parsed(self, text: object, *, optional: bool = False) -> Requirement | None:
         if not isinstance(text, str):

@@ -15,7 +15,7 @@ LOCK_LIMIT = 8 << 20
 NOTEBOOK_LIMIT = 32 << 20
 
 Reader = Callable[[str, Declaration], None]
-_MODEL = re.compile(r".*\.(h5|hdf5|keras)|(.*/)?saved_model\.pb(txt)?")
+_MODEL = re.compile(r".*\.(h5|hdf5|keras|meta)|(.*/)?saved_model\.pb(txt)?")
 _FORMATS: list[tuple[str, Rank, Reader]] = [
     (r"(poetry|uv)\.lock", Rank.LOCK, pyproject.read_lock),
     (r"pipfile\.lock", Rank.LOCK, poetry.read_pipfile_lock),

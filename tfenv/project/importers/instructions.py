@@ -5,7 +5,11 @@ from __future__ import annotations
 import json
 import re
 import shlex
+from dataclasses import replace
 
+from packaging.utils import canonicalize_name
+
+from tfenv.catalog import distributions, import_names
 from tfenv.errors import InputError
 from tfenv.project.importers import pip
 from tfenv.project.importers.declaration import Declaration, as_list, table_at
@@ -19,6 +23,8 @@ _STATEMENT = re.compile(
     r"(?<![\w/-])(?P<name>tensorflow|keras|tf(?= ?v?[12]\.\d))(?:[-_]gpu|[-_]cpu)?(?:\]\([^)\s]{0,200}\))?"
     r"[ *`:(,|]{0,6}(?:version[ :]{0,2})?(?P<operator>>=|≥|>|<=|<|==|=|~=)? ?[vr]?"
     r"(?P<version>[0-3]\.(?:\d{1,2}(?:\.\d{1,2})?|x))(?![\d%])"
+    r"(?P<more>(?:(?:[ `*,/&~…\u2013-]|\.\.\.|and|or|to|through|tf|tensorflow){1,10}"
+    r"v?[12]\.(?:\d{1,2}(?:\.\d{1,2})?|x)(?![\d%])){0,30})"
     r"(?P<floor>\+|\)? (?:or|and) (?:later|newer|higher|above|greater|up))?",
     re.IGNORECASE,
 )
@@ -100,17 +106,32 @@ def read_notebook(text: str, found: Declaration) -> None:
     found.is_package = False
 
 
+def _above(major: str, minor: str) -> str:
+    is_series = minor == "x" or (major, minor) == ("2", "0")
+    return str(int(major) + 1) if is_series else f"{major}.{int(minor) + 1}"
+
+
 def read_readme(text: str, found: Declaration) -> None:
     commands = Declaration(root=found.root, source=found.source, rank=found.rank)
     pip.read_commands(text, commands, follows_files=False)
-    found.needs += [need for need in commands.needs if need.specifier]
+    found.needs += [need for need in commands.needs if need.name and not need.place]
+    for need in commands.needs:
+        # A repository is mostly named for its module. It is installed only if the code imports that.
+        address = need.repository()[0] if need.is_git else ""
+        package = canonicalize_name(address.rstrip("/").rpartition("/")[2].removesuffix(".git"))
+        is_known = package in import_names.known_packages() or distributions.is_tensorflow(package)
+        if re.fullmatch(r"\w[\w-]*", package) and not is_known:
+            found.needs.append(replace(need, name=need.name or package))
     for command in commands.commands:
         if all("://" in address for address in command.lookup.addresses()):  # In prose, a word such as URL stands in.
             found.commands.append(command)
     for match in _STATEMENT.finditer(text):
         name = "keras" if match["name"].lower() == "keras" else "tensorflow"
         version = match["version"].lower().removesuffix(".x")
-        if match["floor"] or match["operator"] in (">=", "≥", ">"):
+        listed = re.findall(r"(\d)\.(\d+|x)[.\d]*", match["more"].lower())
+        if listed and not match["floor"] and match["operator"] in (None, "=", "==", ">=", "≥"):
+            found.add(f"{name}>={version},<{_above(*listed[-1])}")  # a range, or the releases that it was tried with
+        elif match["floor"] or match["operator"] in (">=", "≥", ">"):
             found.add(f"{name}>={version}")
         elif match["operator"] in ("<", "<="):
             found.add(name + match["operator"] + version)

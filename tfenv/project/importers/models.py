@@ -1,9 +1,10 @@
-"""Reads which version wrote a saved model, without loading it."""
+"""Reads which version wrote a saved model or a checkpoint, without loading it."""
 
 from __future__ import annotations
 
 import json
 import mmap
+import os
 import re
 import struct
 import zipfile
@@ -12,12 +13,14 @@ from pathlib import Path
 
 from tfenv.catalog import api_names
 from tfenv.dotted import minor
+from tfenv.errors import InputError
 from tfenv.project.importers.declaration import table_at
 
 SEARCH_LIMIT = 256 << 20
 _HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
 GRAPH_FILES = ("saved_model.pb", "saved_model.pbtxt")
 _DAMAGE = (struct.error, LookupError, OverflowError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error)
+_CHECKPOINT_PART = re.compile(r"\.(meta|index|data-\d{5}-of-\d{5})$", re.IGNORECASE)
 _VERSION = re.compile(r"\d{1,2}\.\d{1,2}\.\d{1,2}(-tf)?")
 
 
@@ -25,11 +28,25 @@ def find(path: Path) -> Path | None:
     """The file that records the writer, if the path is a saved model."""
     if path.is_dir():
         return next((file for name in GRAPH_FILES if (file := path / name).is_file()), None)
+    if graph := checkpoint_graph(path):
+        return graph
     if not path.is_file():  # A pipe can be read only once.
         return None
     with path.open("rb") as stream:
         is_hdf5 = stream.read(8) == _HDF5_SIGNATURE
     return path if is_hdf5 or path.name.lower() in GRAPH_FILES or path.suffix.lower() == ".keras" else None
+
+
+def checkpoint_graph(path: Path) -> Path | None:
+    """The `.meta` of a checkpoint, given any of its files or the name that `Saver.restore` takes."""
+    name, parts = _CHECKPOINT_PART.subn("", path.name)
+    graph = path if path.suffix.lower() == ".meta" else path.parent / f"{name}.meta"
+    if os.path.isfile(graph) and (parts or not os.path.lexists(path)):  # noqa: PTH113 (pathlib raises on a long name)
+        return graph
+    if os.path.isfile(path.parent / f"{name}.index") and (parts or not os.path.lexists(path)):  # noqa: PTH113
+        message = f"only a checkpoint's .meta file says which release wrote it, and {name} has none"
+        raise InputError("unreadable-file", message, hints=["name the code that wrote it, as in `tfenv create FOLDER`"])
+    return None
 
 
 def writer(path: Path) -> tuple[str, str]:
@@ -38,8 +55,8 @@ def writer(path: Path) -> tuple[str, str]:
         with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
             if data[:8] == _HDF5_SIGNATURE:
                 return "Keras", _checked(_hdf5_keras_version(data))
-            if path.name.lower() in GRAPH_FILES:
-                return "TensorFlow", _checked(_saved_model_version(data, path))
+            if path.name.lower() in GRAPH_FILES or path.suffix.lower() == ".meta":
+                return "TensorFlow", _checked(_graph_version(data, path))
             return "Keras", _checked(_archive_keras_version(path))
     except _DAMAGE:
         raise ValueError("it is damaged, or is not a saved model") from None
@@ -103,14 +120,16 @@ def _padded(size: int) -> int:
     return (size + 7) // 8 * 8
 
 
-def _saved_model_version(data: mmap.mmap, path: Path) -> str:
-    if path.suffix.lower() == ".pbtxt":
+def _graph_version(data: mmap.mmap, path: Path) -> str:
+    if path.suffix.lower() == ".pbtxt" or data[:15] == b"meta_info_def {":
         start = _find(data, b'tensorflow_version: "')
         text = data[max(start, 0) : start + 50].partition(b'"')[2]
     else:
         start = 0
         end = len(data)
-        for number in (2, 1, 5):  # SavedModel.meta_graphs, .meta_info_def, .tensorflow_version
+        if path.suffix.lower() != ".meta":
+            start, end = _protobuf_field(data, start, end, 2)  # SavedModel.meta_graphs
+        for number in (1, 5):  # MetaGraphDef.meta_info_def, .tensorflow_version
             start, end = _protobuf_field(data, start, end, number)
         text = data[start : min(end, start + 32)]
     return text.decode("latin-1")

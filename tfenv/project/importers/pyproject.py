@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
 
 from packaging.utils import canonicalize_name
 
 from tfenv.project import lookup
 from tfenv.project.importers import pip, poetry, uv
-from tfenv.project.importers.declaration import Declaration, as_list, index_tables, table_at
+from tfenv.project.importers.declaration import LINE_LIMIT, Declaration, as_list, index_tables, table_at
 from tfenv.textfile import parse_toml
 
 _OPENING = re.compile(r"^# ?/// ?script[ \t\r]*$", re.MULTILINE)
@@ -30,6 +32,9 @@ def read(text: str, found: Declaration) -> None:
     pip.read_files(files, found)
     if "dependencies" in as_list(project.get("dynamic")) and not (files or poetrys):
         found.computes_needs = True
+
+    for script, target in (table_at(project, "scripts") | table_at(poetrys, "scripts")).items():
+        found.add_script(f"{script} = {target}")
 
     poetry.read_table(poetrys, found)
     if "requires-python" in project:
@@ -90,11 +95,17 @@ def read_lock(text: str, found: Declaration) -> None:
         if index is None and _NOT_FROM_AN_INDEX & source.keys():
             found.withheld.add(canonicalize_name(name))  # Its manifest says where it is.
         elif "version" in package:
-            versions[name].append(package["version"])
+            versions[name].append((package["version"], _marker(package)))
             sources[name].add(str(index or ""))
     for name, locked in versions.items():
-        # A lock for several Pythons can hold several versions of a package, and no one of them is the limit.
-        found.add(f"{name}=={locked[0]}" if len(locked) == 1 else name)
+        # A lock for several Pythons can hold several versions of a package, each with a marker.
+        lines = [f"{name}=={version}; {marker}" for version, marker in locked if marker]
+        if len(locked) == 1:
+            lines = [f"{name}=={locked[0][0]}"]
+        elif len(lines) < len(locked) or max(map(len, lines)) > LINE_LIMIT:
+            lines = [name]
+        for line in lines:
+            found.add(line)
     # Where a name has several indexes, the manifest's markers choose among them.
     single = {name: indexes.pop() for name, indexes in sources.items() if len(indexes) == 1}
     addresses = {index: found.address(index) for index in set(single.values()) if index}
@@ -102,3 +113,10 @@ def read_lock(text: str, found: Declaration) -> None:
     found.tie({name: addresses[index] for name, index in single.items() if index in own})
     if python := data.get("requires-python") or table_at(data, "metadata").get("python-versions"):
         found.set_python(poetry.pythons(python))
+
+
+def _marker(package: Mapping[str, Any]) -> str:
+    """uv lists the alternatives, and Poetry gives one marker or one for each group."""
+    given = package.get("resolution-markers") or package.get("markers")
+    parts = sorted(set(map(str, given.values() if isinstance(given, dict) else as_list(given))))
+    return " or ".join(f"({part})" for part in parts)

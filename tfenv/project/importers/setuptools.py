@@ -48,6 +48,8 @@ def read_cfg(text: str, found: Declaration) -> None:
             _add_from_cfg(lines, found, optional=True)
     if python := parser.get("options", "python_requires", fallback=""):
         found.set_python(python)
+    for line in parser.get("options.entry_points", "console_scripts", fallback="").splitlines():
+        found.add_script(line)
     found.own_name = parser.get("metadata", "name", fallback=None)
 
 
@@ -91,8 +93,19 @@ def read_py(text: str, found: Declaration) -> None:
     pythons, _ = _strings(arguments.get("python_requires"), values)
     if pythons:
         found.set_python(pythons[0])
+    for line in _console_scripts(arguments.get("entry_points"), values):
+        found.add_script(line)
     names, _ = _strings(arguments.get("name"), values)
     found.own_name = names[0] if names else None
+
+
+def _console_scripts(groups: ast.expr | None, values: dict[str | None, list[ast.expr]]) -> list[str]:
+    if not isinstance(groups, ast.Dict):
+        return []
+    named = {
+        key.value: value for key, value in zip(groups.keys, groups.values, strict=True) if isinstance(key, ast.Constant)
+    }
+    return _strings(named.get("console_scripts"), values)[0]
 
 
 def _last_name(node: ast.expr) -> str | None:

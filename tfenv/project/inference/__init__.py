@@ -4,29 +4,35 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from tfenv.catalog import api_names, distributions
+from packaging.utils import canonicalize_name
+
+from tfenv.catalog import api_names, distributions, import_names
 from tfenv.credentials import redact
 from tfenv.dotted import minor
-from tfenv.errors import InputError
+from tfenv.errors import IncompatibleError, InputError
 from tfenv.project.inference import choices, indexes, packages, release, sources
 from tfenv.project.inference.declared import patches
 from tfenv.project.inference.names import Names
 from tfenv.project.inference.result import Inference
 from tfenv.project.inference.sources import Sources
+from tfenv.spec.request import Request
+from tfenv.verification.program import Program, Rank, Sort
 from tfenv.wording import some
 
-__all__ = ["Inference", "infer"]
+__all__ = ["Inference", "infer", "refuse_python_2"]
 
 UNPLACED_LIMIT = 100
 
 
-def infer(path: Path, *, platform: str) -> Inference:
-    """`path` is a folder, a dependency file, a Python file, a notebook or a saved model."""
+def infer(path: Path, *, platform: str, options: Request | None = None) -> Inference:
+    """`path` is a folder, a dependency file, a Python file, a notebook, a saved model or a checkpoint."""
     if not patches(platform):
         raise InputError("bad-usage", f"TensorFlow has no wheels for the platform {platform}")
     found = sources.read(path, platform)
     unread = _unread(found)
-    if not _mentions_tensorflow(found):
+    is_asked_for = options is not None and bool(options.tf_as_given or options.tf_wheel)
+    if not (is_asked_for or _mentions_tensorflow(found)):
+        refuse_python_2(found.program)
         hint = "name the project's folder or its dependency file, or choose a release with --tf"
         message = f"{path} shows no sign of TensorFlow or Keras"
         raise InputError("bad-usage", message, found="; ".join(map(_printable, unread[-3:])), hints=[hint])
@@ -60,7 +66,9 @@ def infer(path: Path, *, platform: str) -> Inference:
         releases=ranking.releases,
         tf_wheels=declared.tf_wheels,
         python=python,
-        keras="2" if has_keras_2 else None,
+        lacking={release: _printable(use) for release, use in ranking.lacking.items()},
+        own_operations=_own_operations(found),
+        is_for_keras_2=ranking.why_keras_2 is not None,
         packages=tuple(chosen.requirements.values()),
         keras_packages=keras_packages,
         undeclared=tuple(chosen.undeclared),
@@ -72,8 +80,10 @@ def infer(path: Path, *, platform: str) -> Inference:
         conda=tuple(programs),
         as_of=as_of,
         installable=installer is not None,
+        own_name=next((canonicalize_name(file.own_name) for file in declared.firm if file.own_name), None),
         own_package=choices.own_package(declared),
         imports=found.own_modules.packages(found.code, is_installed=bool(installer)) if found.is_folder else (),
+        program=found.program,
         evidence={key: _printable(why) for key, why in evidence.items()},
         package_evidence={_printable(name): _printable(why) for name, why in (chosen.why | programs).items()},
         unplaced=_shortened(unplaced),
@@ -81,12 +91,33 @@ def infer(path: Path, *, platform: str) -> Inference:
     )
 
 
+def refuse_python_2(program: Program) -> None:
+    for need in program.needs(Sort.PYTHON_2, down_to=Rank.MAIN):
+        if need.is_certain:
+            message = f"{program.entry_points[0].name} is Python 2 code, and tfenv builds Python 3.6 and later"
+            hints = [
+                "port it, as with `2to3 --write .` from Python 3.12 or older, and run this again",
+                "to port it inside an environment, pass --no-verify",
+            ]
+            raise IncompatibleError(
+                "python-unsupported", message, found=_printable(f"{need.site} uses {need.name}"), hints=hints
+            )
+
+
+def _own_operations(found: Sources) -> str | None:
+    for file in found.code.main:
+        for name in (*file.names, *file.guarded_names):
+            if name.endswith((".load_op_library", "tf.load_library")):
+                return _printable(f"{file.path}:{file.names[name]}" if name in file.names else file.path)
+    return None
+
+
 def _unread(found: Sources) -> list[str]:
     lines = [*found.unplaced, *found.code.unplaced]
     for file in found.declared.files:
         lines += file.unplaced
     if found.code.unparsable:
-        lines.append(f"skipped, as not Python 3: {some(found.code.unparsable)}")
+        lines.append(f"skipped, as not valid Python 3: {some(found.code.unparsable)}")
     return lines
 
 
@@ -95,11 +126,7 @@ def _mentions_tensorflow(found: Sources) -> bool:
     imported = {one.top for _, one in found.code.imports} - found.own_modules.anywhere
     if found.code.uses_tensorflow or any(map(distributions.is_tensorflow, declared)):
         return True
-    return any(map(_implies_tensorflow, declared | imported))
-
-
-def _implies_tensorflow(name: str) -> bool:
-    return name.replace("_", "-").partition("-")[0] in ("tensorflow", "keras", "tf", "tflearn")
+    return any(map(import_names.implies_tensorflow, declared | imported))
 
 
 def _printable(text: str) -> str:

@@ -71,7 +71,11 @@ def _likeliest_keras(series: list[StandaloneKeras], names: Names, history: Histo
     if history:
         series = [one for one in series if one.since <= history.changed] or series[:1]
     newest = series[-1]
-    if newest.breaks_older_code and len(series) > 1 and not (history and history.begun >= newest.since):
+    if (
+        newest.breaks_older_code
+        and len(series) > 1
+        and not (history and history.begun and history.begun >= newest.since)
+    ):
         return series[-2]
     return newest
 
@@ -111,7 +115,7 @@ def as_of(release: str, history: History | None) -> tuple[datetime.date | None, 
         why = f"a month after TensorFlow {release} came out, which is later than the code"
     else:
         day = history.changed
-        why = "the last commit that changed the code"
+        why = "the last commit that changed the code" if history.begun else "the date of the code's files"
     is_current = history is None and minor(release) == recipes.releases()[-1]
     if is_current or day >= datetime.date.today():
         return None, ""

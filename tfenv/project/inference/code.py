@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from tfenv.catalog import api_names
 from tfenv.errors import InputError
@@ -17,6 +18,7 @@ from tfenv.project.inference import usage
 from tfenv.project.inference.tree import Tree, is_aside, is_notebook
 from tfenv.project.inference.usage import Import, Usage
 from tfenv.textfile import read_text
+from tfenv.verification.program import Need, Sort
 from tfenv.wording import some
 
 FILE_LIMIT = 1 << 20
@@ -25,11 +27,16 @@ CELLS_LIMIT = 512 << 10  # of one notebook
 PARSE_ALL_LIMIT = 512 << 10
 PARSE_LIMIT = 3 << 20
 SEARCH_LIMIT = 128 << 20
+FOLLOW_LIMIT = 2 << 20  # of the files that entry points reach
 _IMPORT = re.compile(rb"\n(?:import|from) (?:(?:tensorflow|keras)\b[^\n#]{0,200}|\w+)")
 _HEADER = re.compile(rb"# ?/// ?script")
 _COMMAND = re.compile(r"pip[\d.]{0,5} |(?:PIP|UV)_\w{0,8}INDEX|%tensorflow_version")
 _NAMES = [re.compile(rb"tf\.[\w.]{1,200}"), re.compile(rb"keras\.[\w.]{1,200}")]
 _PYTHON_2 = re.compile(rb"print (?:[\"'][^\n]{0,80}|\w+[,\n])")
+_PYTHON_2_STATEMENT = re.compile(
+    rb"^[ \t]{0,80}(?:print [ ]{0,8}[\w\"'\[>]|exec [\w\"']|except [\w.]{1,80}, ?\w{1,80}:|raise \w{1,80}, )",
+    re.MULTILINE,
+)
 _SCRIPT_FOLDERS = {"bin", "experiments", "notebooks", "scripts", "tools"}
 
 
@@ -52,9 +59,9 @@ class Code:
         return [(file.path, found) for file in self.main for found in file.imports]
 
 
-def read(tree: Tree) -> Code:
+def read(tree: Tree, files: Files) -> Code:
     """Modules decide. Where none of them uses TensorFlow, notebooks join them, and after those tests and examples."""
-    parser = _BoundedParser(tree)
+    parser = _BoundedParser(tree, files)
     modules = []
     notebooks = []
     asides = []
@@ -84,8 +91,9 @@ def read(tree: Tree) -> Code:
 
 
 class _BoundedParser:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, files: Files) -> None:
         self.root = tree.root
+        self.files = files
         self.code = Code()
         self.parsed = self.searched = 0
         self.passed_over: list[str] = []
@@ -105,6 +113,7 @@ class _BoundedParser:
                 self.passed_over.append(path)
             elif body := self._read(path):
                 found.append(usage.read(path, body))
+                self.files.known[path] = found[-1]
         return found
 
     def _read(self, path: str) -> list[ast.stmt]:
@@ -136,15 +145,9 @@ class _BoundedParser:
         self.searched += len(text)
         if _COMMAND.search(text):
             self.declaring.add(path)
-        cells = []
-        room = CELLS_LIMIT
-        for cell in instructions.code_cells(text):
-            if len(cell) > room:
-                self.code.unplaced.append(f"{path}: only {CELLS_LIMIT >> 10} KiB of its code was read")
-                break
-            if cell.strip():
-                cells.append(instructions.as_python(cell))
-                room -= len(cell)
+        cells, is_whole = _cells(text)
+        if not is_whole:
+            self.code.unplaced.append(f"{path}: only {CELLS_LIMIT >> 10} KiB of its code was read")
         return self._parse_if_new("\n".join(cells).encode(errors="replace"), lambda: _parse_cells(cells))
 
     def _parse_if_new(self, source: bytes, parse: Callable[[], list[ast.stmt]]) -> list[ast.stmt]:
@@ -159,6 +162,70 @@ class _BoundedParser:
         body = parse()
         self.signs |= signs
         return body
+
+
+class Files:
+    """Parses files as an entry point comes to them, each once."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.known: dict[str, Usage | Need | None] = {}
+        self._parsed = 0
+
+    def usage(self, path: str) -> Usage | Need | None:
+        """A Need for a file that is not Python 3, and None for one that is past a limit."""
+        if path not in self.known:
+            self.known[path] = self._read(path) if self._parsed < FOLLOW_LIMIT else None
+        return self.known[path]
+
+    def _read(self, path: str) -> Usage | Need | None:
+        file = self.root / path
+        source = b""
+        try:
+            if is_notebook(path):
+                cells, _ = _cells(read_text(file, "notebook", limit=formats.NOTEBOOK_LIMIT))
+                source = "\n".join(cells).encode(errors="replace")
+                body = parse_python(source).body if _python_2_line(source) else _parse_cells(cells)
+            elif file.stat().st_size > FILE_LIMIT:
+                return None
+            else:
+                source = file.read_bytes()
+                body = parse_python(source).body
+        except (InputError, OSError, json.JSONDecodeError, RecursionError):
+            return None
+        except ValueError:
+            if line := _python_2_line(source) or _line_of_mixed_tabs(source):
+                return Need(sort=Sort.PYTHON_2, name="the old syntax", site=f"{path}:{line}", is_certain=True)
+            return Need(sort=Sort.UNREADABLE, name=path, site=path, is_certain=True)
+        self._parsed += len(source)
+        return usage.read(path, body)
+
+
+def _python_2_line(source: bytes) -> int | None:
+    sign = _PYTHON_2_STATEMENT.search(source)
+    return source.count(b"\n", 0, sign.start()) + 1 if sign else None
+
+
+def _line_of_mixed_tabs(source: bytes) -> int | None:
+    """Python 2 takes a tab for up to eight spaces, and Python 3 refuses to guess."""
+    try:
+        parse_python(source.expandtabs(8))
+    except ValueError:
+        return None
+    return source.count(b"\n", 0, source.find(b"\t")) + 1
+
+
+def _cells(notebook: str) -> tuple[list[str], bool]:
+    """Its code, and whether that is all of it."""
+    cells: list[str] = []
+    room = CELLS_LIMIT
+    for cell in instructions.code_cells(notebook):
+        if len(cell) > room:
+            return cells, False
+        if cell.strip():
+            cells.append(instructions.as_python(cell))
+            room -= len(cell)
+    return cells, True
 
 
 def _parse_cells(cells: list[str]) -> list[ast.stmt]:

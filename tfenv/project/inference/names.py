@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tfenv.catalog import api_names, recipes
+from tfenv.dotted import numbers
 from tfenv.project.inference.usage import Usage
 
 
@@ -15,9 +17,13 @@ class Use:
     line: int
     releases: frozenset[str]  # those that have the name
     remark: str = ""
+    trouble: str = "lacks"  # what the other releases do
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line} uses {self.name}{self.remark}"
+
+    def against(self, release: str) -> str:
+        return f"{self}, which {release} {self.trouble}"
 
 
 class Names:
@@ -30,12 +36,13 @@ class Names:
         self.uses_keras = any("keras" in name.split(".") for name in every)
         self.uses: list[Use] = []
         for file in files:
+            self.uses += _flags(file)
             for name, line in file.names.items():
                 releases = frozenset(api_names.releases_with(name))
                 if not releases or not assigned.isdisjoint(_prefixes(name)):
                     continue
                 if name in marks and not every & switches:
-                    remark = " and never turns eager execution on"
+                    remark = " with eager execution by default"
                     self.uses.append(Use(name=name, path=file.path, line=line, releases=later, remark=remark))
                 else:
                     shortest = next(part for part in _prefixes(name) if _has_same_releases(part, name))
@@ -59,6 +66,13 @@ class Names:
     def _keras_use(self, release: str, *, but_not: str) -> Use | None:
         uses = filter(_is_keras, self.uses)
         return next((use for use in uses if release in use.releases and but_not not in use.releases), None)
+
+
+def _flags(file: Usage) -> Iterator[Use]:
+    """From 1.14 on, TensorFlow loads absl's logging, and a second flag of the same name is an error."""
+    releases = frozenset(release for release in recipes.releases() if numbers(release) < (1, 14))
+    for name, line, _ in file.logging_flags:
+        yield Use(name=f"the flag {name}", path=file.path, line=line, releases=releases, trouble="takes for itself")
 
 
 def _is_keras(use: Use) -> bool:

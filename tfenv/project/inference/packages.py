@@ -3,22 +3,28 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 from packaging.utils import canonicalize_name
 
-from tfenv.catalog import distributions, import_names
+from tfenv.catalog import api_names, companions, distributions, import_names
 from tfenv.project.importers.declaration import Declaration, Need, Rank
 from tfenv.project.inference.code import is_central
 from tfenv.project.inference.declared import Declared
 from tfenv.project.inference.sources import Sources
 from tfenv.project.inference.usage import Import
+from tfenv.verification.program import Rank as EntryRank
+from tfenv.verification.program import Sort
 from tfenv.wording import some
 
 # The release decides these. A project's pin of one would only block a move to another release.
 _NEVER_LIMITED = ("keras", "tensorboard")
+# An undeclared import is left out if a smaller share of the files has it: for another framework, and for any package.
+_SHARE_OF_A_FRAMEWORK = 0.5
+_SHARE_OF_A_NEED = 0.02
 
 
 @dataclass(kw_only=True)
@@ -38,7 +44,13 @@ def choose(sources: Sources, release: str) -> Packages:
     for file in sources.declared.leading:
         for need in file.needs:
             chooser.take_declared(need, file)
-    chooser.take_imports(_limits(sources.declared, release))
+    for (source, why), names in chooser.left_out.items():
+        listed = dict.fromkeys(names)
+        each = "for each, " if len(listed) > 1 else ""
+        chooser.chosen.unplaced.append(f"{source}: left out {', '.join(listed)}: {each}{why}")
+    limits = _limits(sources.declared, release)
+    chooser.take_entry_points(limits)
+    chooser.take_imports(limits)
     chooser.take_implied(release)
     chooser.take_places()
     chooser.report_other_files()
@@ -56,6 +68,15 @@ def _limits(declared: Declared, release: str) -> dict[str, Need]:
     return limits
 
 
+def _ports(sources: Sources) -> set[str]:
+    """The files that are written for another framework alone, where those are few."""
+    ports = set()
+    for file in sources.code.main:
+        if not file.names and any(import_names.is_of_other_framework(found.module) for found in file.imports):
+            ports.add(file.path)
+    return ports if len(ports) * 2 < sources.code.main_count else set()
+
+
 class _Chooser:
     def __init__(self, sources: Sources) -> None:
         self.declared = sources.declared
@@ -63,8 +84,12 @@ class _Chooser:
         self.own_modules = sources.own_modules
         self.own_names = {canonicalize_name(file.own_name) for file in self.declared.files if file.own_name}
         self.imported = {_as_package(found) for _, found in self.code.imports}
+        self.program = sources.program
+        self.ports = _ports(sources)
         self.has_only_snapshots = not self.code.main and all(file.is_snapshot for file in self.declared.leading)
+        self.snapshots = {file.source for file in self.declared.leading if file.is_snapshot}
         self.needs: dict[str, Need] = {}
+        self.left_out: dict[tuple[str, str], list[str]] = defaultdict(list)  # by the file and the reason
         self.chosen = Packages()
 
     def take_declared(self, need: Need, file: Declaration) -> None:
@@ -73,7 +98,7 @@ class _Chooser:
         is_on_disk = self._is_on_disk(need)
         if not is_on_disk and (why := import_names.why_left_out(need.name, self.declared.platform)):
             if file.rank != Rank.LOCK:
-                self.chosen.unplaced.append(f"{file.source}: left out {need.name}: {why}")
+                self.left_out[file.source, why].append(need.name)
         elif need.is_constraint:
             self._limit(need)
         elif file.is_snapshot and not is_on_disk and need.name:
@@ -125,7 +150,8 @@ class _Chooser:
 
     def _is_an_alternative(self, need: Need, file: Declaration) -> bool:
         """An extra's place, or a lesser file's fork of a public package, does not replace what the project lists."""
-        return need.is_extra or (not self.declared.leads(file) and need.name in import_names.known_packages())
+        is_fork = not self.declared.leads(file) and need.name in import_names.known_packages()
+        return need.is_extra or is_fork or file.rank == Rank.README
 
     def _keep_from_indexes(self, need: Need) -> None:
         """Nothing asks for it so far, but another package may."""
@@ -163,8 +189,29 @@ class _Chooser:
             self.chosen.unplaced.append(f"{need.source} asks for {need.text}, but {earlier.source} ranks higher")
         return None
 
+    def take_entry_points(self, limits: dict[str, Need]) -> None:
+        """What people are told to run gets all that it reaches, inside functions too."""
+        for wanted in self.program.needs(Sort.MODULE, down_to=EntryRank.NAMED):
+            path, _, line = wanted.site.rpartition(":")
+            found = Import(module=wanted.name, line=int(line))
+            name = self._provider(found, path, limits)
+            if name and name not in self.chosen.requirements:
+                self._take_import(name, limits.get(name), f"{wanted.site} imports {found.top}")
+        for entry in self.program.entry_points:
+            if entry.rank <= EntryRank.NAMED and entry.command[0] == "jupyter" and not entry.framework:
+                for name in ("ipykernel", "notebook") if entry.rank is EntryRank.MAIN else ("ipykernel",):
+                    if name not in self.chosen.requirements:
+                        self._take_import(name, None, f"{entry.name} is a notebook")
+
+    def _take_import(self, name: str, need: Need | None, why: str) -> None:
+        if need and need.source in self.snapshots:
+            self._add(name, _unpinned(need), why)
+        else:
+            self._add(name, need.text if need else name, why)
+            self.chosen.undeclared.append(name)
+
     def take_imports(self, limits: dict[str, Need]) -> None:
-        snapshots = {file.source for file in self.declared.leading if file.is_snapshot}
+        snapshots = self.snapshots
         sites: dict[str, dict[str, Import]] = defaultdict(dict)
         unknown: dict[str, str] = {}
         # What was installed on the author's machine is safe to install even for an optional import.
@@ -183,13 +230,11 @@ class _Chooser:
             path, found = next(iter(found_in.items()))
             why = f"{path}:{found.line} imports {found.top}"
             need = limits.get(name)
-            if need and need.source in snapshots:
-                self._add(name, _unpinned(need), why)
-            elif excuse := self._why_optional(name, list(found_in), need):
+            is_recorded = need and need.source in snapshots
+            if not is_recorded and (excuse := self._why_optional(name, list(found_in), need)):
                 self.chosen.unplaced.append(f"{why}, but {name} is left out: {excuse}")
             else:
-                self._add(name, need.text if need else name, why)
-                self.chosen.undeclared.append(name)
+                self._take_import(name, need, why)
 
     def take_implied(self, release: str) -> None:
         sites: dict[str, str] = {}
@@ -197,6 +242,17 @@ class _Chooser:
             for name, line in [*file.names.items(), *((found.module, found.line) for found in file.imports)]:
                 sites.setdefault(name, f"{file.path}:{line} uses {name}")
         chosen = self.chosen
+        is_switched = self.program.variables.get("TF_USE_LEGACY_KERAS", "").lower() in ("1", "true")
+        if is_switched and companions.of(release)["tf-keras"].limit and not api_names.has_keras_3(release):
+            self._add("tf-keras", "tf-keras", "the code sets TF_USE_LEGACY_KERAS")
+        for wanted in self.program.needs(Sort.NAME, down_to=EntryRank.NAMED):
+            sites.setdefault(wanted.name, f"{wanted.site} uses {wanted.name}")
+        for wanted in self.program.needs(Sort.UNBUILT):
+            if "cython" not in chosen.requirements and (self.program.root / f"{wanted.name}.pyx").is_file():
+                self._add("cython", "cython", f"{wanted.name}.pyx has to be compiled")
+                chosen.undeclared.append("cython")
+        for name in self.program.example_names:
+            sites.setdefault(name, f"the README's example uses {name}")
         for name, why in sites.items():
             for package in import_names.implied(name):
                 if package not in chosen.requirements:
@@ -205,7 +261,7 @@ class _Chooser:
             for limit in import_names.withdrawn(name):
                 package = limit.partition("<")[0]
                 is_unlimited = chosen.requirements.get(package) == package and package not in chosen.constraints
-                if is_unlimited and release.startswith("1."):
+                if is_unlimited and release.startswith("1.") and package != "numpy":  # 1.x holds NumPy back itself.
                     self._add(package, limit, f"{why}, which later versions lack")
 
     def _provider(self, found: Import, importer: str, limits: dict[str, Need]) -> str | None:
@@ -223,19 +279,30 @@ class _Chooser:
         for known in (self.chosen.requirements, limits):
             if name := next((name for name in providers if name in known), None):
                 return name
+        if top in self.own_modules.anywhere and not import_names.is_well_known(found.module):
+            return None
         if import_names.providers(found.module):
             return providers[0]
-        return None if top in self.own_modules.anywhere else ""
+        # A freeze's python-box is surely what provides `box`.
+        word = providers[0]
+        alike = re.compile(rf"(python-?|py-?|\w+-)?{re.escape(word)}(-\w+|\d)?")
+        return next(
+            (name for name, need in limits.items() if need.source in self.snapshots and alike.fullmatch(name)), ""
+        )
 
     def _why_optional(self, name: str, paths: list[str], need: Need | None) -> str | None:
         share = len(paths) / max(self.code.main_count, 1)
-        if import_names.is_other_framework(name) and share < 0.5:
-            return "it is another framework, which few files use"
-        if not self.needs or any(map(is_central, paths)):
+        if import_names.is_other_framework(name) and share < _SHARE_OF_A_FRAMEWORK:
+            return "it belongs to another framework, which few files use"
+        if name in import_names.of_kind("slow-to-build") and self.program.entry_points:
+            return "it takes long to compile, and no entry point that people are told to run uses it"
+        if self.ports.issuperset(paths) and name not in import_names.of_kind("come-with-tensorflow"):
+            return "only a port to another framework uses it"
+        if not self.needs or any(map(is_central, paths)) or name in import_names.of_kind("come-with-tensorflow"):
             return None
         if need and need.optional:
             return f"{need.source} makes it optional"
-        return "the project does not declare it, and few files use it" if share < 0.02 else None
+        return "the project does not declare it, and few files use it" if share < _SHARE_OF_A_NEED else None
 
     def report_other_files(self) -> None:
         for file in self.declared.files:
@@ -243,7 +310,7 @@ class _Chooser:
                 continue
             names = {need.name or need.text for need in file.needs if not distributions.is_tensorflow(need.name)}
             if left := sorted(names - self.chosen.requirements.keys() - {"keras"}):
-                why = "other files rank higher, and the main code has no such import"
+                why = "the main code has no such import"
                 self.chosen.unplaced.append(f"{file.source}: left out {some(left, 8)}: {why}")
 
     def _add(self, key: str, text: str, why: str) -> None:

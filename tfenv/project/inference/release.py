@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import datetime
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -13,6 +15,7 @@ from tfenv.project.inference.names import Names, Use
 from tfenv.project.inference.sources import Sources
 
 _NAMES_SHOWN = 10
+_LONG_SUPERSEDED = datetime.timedelta(days=3 * 365)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +23,7 @@ class Ranking:
     releases: tuple[str, ...]
     why: str
     why_keras_2: str | None  # None for code that takes whichever Keras its release has
+    lacking: dict[str, str]
     unplaced: list[str]
 
 
@@ -34,6 +38,9 @@ def _asks_for_tf_keras(sources: Sources) -> str | None:
     for path, found in sources.code.imports:
         if found.top == "tf_keras":
             return f"{path}:{found.line} imports tf_keras"
+    for usage in sources.code.main:
+        if usage.variables.get("TF_USE_LEGACY_KERAS", "").lower() in ("1", "true"):
+            return f"{usage.path} sets TF_USE_LEGACY_KERAS"
     return None
 
 
@@ -43,11 +50,17 @@ def _loads_models_of(release: str, writer: str) -> bool:
     return numbers(release) >= numbers(writer) and not api_names.has_keras_3(release)
 
 
+def ignores_lr(release: str) -> bool:
+    """Its optimizers train at their default rate when they are given `lr`. With tf-keras, tfenv's hook mends that."""
+    return numbers(release) >= (2, 11) and not api_names.has_keras_3(release)
+
+
 class _Ranker:
     def __init__(self, sources: Sources, names: Names) -> None:
         self.declared = sources.declared
         self.history = sources.history
         self.names = names
+        self.old_rate = next((f"{file.path}:{file.lr_line}" for file in sources.code.main if file.lr_line), None)
         self.patches = patches(self.declared.platform)
         self.every = list(dict.fromkeys(map(minor, self.patches)))
         self.weak = [found for found in self.declared.statements(self.declared.weak) if not found.need.optional]
@@ -64,10 +77,26 @@ class _Ranker:
         self._report_losses(first)
         others = [release for release in self.every if self.broken[release] <= self.broken[first]]
         others = [release for release in self._nearest(others, first) if major(release) == major(first)]
+        if self.old_rate and not ignores_lr(first):
+            others = [release for release in others if not ignores_lr(release)]
         if any(found.is_from_model for found in self.declared.statements(self.declared.files)):
             others = [release for release in others if _loads_models_of(release, first)]
         releases = tuple(dict.fromkeys([best, *others]))
-        return Ranking(releases=releases, why=f"{best}: {why}", why_keras_2=self.why_keras_2, unplaced=self.unplaced)
+        return Ranking(
+            releases=releases,
+            why=f"{best}: {why}",
+            why_keras_2=self.why_keras_2,
+            lacking=dict(self._lacking(first)),
+            unplaced=self.unplaced,
+        )
+
+    def _lacking(self, first: str) -> Iterator[tuple[str, str]]:
+        known = set(self.missing[first])
+        for release, uses in self.missing.items():
+            if use := next((use for use in uses if use not in known), None):
+                yield release, use.against(release)
+            elif self.old_rate and ignores_lr(release) and not ignores_lr(first):
+                yield release, f"{self.old_rate} gives an optimizer lr=, which is ignored"
 
     def _best(self) -> tuple[str, str]:
         """A release, or the one patch that is pinned, and why."""
@@ -75,7 +104,7 @@ class _Ranker:
         candidates = self._fittest(list(dict.fromkeys(map(minor, self.allowed))))
         stated = candidates[-1]
         if deciding and self._is_overruled(stated):
-            why = f"{self.missing[stated][0]}, which {stated} lacks"
+            why = self.missing[stated][0].against(stated)
             self.unplaced.append(f"{deciding}, but {why}")
             return self._nearest(self._fittest(self.every), stated)[0], why
         first, why = self._pick(candidates)
@@ -92,7 +121,7 @@ class _Ranker:
                 platform = self.declared.platform
                 self.unplaced.append(f"{statement}, which has no wheel for {platform} and Python 3.6 or later")
             elif not narrowed:
-                self.unplaced.append(f"{statement}, but {deciding}, which ranks higher")
+                self.unplaced.append(f"{statement}, but {deciding}, which wins")
                 self.outranked |= statement.releases
             elif len(narrowed) < len(allowed):
                 allowed = narrowed
@@ -124,7 +153,9 @@ class _Ranker:
         if not any(map(api_names.has_keras_3, stated[0])):
             return f"{self.deciding}, which has Keras 2"
         # Much that Keras 3 dropped is arguments and behaviour, which no list of names shows.
-        if self.history is None:
+        if self.history and self.history.changed < api_names.keras_3_since():
+            return f"the code last changed on {self.history.changed}, before Keras 3"
+        if self.history is None or self.history.begun is None:
             return "nothing shows that the code was written for Keras 3"
         if self.history.begun < api_names.keras_3_since():
             return f"the code was begun on {self.history.begun}, before Keras 3, and uses nothing new from it"
@@ -171,6 +202,7 @@ class _Ranker:
     def _narrow_by_weak(self, candidates: list[str]) -> tuple[list[str], Statement | None]:
         """Weak statements choose a release only where they agree. Otherwise they give just the series."""
         usable = [statement for statement in self.weak if 0 < len(statement.patches) < len(self.patches)]
+        usable = [statement for statement in usable if not self._is_inherited(statement)]
         agreed = [release for release in candidates if all(release in found.releases for found in usable)]
         usable.sort(key=lambda statement: len(statement.releases))
         if usable and agreed:
@@ -182,6 +214,11 @@ class _Ranker:
         if len(series) == 1:
             candidates = [release for release in candidates if major(release) in series] or candidates
         return candidates, usable[0] if usable and agreed else None
+
+    def _is_inherited(self, statement: Statement) -> bool:
+        """A copy of an older project keeps its README, whatever it is then run on."""
+        begun = self.history.begun if self.history else None
+        return begun is not None and begun - max(map(api_names.released, statement.releases)) > _LONG_SUPERSEDED
 
     def _limiting_use(self, first: str) -> Use | None:
         """A name that rules out the next release, or else the one before."""
@@ -207,6 +244,6 @@ class _Ranker:
         first_uses: dict[str, Use] = {}
         for use in self.missing[first]:
             first_uses.setdefault(use.name, use)
-        self.unplaced += [f"{use}, which {first} lacks" for use in islice(first_uses.values(), _NAMES_SHOWN)]
+        self.unplaced += [use.against(first) for use in islice(first_uses.values(), _NAMES_SHOWN)]
         if len(first_uses) > _NAMES_SHOWN:
             self.unplaced.append(f"the code uses {len(first_uses) - _NAMES_SHOWN} more names which {first} lacks")

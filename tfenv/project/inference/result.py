@@ -12,6 +12,7 @@ from tfenv.credentials import redact
 from tfenv.dotted import minor
 from tfenv.project.lookup import Lookup
 from tfenv.spec import requirement
+from tfenv.verification.program import Program
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,7 +22,9 @@ class Inference:
     releases: tuple[str, ...]  # best first; an exact patch is followed by its own release
     tf_wheels: tuple[str, ...]  # the places of those that the project names
     python: str | None
-    keras: str | None  # "2" for Keras 2 code, where some of the releases have Keras 3
+    lacking: Mapping[str, str]  # for a release, something in the code that fails there and works on the first
+    own_operations: str | None  # the file and line that loads compiled operations
+    is_for_keras_2: bool
     packages: tuple[str, ...]  # for the first release
     keras_packages: Mapping[str, str]  # release -> the requirement of `keras` that goes with it
     undeclared: tuple[str, ...]  # the names of the packages that only an import asks for
@@ -33,8 +36,10 @@ class Inference:
     conda: tuple[str, ...]
     as_of: datetime.date | None
     installable: bool
+    own_name: str | None
     own_package: str  # the requirement that installs it
     imports: tuple[str, ...]
+    program: Program
     evidence: Mapping[str, str]  # "tensorflow", "python", "keras", "as-of", "install"
     package_evidence: Mapping[str, str]  # by the package's name
     unplaced: tuple[str, ...]
@@ -56,7 +61,7 @@ class Inference:
             "root": str(self.root),
             "releases": list(self.releases),
             "python": self.python,
-            "keras": self.keras,
+            "keras": "2" if "keras" in self.evidence else None,
             "packages": [redact(package) for package in self.packages],
             "constraints": [redact(line) for line in self.constraints],
             "indexes": [redact(address) for address in self.lookup.addresses()],
@@ -64,6 +69,7 @@ class Inference:
             "as_of": self.as_of.isoformat() if self.as_of else None,
             "installable": self.installable,
             "imports": list(self.imports),
+            "entry_points": [entry.name for entry in self.program.entry_points],
             "evidence": dict(self.evidence),
             "package_evidence": dict(self.package_evidence),
             "unplaced": list(self.unplaced),

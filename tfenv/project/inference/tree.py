@@ -22,7 +22,7 @@ _NEVER_READ = {"__pycache__", "bower_components", "build", "dist", "node_modules
 _ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
 _ASIDE_FOLDER = re.compile(
     r"(?:^|/)(?:tests?|testing|docs?|examples?|samples?|demos?|tutorials?|benchmarks?|third_party|vendor|"
-    r"legacy|deprecated|old|archive)/",
+    r"legacy|deprecated|old|archive|te?mp|scratch)/",
     re.IGNORECASE,
 )
 _ASIDE_FILE = re.compile(r"(?:setup|conftest|noxfile|versioneer|test_.*|.*_tests?)\.py", re.IGNORECASE)

@@ -10,28 +10,76 @@ metadata:
   sources:
   - tfenv.toml
   custom_metadata:
-    tfenv: '{"format": 1, "tensorflow": "1.13.2", "distribution": "tensorflow-gpu", "python": "3.7", "platform": "linux-64",
-      "backend": "conda", "stack": "conda-10.0-cudnn7.6", "cuda": "10.0", "cudnn": "7.6", "legacy_keras": false, "requested":
-      [], "glibc": "2.17", "inputs": "3f3fad1c6e5a7264957324dba7e13b61", "checksum": "f6cea3034ffb584fb032ff7892d454b9"}'
-    tfenv-sizes: '{"_openmp_mutex-4.5-20_gnu.conda": 28948, "ca-certificates-2026.10.18-hbd8a1cb_0.conda": 129191, "cudatoolkit-10.0.130-h9ed11e1_13.conda":
-      277947486, "cudnn-7.6.5.32-ha8d7eb6_1.tar.bz2": 237186579, "ld_impl_linux-64-2.46.1-default_hbd61a6d_103.conda":
-      742109, "libffi-3.4.6-h2dba641_1.conda": 57433, "libgcc-16.2.0-ha9f2e26_7.conda": 1058444, "libgcc-ng-16.2.0-h69a702a_7.conda":
-      28616, "libgomp-16.2.0-he0feb66_7.conda": 640566, "liblzma-5.8.3-hb03c661_1.conda": 112995, "liblzma-devel-5.8.3-hb03c661_1.conda":
-      491970, "libnsl-2.0.1-hb9d3cd8_1.conda": 33731, "libsqlite-3.53.4-h0737f62_103.conda": 967489, "libstdcxx-16.2.0-h934c35e_7.conda":
-      6615436, "libstdcxx-ng-16.2.0-hdf11a46_7.conda": 28665, "libzlib-1.3.2-h25fd6f3_3.conda": 63713, "ncurses-6.6-hdb14827_1.conda":
-      911196, "openssl-3.6.5-h781a0a9_0.conda": 3195299, "pip-24.0-pyhd8ed1ab_0.conda": 1398245, "python-3.7.12-hf930737_100_cpython.tar.bz2":
-      60111491, "readline-8.3-hd6e31c0_1.conda": 348899, "setuptools-68.0.0-pyhd8ed1ab_0.conda": 463712, "sqlite-3.53.4-h6e79ffa_103.conda":
-      205616, "tk-8.6.13-noxft_h1df4ec4_4.conda": 3566806, "wheel-0.42.0-pyhd8ed1ab_0.conda": 57553, "xz-5.8.3-ha02ee65_1.conda":
-      23610, "xz-gpl-tools-5.8.3-ha02ee65_1.conda": 40118, "xz-tools-5.8.3-hb03c661_1.conda": 96459, "zstd-1.5.7-hb78ec9c_7.conda":
-      601301, "absl_py-2.1.0-py3-none-any.whl": 133706, "astor-0.8.1-py2.py3-none-any.whl": 27488, "gast-0.7.0-py3-none-any.whl":
-      22966, "grpcio-1.62.3-cp37-cp37m-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 5552072, "h5py-2.10.0-cp37-cp37m-manylinux1_x86_64.whl":
-      2869822, "importlib_metadata-6.7.0-py3-none-any.whl": 22934, "Keras_Applications-1.0.8-py3-none-any.whl": 50704,
-      "Keras_Preprocessing-1.1.2-py2.py3-none-any.whl": 42581, "Markdown-3.4.4-py3-none-any.whl": 94174, "MarkupSafe-2.1.5-cp37-cp37m-manylinux_2_17_x86_64.manylinux2014_x86_64.whl":
-      25557, "mock-5.2.0-py3-none-any.whl": 31617, "numpy-1.16.6-cp37-cp37m-manylinux1_x86_64.whl": 17341109, "protobuf-3.20.3-cp37-cp37m-manylinux_2_5_x86_64.manylinux1_x86_64.whl":
-      1018223, "six-1.17.0-py2.py3-none-any.whl": 11050, "tensorboard-1.13.1-py3-none-any.whl": 3187614, "tensorflow_estimator-1.13.0-py2.py3-none-any.whl":
-      367559, "tensorflow_gpu-1.13.2-cp37-cp37m-manylinux1_x86_64.whl": 344978705, "termcolor-2.3.0-py3-none-any.whl":
-      6872, "typing_extensions-4.7.1-py3-none-any.whl": 33232, "Werkzeug-2.2.3-py3-none-any.whl": 233551, "zipp-3.15.0-py3-none-any.whl":
-      6758}'
+    tfenv: |-
+      {
+       "format": 1,
+       "tensorflow": "1.13.2",
+       "distribution": "tensorflow-gpu",
+       "python": "3.7",
+       "platform": "linux-64",
+       "backend": "conda",
+       "stack": "conda-10.0-cudnn7.6",
+       "cuda": "10.0",
+       "cudnn": "7.6",
+       "legacy_keras": false,
+       "requested": [],
+       "glibc": "2.17",
+       "inputs": "3f3fad1c6e5a7264957324dba7e13b61",
+       "checksum": "f6cea3034ffb584fb032ff7892d454b9"
+      }
+    tfenv-sizes: |-
+      {
+       "_openmp_mutex-4.5-20_gnu.conda": 28948,
+       "ca-certificates-2026.10.18-hbd8a1cb_0.conda": 129191,
+       "cudatoolkit-10.0.130-h9ed11e1_13.conda": 277947486,
+       "cudnn-7.6.5.32-ha8d7eb6_1.tar.bz2": 237186579,
+       "ld_impl_linux-64-2.46.1-default_hbd61a6d_103.conda": 742109,
+       "libffi-3.4.6-h2dba641_1.conda": 57433,
+       "libgcc-16.2.0-ha9f2e26_7.conda": 1058444,
+       "libgcc-ng-16.2.0-h69a702a_7.conda": 28616,
+       "libgomp-16.2.0-he0feb66_7.conda": 640566,
+       "liblzma-5.8.3-hb03c661_1.conda": 112995,
+       "liblzma-devel-5.8.3-hb03c661_1.conda": 491970,
+       "libnsl-2.0.1-hb9d3cd8_1.conda": 33731,
+       "libsqlite-3.53.4-h0737f62_103.conda": 967489,
+       "libstdcxx-16.2.0-h934c35e_7.conda": 6615436,
+       "libstdcxx-ng-16.2.0-hdf11a46_7.conda": 28665,
+       "libzlib-1.3.2-h25fd6f3_3.conda": 63713,
+       "ncurses-6.6-hdb14827_1.conda": 911196,
+       "openssl-3.6.5-h781a0a9_0.conda": 3195299,
+       "pip-24.0-pyhd8ed1ab_0.conda": 1398245,
+       "python-3.7.12-hf930737_100_cpython.tar.bz2": 60111491,
+       "readline-8.3-hd6e31c0_1.conda": 348899,
+       "setuptools-68.0.0-pyhd8ed1ab_0.conda": 463712,
+       "sqlite-3.53.4-h6e79ffa_103.conda": 205616,
+       "tk-8.6.13-noxft_h1df4ec4_4.conda": 3566806,
+       "wheel-0.42.0-pyhd8ed1ab_0.conda": 57553,
+       "xz-5.8.3-ha02ee65_1.conda": 23610,
+       "xz-gpl-tools-5.8.3-ha02ee65_1.conda": 40118,
+       "xz-tools-5.8.3-hb03c661_1.conda": 96459,
+       "zstd-1.5.7-hb78ec9c_7.conda": 601301,
+       "absl_py-2.1.0-py3-none-any.whl": 133706,
+       "astor-0.8.1-py2.py3-none-any.whl": 27488,
+       "gast-0.7.0-py3-none-any.whl": 22966,
+       "grpcio-1.62.3-cp37-cp37m-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 5552072,
+       "h5py-2.10.0-cp37-cp37m-manylinux1_x86_64.whl": 2869822,
+       "importlib_metadata-6.7.0-py3-none-any.whl": 22934,
+       "Keras_Applications-1.0.8-py3-none-any.whl": 50704,
+       "Keras_Preprocessing-1.1.2-py2.py3-none-any.whl": 42581,
+       "Markdown-3.4.4-py3-none-any.whl": 94174,
+       "MarkupSafe-2.1.5-cp37-cp37m-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 25557,
+       "mock-5.2.0-py3-none-any.whl": 31617,
+       "numpy-1.16.6-cp37-cp37m-manylinux1_x86_64.whl": 17341109,
+       "protobuf-3.20.3-cp37-cp37m-manylinux_2_5_x86_64.manylinux1_x86_64.whl": 1018223,
+       "six-1.17.0-py2.py3-none-any.whl": 11050,
+       "tensorboard-1.13.1-py3-none-any.whl": 3187614,
+       "tensorflow_estimator-1.13.0-py2.py3-none-any.whl": 367559,
+       "tensorflow_gpu-1.13.2-cp37-cp37m-manylinux1_x86_64.whl": 344978705,
+       "termcolor-2.3.0-py3-none-any.whl": 6872,
+       "typing_extensions-4.7.1-py3-none-any.whl": 33232,
+       "Werkzeug-2.2.3-py3-none-any.whl": 233551,
+       "zipp-3.15.0-py3-none-any.whl": 6758
+      }
 package:
 - name: _openmp_mutex
   version: '4.5'

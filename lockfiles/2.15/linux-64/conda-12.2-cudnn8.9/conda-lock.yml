@@ -10,42 +10,111 @@ metadata:
   sources:
   - tfenv.toml
   custom_metadata:
-    tfenv: '{"format": 1, "tensorflow": "2.15.1", "distribution": "tensorflow", "python": "3.11", "platform": "linux-64",
-      "backend": "conda", "stack": "conda-12.2-cudnn8.9", "cuda": "12.2", "cudnn": "8.9", "ptxas": "12.2", "legacy_keras":
-      false, "requested": [], "glibc": "2.17", "inputs": "0c177cbf9d9452e871b43f05d688fab4", "checksum": "c27c126102e52294b6291f6592b8b3f7"}'
-    tfenv-sizes: '{"_openmp_mutex-4.5-20_gnu.conda": 28948, "bzip2-1.0.8-hda65f42_10.conda": 257808, "ca-certificates-2026.10.18-hbd8a1cb_0.conda":
-      129191, "cuda-crt-tools-12.2.140-ha770c72_1.conda": 26117, "cuda-cudart-12.2.140-hd3aeb46_0.conda": 22439, "cuda-cudart_linux-64-12.2.140-h59595ed_0.conda":
-      182931, "cuda-cupti-12.2.142-h59595ed_0.conda": 1903223, "cuda-nvcc-tools-12.2.140-hd3aeb46_1.conda": 21823964,
-      "cuda-nvrtc-12.2.140-hd3aeb46_0.conda": 18376262, "cuda-nvvm-tools-12.2.140-h59595ed_1.conda": 11483132, "cuda-version-12.2-he2b69de_3.conda":
-      21053, "cudnn-8.9.7.29-h092f7fd_3.conda": 468267309, "ld_impl_linux-64-2.46.1-default_hbd61a6d_103.conda": 742109,
-      "libcublas-12.2.5.6-hd3aeb46_0.conda": 258710189, "libcufft-11.0.8.103-hd3aeb46_0.conda": 62856006, "libcurand-10.3.3.141-hd3aeb46_0.conda":
-      41741843, "libcusolver-11.5.2.141-hd3aeb46_0.conda": 79957553, "libcusparse-12.1.2.141-hd3aeb46_0.conda": 112121082,
-      "libexpat-2.8.5-hd2095e1_0.conda": 77893, "libffi-3.7.0-h81df57d_1.conda": 68004, "libgcc-16.2.0-ha9f2e26_7.conda":
-      1058444, "libgcc-ng-16.2.0-h69a702a_7.conda": 28616, "libgomp-16.2.0-he0feb66_7.conda": 640566, "liblzma-5.8.3-hb03c661_1.conda":
-      112995, "libnsl-2.0.1-hb9d3cd8_1.conda": 33731, "libnvjitlink-12.9.86-hecca717_2.conda": 30515495, "libpython-3.11.17-ha57cdbe_2_cpython.conda":
-      7820542, "libsqlite-3.54.1-h0737f62_100.conda": 980418, "libstdcxx-16.2.0-h934c35e_7.conda": 6615436, "libstdcxx-ng-16.2.0-hdf11a46_7.conda":
-      28665, "libuuid-2.42.4-hcfc3c73_0.conda": 34442, "libxcrypt-4.4.38-h280c20c_0.conda": 101957, "libzlib-1.3.2-h25fd6f3_3.conda":
-      63713, "nccl-2.26.5.1-ha44e49d_0.conda": 180506014, "ncurses-6.6-hdb14827_1.conda": 911196, "openssl-3.6.5-h781a0a9_0.conda":
-      3195299, "packaging-26.3-pyhc364b38_0.conda": 116363, "pip-26.2.1-pyh8b19718_0.conda": 1199593, "python-3.11.17-h5f976f7_2_cpython.conda":
-      23328011, "readline-8.3-hd6e31c0_1.conda": 348899, "setuptools-80.10.2-pyh332efcf_0.conda": 678888, "tk-8.6.13-noxft_h1df4ec4_4.conda":
-      3566806, "tzdata-2026c-h151e31d_0.conda": 118849, "wheel-0.48.0-pyhd8ed1ab_0.conda": 34528, "zstd-1.5.7-hb78ec9c_7.conda":
-      601301, "absl_py-2.5.1-py3-none-any.whl": 137673, "astunparse-1.6.3-py2.py3-none-any.whl": 12732, "certifi-2026.10.19.post1-py3-none-any.whl":
-      134047, "cffi-2.1.1-cp311-cp311-manylinux2014_x86_64.manylinux_2_17_x86_64.whl": 217807, "charset_normalizer-3.5.3-cp311-cp311-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl":
-      263382, "cryptography-51.0.1-cp311-abi3-manylinux2014_x86_64.manylinux_2_17_x86_64.whl": 4884956, "flatbuffers-26.12.11-py3-none-any.whl":
-      30962, "gast-0.7.0-py3-none-any.whl": 22966, "google_auth-2.63.7-py3-none-any.whl": 283441, "google_auth_oauthlib-1.6.0-py3-none-any.whl":
-      21633, "google_pasta-0.2.0-py3-none-any.whl": 57471, "grpcio-1.86.1-cp311-cp311-manylinux2014_x86_64.manylinux_2_17_x86_64.whl":
-      7414287, "h5py-3.14.0-cp311-cp311-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 4516618, "idna-3.22-py3-none-any.whl":
-      70668, "keras-2.15.0-py3-none-any.whl": 1710438, "libclang-18.1.1-py2.py3-none-manylinux2010_x86_64.whl": 24515943,
-      "markdown-3.11.4-py3-none-any.whl": 119551, "markupsafe-3.0.4-cp311-cp311-manylinux2014_x86_64.manylinux_2_17_x86_64.manylinux_2_28_x86_64.whl":
-      22961, "ml_dtypes-0.3.2-cp311-cp311-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 2164071, "numpy-1.26.4-cp311-cp311-manylinux_2_17_x86_64.manylinux2014_x86_64.whl":
-      18252005, "oauthlib-4.0.1-py3-none-any.whl": 161934, "opt_einsum-3.4.0-py3-none-any.whl": 71932, "protobuf-4.25.9-cp37-abi3-manylinux2014_x86_64.whl":
-      295178, "pyasn1-0.6.5-py3-none-any.whl": 84807, "pyasn1_modules-0.4.2-py3-none-any.whl": 181259, "pycparser-3.12-py3-none-any.whl":
-      62600, "requests-2.34.2-py3-none-any.whl": 73075, "requests_oauthlib-2.0.0-py2.py3-none-any.whl": 24179, "six-1.17.0-py2.py3-none-any.whl":
-      11050, "tensorboard-2.15.2-py3-none-any.whl": 5539713, "tensorboard_data_server-0.7.2-py3-none-any.whl": 2356, "tensorflow-2.15.1-cp311-cp311-manylinux_2_17_x86_64.manylinux2014_x86_64.whl":
-      475258663, "tensorflow_estimator-2.15.0-py2.py3-none-any.whl": 441974, "tensorflow_io_gcs_filesystem-0.37.1-cp311-cp311-manylinux_2_17_x86_64.manylinux2014_x86_64.whl":
-      5085736, "termcolor-3.4.0-py3-none-any.whl": 11620, "typing_extensions-4.16.0-py3-none-any.whl": 45571, "urllib3-2.8.1-py3-none-any.whl":
-      137362, "werkzeug-3.1.9-py3-none-any.whl": 228700, "wrapt-1.14.2-cp311-cp311-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl":
-      77384}'
+    tfenv: |-
+      {
+       "format": 1,
+       "tensorflow": "2.15.1",
+       "distribution": "tensorflow",
+       "python": "3.11",
+       "platform": "linux-64",
+       "backend": "conda",
+       "stack": "conda-12.2-cudnn8.9",
+       "cuda": "12.2",
+       "cudnn": "8.9",
+       "ptxas": "12.2",
+       "legacy_keras": false,
+       "requested": [],
+       "glibc": "2.17",
+       "inputs": "0c177cbf9d9452e871b43f05d688fab4",
+       "checksum": "c27c126102e52294b6291f6592b8b3f7"
+      }
+    tfenv-sizes: |-
+      {
+       "_openmp_mutex-4.5-20_gnu.conda": 28948,
+       "bzip2-1.0.8-hda65f42_10.conda": 257808,
+       "ca-certificates-2026.10.18-hbd8a1cb_0.conda": 129191,
+       "cuda-crt-tools-12.2.140-ha770c72_1.conda": 26117,
+       "cuda-cudart-12.2.140-hd3aeb46_0.conda": 22439,
+       "cuda-cudart_linux-64-12.2.140-h59595ed_0.conda": 182931,
+       "cuda-cupti-12.2.142-h59595ed_0.conda": 1903223,
+       "cuda-nvcc-tools-12.2.140-hd3aeb46_1.conda": 21823964,
+       "cuda-nvrtc-12.2.140-hd3aeb46_0.conda": 18376262,
+       "cuda-nvvm-tools-12.2.140-h59595ed_1.conda": 11483132,
+       "cuda-version-12.2-he2b69de_3.conda": 21053,
+       "cudnn-8.9.7.29-h092f7fd_3.conda": 468267309,
+       "ld_impl_linux-64-2.46.1-default_hbd61a6d_103.conda": 742109,
+       "libcublas-12.2.5.6-hd3aeb46_0.conda": 258710189,
+       "libcufft-11.0.8.103-hd3aeb46_0.conda": 62856006,
+       "libcurand-10.3.3.141-hd3aeb46_0.conda": 41741843,
+       "libcusolver-11.5.2.141-hd3aeb46_0.conda": 79957553,
+       "libcusparse-12.1.2.141-hd3aeb46_0.conda": 112121082,
+       "libexpat-2.8.5-hd2095e1_0.conda": 77893,
+       "libffi-3.7.0-h81df57d_1.conda": 68004,
+       "libgcc-16.2.0-ha9f2e26_7.conda": 1058444,
+       "libgcc-ng-16.2.0-h69a702a_7.conda": 28616,
+       "libgomp-16.2.0-he0feb66_7.conda": 640566,
+       "liblzma-5.8.3-hb03c661_1.conda": 112995,
+       "libnsl-2.0.1-hb9d3cd8_1.conda": 33731,
+       "libnvjitlink-12.9.86-hecca717_2.conda": 30515495,
+       "libpython-3.11.17-ha57cdbe_2_cpython.conda": 7820542,
+       "libsqlite-3.54.1-h0737f62_100.conda": 980418,
+       "libstdcxx-16.2.0-h934c35e_7.conda": 6615436,
+       "libstdcxx-ng-16.2.0-hdf11a46_7.conda": 28665,
+       "libuuid-2.42.4-hcfc3c73_0.conda": 34442,
+       "libxcrypt-4.4.38-h280c20c_0.conda": 101957,
+       "libzlib-1.3.2-h25fd6f3_3.conda": 63713,
+       "nccl-2.26.5.1-ha44e49d_0.conda": 180506014,
+       "ncurses-6.6-hdb14827_1.conda": 911196,
+       "openssl-3.6.5-h781a0a9_0.conda": 3195299,
+       "packaging-26.3-pyhc364b38_0.conda": 116363,
+       "pip-26.2.1-pyh8b19718_0.conda": 1199593,
+       "python-3.11.17-h5f976f7_2_cpython.conda": 23328011,
+       "readline-8.3-hd6e31c0_1.conda": 348899,
+       "setuptools-80.10.2-pyh332efcf_0.conda": 678888,
+       "tk-8.6.13-noxft_h1df4ec4_4.conda": 3566806,
+       "tzdata-2026c-h151e31d_0.conda": 118849,
+       "wheel-0.48.0-pyhd8ed1ab_0.conda": 34528,
+       "zstd-1.5.7-hb78ec9c_7.conda": 601301,
+       "absl_py-2.5.1-py3-none-any.whl": 137673,
+       "astunparse-1.6.3-py2.py3-none-any.whl": 12732,
+       "certifi-2026.10.19.post1-py3-none-any.whl": 134047,
+       "cffi-2.1.1-cp311-cp311-manylinux2014_x86_64.manylinux_2_17_x86_64.whl": 217807,
+       "charset_normalizer-3.5.3-cp311-cp311-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl": 263382,
+       "cryptography-51.0.1-cp311-abi3-manylinux2014_x86_64.manylinux_2_17_x86_64.whl": 4884956,
+       "flatbuffers-26.12.11-py3-none-any.whl": 30962,
+       "gast-0.7.0-py3-none-any.whl": 22966,
+       "google_auth-2.63.7-py3-none-any.whl": 283441,
+       "google_auth_oauthlib-1.6.0-py3-none-any.whl": 21633,
+       "google_pasta-0.2.0-py3-none-any.whl": 57471,
+       "grpcio-1.86.1-cp311-cp311-manylinux2014_x86_64.manylinux_2_17_x86_64.whl": 7414287,
+       "h5py-3.14.0-cp311-cp311-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 4516618,
+       "idna-3.22-py3-none-any.whl": 70668,
+       "keras-2.15.0-py3-none-any.whl": 1710438,
+       "libclang-18.1.1-py2.py3-none-manylinux2010_x86_64.whl": 24515943,
+       "markdown-3.11.4-py3-none-any.whl": 119551,
+       "markupsafe-3.0.4-cp311-cp311-manylinux2014_x86_64.manylinux_2_17_x86_64.manylinux_2_28_x86_64.whl": 22961,
+       "ml_dtypes-0.3.2-cp311-cp311-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 2164071,
+       "numpy-1.26.4-cp311-cp311-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 18252005,
+       "oauthlib-4.0.1-py3-none-any.whl": 161934,
+       "opt_einsum-3.4.0-py3-none-any.whl": 71932,
+       "protobuf-4.25.9-cp37-abi3-manylinux2014_x86_64.whl": 295178,
+       "pyasn1-0.6.5-py3-none-any.whl": 84807,
+       "pyasn1_modules-0.4.2-py3-none-any.whl": 181259,
+       "pycparser-3.12-py3-none-any.whl": 62600,
+       "requests-2.34.2-py3-none-any.whl": 73075,
+       "requests_oauthlib-2.0.0-py2.py3-none-any.whl": 24179,
+       "six-1.17.0-py2.py3-none-any.whl": 11050,
+       "tensorboard-2.15.2-py3-none-any.whl": 5539713,
+       "tensorboard_data_server-0.7.2-py3-none-any.whl": 2356,
+       "tensorflow-2.15.1-cp311-cp311-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 475258663,
+       "tensorflow_estimator-2.15.0-py2.py3-none-any.whl": 441974,
+       "tensorflow_io_gcs_filesystem-0.37.1-cp311-cp311-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 5085736,
+       "termcolor-3.4.0-py3-none-any.whl": 11620,
+       "typing_extensions-4.16.0-py3-none-any.whl": 45571,
+       "urllib3-2.8.1-py3-none-any.whl": 137362,
+       "werkzeug-3.1.9-py3-none-any.whl": 228700,
+       "wrapt-1.14.2-cp311-cp311-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl": 77384
+      }
 package:
 - name: _openmp_mutex
   version: '4.5'

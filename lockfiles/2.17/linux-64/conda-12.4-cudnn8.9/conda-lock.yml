@@ -10,40 +10,106 @@ metadata:
   sources:
   - tfenv.toml
   custom_metadata:
-    tfenv: '{"format": 1, "tensorflow": "2.17.1", "distribution": "tensorflow", "python": "3.12", "platform": "linux-64",
-      "backend": "conda", "stack": "conda-12.4-cudnn8.9", "cuda": "12.4", "cudnn": "8.9", "ptxas": "12.4", "legacy_keras":
-      false, "requested": [], "glibc": "2.17", "inputs": "3f5169a9e8a379e54c59c61f42fd3d10", "checksum": "f677aba97ea46f5e8a39a1f434b15245"}'
-    tfenv-sizes: '{"_openmp_mutex-4.5-20_gnu.conda": 28948, "bzip2-1.0.8-hda65f42_10.conda": 257808, "ca-certificates-2026.10.18-hbd8a1cb_0.conda":
-      129191, "cuda-crt-tools-12.4.131-ha770c72_1.conda": 26486, "cuda-cudart-12.4.127-he02047a_2.conda": 22563, "cuda-cudart_linux-64-12.4.127-h85509e4_2.conda":
-      186886, "cuda-cupti-12.4.127-he02047a_2.conda": 1918773, "cuda-nvcc-tools-12.4.131-hd3aeb46_1.conda": 23618278,
-      "cuda-nvrtc-12.4.127-he02047a_2.conda": 18825627, "cuda-nvvm-tools-12.4.131-h59595ed_1.conda": 11726850, "cuda-version-12.4-h3060b56_3.conda":
-      21022, "cudnn-8.9.7.29-h092f7fd_3.conda": 468267309, "ld_impl_linux-64-2.46.1-default_hbd61a6d_103.conda": 742109,
-      "libcublas-12.4.5.8-he02047a_2.conda": 240665617, "libcufft-11.2.1.3-he02047a_2.conda": 174980358, "libcurand-10.3.5.147-he02047a_2.conda":
-      41590169, "libcusolver-11.6.1.9-he02047a_2.conda": 81594879, "libcusparse-12.3.1.170-he02047a_2.conda": 117818451,
-      "libexpat-2.8.5-hd2095e1_0.conda": 77893, "libffi-3.7.0-h81df57d_1.conda": 68004, "libgcc-16.2.0-ha9f2e26_7.conda":
-      1058444, "libgcc-ng-16.2.0-h69a702a_7.conda": 28616, "libgomp-16.2.0-he0feb66_7.conda": 640566, "liblzma-5.8.3-hb03c661_1.conda":
-      112995, "libnsl-2.0.1-hb9d3cd8_1.conda": 33731, "libnvjitlink-12.9.86-hecca717_2.conda": 30515495, "libpython-3.12.15-ha57cdbe_2_cpython.conda":
-      8775924, "libsqlite-3.54.1-h0737f62_100.conda": 980418, "libstdcxx-16.2.0-h934c35e_7.conda": 6615436, "libstdcxx-ng-16.2.0-hdf11a46_7.conda":
-      28665, "libuuid-2.42.4-hcfc3c73_0.conda": 34442, "libxcrypt-4.4.38-h280c20c_0.conda": 101957, "libzlib-1.3.2-h25fd6f3_3.conda":
-      63713, "nccl-2.26.5.1-ha44e49d_0.conda": 180506014, "ncurses-6.6-hdb14827_1.conda": 911196, "openssl-3.6.5-h781a0a9_0.conda":
-      3195299, "packaging-26.3-pyhc364b38_0.conda": 116363, "pip-26.2.1-pyh8b19718_0.conda": 1199593, "python-3.12.15-h5f976f7_2_cpython.conda":
-      23065587, "readline-8.3-hd6e31c0_1.conda": 348899, "setuptools-80.10.2-pyh332efcf_0.conda": 678888, "tk-8.6.13-noxft_h1df4ec4_4.conda":
-      3566806, "tzdata-2026c-h151e31d_0.conda": 118849, "wheel-0.48.0-pyhd8ed1ab_0.conda": 34528, "zstd-1.5.7-hb78ec9c_7.conda":
-      601301, "absl_py-2.5.1-py3-none-any.whl": 137673, "astunparse-1.6.3-py2.py3-none-any.whl": 12732, "certifi-2026.10.19.post1-py3-none-any.whl":
-      134047, "charset_normalizer-3.5.3-cp312-cp312-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl":
-      257134, "flatbuffers-26.12.11-py3-none-any.whl": 30962, "gast-0.7.0-py3-none-any.whl": 22966, "google_pasta-0.2.0-py3-none-any.whl":
-      57471, "grpcio-1.86.1-cp312-cp312-manylinux2014_x86_64.manylinux_2_17_x86_64.whl": 7389901, "h5py-3.14.0-cp312-cp312-manylinux_2_17_x86_64.manylinux2014_x86_64.whl":
-      4929422, "idna-3.22-py3-none-any.whl": 70668, "keras-3.15.1-py3-none-any.whl": 2398595, "libclang-18.1.1-py2.py3-none-manylinux2010_x86_64.whl":
-      24515943, "markdown-3.11.4-py3-none-any.whl": 119551, "markdown_it_py-4.4.0-py3-none-any.whl": 100181, "markupsafe-3.0.4-cp312-cp312-manylinux2014_x86_64.manylinux_2_17_x86_64.manylinux_2_28_x86_64.whl":
-      22985, "mdurl-0.1.2-py3-none-any.whl": 9979, "ml_dtypes-0.4.1-cp312-cp312-manylinux_2_17_x86_64.manylinux2014_x86_64.whl":
-      2160488, "namex-0.1.0-py3-none-any.whl": 5905, "numpy-1.26.4-cp312-cp312-manylinux_2_17_x86_64.manylinux2014_x86_64.whl":
-      17950613, "opt_einsum-3.4.0-py3-none-any.whl": 71932, "optree-0.16.0-cp312-cp312-manylinux_2_17_x86_64.manylinux2014_x86_64.whl":
-      412699, "protobuf-4.25.9-cp37-abi3-manylinux2014_x86_64.whl": 295178, "pygments-2.21.1-py3-none-any.whl": 1256096,
-      "requests-2.34.2-py3-none-any.whl": 73075, "rich-15.0.0-py3-none-any.whl": 310654, "six-1.17.0-py2.py3-none-any.whl":
-      11050, "tensorboard-2.17.1-py3-none-any.whl": 5502989, "tensorboard_data_server-0.7.2-py3-none-any.whl": 2356, "tensorflow-2.17.1-cp312-cp312-manylinux_2_17_x86_64.manylinux2014_x86_64.whl":
-      601418583, "termcolor-3.4.0-py3-none-any.whl": 11620, "typing_extensions-4.16.0-py3-none-any.whl": 45571, "urllib3-2.8.1-py3-none-any.whl":
-      137362, "werkzeug-3.1.9-py3-none-any.whl": 228700, "wrapt-2.5.2-cp312-cp312-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl":
-      250614}'
+    tfenv: |-
+      {
+       "format": 1,
+       "tensorflow": "2.17.1",
+       "distribution": "tensorflow",
+       "python": "3.12",
+       "platform": "linux-64",
+       "backend": "conda",
+       "stack": "conda-12.4-cudnn8.9",
+       "cuda": "12.4",
+       "cudnn": "8.9",
+       "ptxas": "12.4",
+       "legacy_keras": false,
+       "requested": [],
+       "glibc": "2.17",
+       "inputs": "3f5169a9e8a379e54c59c61f42fd3d10",
+       "checksum": "f677aba97ea46f5e8a39a1f434b15245"
+      }
+    tfenv-sizes: |-
+      {
+       "_openmp_mutex-4.5-20_gnu.conda": 28948,
+       "bzip2-1.0.8-hda65f42_10.conda": 257808,
+       "ca-certificates-2026.10.18-hbd8a1cb_0.conda": 129191,
+       "cuda-crt-tools-12.4.131-ha770c72_1.conda": 26486,
+       "cuda-cudart-12.4.127-he02047a_2.conda": 22563,
+       "cuda-cudart_linux-64-12.4.127-h85509e4_2.conda": 186886,
+       "cuda-cupti-12.4.127-he02047a_2.conda": 1918773,
+       "cuda-nvcc-tools-12.4.131-hd3aeb46_1.conda": 23618278,
+       "cuda-nvrtc-12.4.127-he02047a_2.conda": 18825627,
+       "cuda-nvvm-tools-12.4.131-h59595ed_1.conda": 11726850,
+       "cuda-version-12.4-h3060b56_3.conda": 21022,
+       "cudnn-8.9.7.29-h092f7fd_3.conda": 468267309,
+       "ld_impl_linux-64-2.46.1-default_hbd61a6d_103.conda": 742109,
+       "libcublas-12.4.5.8-he02047a_2.conda": 240665617,
+       "libcufft-11.2.1.3-he02047a_2.conda": 174980358,
+       "libcurand-10.3.5.147-he02047a_2.conda": 41590169,
+       "libcusolver-11.6.1.9-he02047a_2.conda": 81594879,
+       "libcusparse-12.3.1.170-he02047a_2.conda": 117818451,
+       "libexpat-2.8.5-hd2095e1_0.conda": 77893,
+       "libffi-3.7.0-h81df57d_1.conda": 68004,
+       "libgcc-16.2.0-ha9f2e26_7.conda": 1058444,
+       "libgcc-ng-16.2.0-h69a702a_7.conda": 28616,
+       "libgomp-16.2.0-he0feb66_7.conda": 640566,
+       "liblzma-5.8.3-hb03c661_1.conda": 112995,
+       "libnsl-2.0.1-hb9d3cd8_1.conda": 33731,
+       "libnvjitlink-12.9.86-hecca717_2.conda": 30515495,
+       "libpython-3.12.15-ha57cdbe_2_cpython.conda": 8775924,
+       "libsqlite-3.54.1-h0737f62_100.conda": 980418,
+       "libstdcxx-16.2.0-h934c35e_7.conda": 6615436,
+       "libstdcxx-ng-16.2.0-hdf11a46_7.conda": 28665,
+       "libuuid-2.42.4-hcfc3c73_0.conda": 34442,
+       "libxcrypt-4.4.38-h280c20c_0.conda": 101957,
+       "libzlib-1.3.2-h25fd6f3_3.conda": 63713,
+       "nccl-2.26.5.1-ha44e49d_0.conda": 180506014,
+       "ncurses-6.6-hdb14827_1.conda": 911196,
+       "openssl-3.6.5-h781a0a9_0.conda": 3195299,
+       "packaging-26.3-pyhc364b38_0.conda": 116363,
+       "pip-26.2.1-pyh8b19718_0.conda": 1199593,
+       "python-3.12.15-h5f976f7_2_cpython.conda": 23065587,
+       "readline-8.3-hd6e31c0_1.conda": 348899,
+       "setuptools-80.10.2-pyh332efcf_0.conda": 678888,
+       "tk-8.6.13-noxft_h1df4ec4_4.conda": 3566806,
+       "tzdata-2026c-h151e31d_0.conda": 118849,
+       "wheel-0.48.0-pyhd8ed1ab_0.conda": 34528,
+       "zstd-1.5.7-hb78ec9c_7.conda": 601301,
+       "absl_py-2.5.1-py3-none-any.whl": 137673,
+       "astunparse-1.6.3-py2.py3-none-any.whl": 12732,
+       "certifi-2026.10.19.post1-py3-none-any.whl": 134047,
+       "charset_normalizer-3.5.3-cp312-cp312-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl": 257134,
+       "flatbuffers-26.12.11-py3-none-any.whl": 30962,
+       "gast-0.7.0-py3-none-any.whl": 22966,
+       "google_pasta-0.2.0-py3-none-any.whl": 57471,
+       "grpcio-1.86.1-cp312-cp312-manylinux2014_x86_64.manylinux_2_17_x86_64.whl": 7389901,
+       "h5py-3.14.0-cp312-cp312-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 4929422,
+       "idna-3.22-py3-none-any.whl": 70668,
+       "keras-3.15.1-py3-none-any.whl": 2398595,
+       "libclang-18.1.1-py2.py3-none-manylinux2010_x86_64.whl": 24515943,
+       "markdown-3.11.4-py3-none-any.whl": 119551,
+       "markdown_it_py-4.4.0-py3-none-any.whl": 100181,
+       "markupsafe-3.0.4-cp312-cp312-manylinux2014_x86_64.manylinux_2_17_x86_64.manylinux_2_28_x86_64.whl": 22985,
+       "mdurl-0.1.2-py3-none-any.whl": 9979,
+       "ml_dtypes-0.4.1-cp312-cp312-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 2160488,
+       "namex-0.1.0-py3-none-any.whl": 5905,
+       "numpy-1.26.4-cp312-cp312-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 17950613,
+       "opt_einsum-3.4.0-py3-none-any.whl": 71932,
+       "optree-0.16.0-cp312-cp312-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 412699,
+       "protobuf-4.25.9-cp37-abi3-manylinux2014_x86_64.whl": 295178,
+       "pygments-2.21.1-py3-none-any.whl": 1256096,
+       "requests-2.34.2-py3-none-any.whl": 73075,
+       "rich-15.0.0-py3-none-any.whl": 310654,
+       "six-1.17.0-py2.py3-none-any.whl": 11050,
+       "tensorboard-2.17.1-py3-none-any.whl": 5502989,
+       "tensorboard_data_server-0.7.2-py3-none-any.whl": 2356,
+       "tensorflow-2.17.1-cp312-cp312-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 601418583,
+       "termcolor-3.4.0-py3-none-any.whl": 11620,
+       "typing_extensions-4.16.0-py3-none-any.whl": 45571,
+       "urllib3-2.8.1-py3-none-any.whl": 137362,
+       "werkzeug-3.1.9-py3-none-any.whl": 228700,
+       "wrapt-2.5.2-cp312-cp312-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl": 250614
+      }
 package:
 - name: _openmp_mutex
   version: '4.5'

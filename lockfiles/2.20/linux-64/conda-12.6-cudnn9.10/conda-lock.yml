@@ -10,39 +10,107 @@ metadata:
   sources:
   - tfenv.toml
   custom_metadata:
-    tfenv: '{"format": 1, "tensorflow": "2.20.0", "distribution": "tensorflow", "python": "3.12", "platform": "linux-64",
-      "backend": "conda", "stack": "conda-12.6-cudnn9.10", "cuda": "12.6", "cudnn": "9.10", "ptxas": "12.6", "legacy_keras":
-      false, "requested": [], "glibc": "2.28", "inputs": "80b05c29938c3d4ac9119b250657af51", "checksum": "89d6751c5fea84c443e4b4ac13bcb721"}'
-    tfenv-sizes: '{"_openmp_mutex-4.5-20_gnu.conda": 28948, "bzip2-1.0.8-hda65f42_10.conda": 257808, "ca-certificates-2026.10.18-hbd8a1cb_0.conda":
-      129191, "cuda-crt-tools-12.6.85-ha770c72_0.conda": 27135, "cuda-cudart-12.6.77-h5888daf_0.conda": 22397, "cuda-cudart_linux-64-12.6.77-h3f2d84a_0.conda":
-      188616, "cuda-cupti-12.6.80-hbd13f7d_0.conda": 1999085, "cuda-nvcc-tools-12.6.85-he02047a_0.conda": 24082529, "cuda-nvrtc-12.6.85-hbd13f7d_0.conda":
-      18138390, "cuda-nvvm-tools-12.6.85-he02047a_0.conda": 10880815, "cuda-version-12.6-h7480c83_3.conda": 20940, "cudnn-9.10.2.21-hbcb9cd8_0.conda":
-      19646, "ld_impl_linux-64-2.46.1-default_hbd61a6d_103.conda": 742109, "libcublas-12.6.4.1-h5888daf_1.conda": 268673013,
-      "libcudnn-9.10.2.21-hf7e9902_0.conda": 526823453, "libcudnn-dev-9.10.2.21-h58dd1b1_0.conda": 44188, "libcufft-11.3.0.4-hbd13f7d_0.conda":
-      163772747, "libcurand-10.3.7.77-hbd13f7d_0.conda": 41790488, "libcusolver-11.7.1.2-h5888daf_1.conda": 100492611,
-      "libcusparse-12.5.4.2-hbd13f7d_0.conda": 124403455, "libexpat-2.8.5-hd2095e1_0.conda": 77893, "libffi-3.7.0-h81df57d_1.conda":
-      68004, "libgcc-16.2.0-ha9f2e26_7.conda": 1058444, "libgomp-16.2.0-he0feb66_7.conda": 640566, "liblzma-5.8.3-hb03c661_1.conda":
-      112995, "libnsl-2.0.1-hb9d3cd8_1.conda": 33731, "libnvjitlink-12.9.86-hecca717_2.conda": 30515495, "libpython-3.12.15-ha57cdbe_2_cpython.conda":
-      8775924, "libsqlite-3.54.1-h0737f62_100.conda": 980418, "libstdcxx-16.2.0-h934c35e_7.conda": 6615436, "libuuid-2.42.4-hcfc3c73_0.conda":
-      34442, "libxcrypt-4.4.38-h280c20c_0.conda": 101957, "libzlib-1.3.2-h25fd6f3_3.conda": 63713, "nccl-2.32.3.1-h4d09622_0.conda":
-      333481569, "ncurses-6.6-hdb14827_1.conda": 911196, "openssl-3.6.5-h781a0a9_0.conda": 3195299, "packaging-26.3-pyhc364b38_0.conda":
-      116363, "pip-26.2.1-pyh8b19718_0.conda": 1199593, "python-3.12.15-h5f976f7_2_cpython.conda": 23065587, "readline-8.3-hd6e31c0_1.conda":
-      348899, "setuptools-80.10.2-pyh332efcf_0.conda": 678888, "tk-8.6.13-noxft_h1df4ec4_4.conda": 3566806, "tzdata-2026c-h151e31d_0.conda":
-      118849, "wheel-0.48.0-pyhd8ed1ab_0.conda": 34528, "zstd-1.5.7-hb78ec9c_7.conda": 601301, "absl_py-2.5.1-py3-none-any.whl":
-      137673, "astunparse-1.6.3-py2.py3-none-any.whl": 12732, "certifi-2026.10.19.post1-py3-none-any.whl": 134047, "charset_normalizer-3.5.3-cp312-cp312-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl":
-      257134, "flatbuffers-26.12.11-py3-none-any.whl": 30962, "gast-0.7.0-py3-none-any.whl": 22966, "google_pasta-0.2.0-py3-none-any.whl":
-      57471, "grpcio-1.86.1-cp312-cp312-manylinux2014_x86_64.manylinux_2_17_x86_64.whl": 7389901, "h5py-3.14.0-cp312-cp312-manylinux_2_17_x86_64.manylinux2014_x86_64.whl":
-      4929422, "idna-3.22-py3-none-any.whl": 70668, "keras-3.16.0-py3-none-any.whl": 1730660, "libclang-18.1.1-py2.py3-none-manylinux2010_x86_64.whl":
-      24515943, "markdown-3.11.4-py3-none-any.whl": 119551, "markdown_it_py-4.4.0-py3-none-any.whl": 100181, "markupsafe-3.0.4-cp312-cp312-manylinux2014_x86_64.manylinux_2_17_x86_64.manylinux_2_28_x86_64.whl":
-      22985, "mdurl-0.1.2-py3-none-any.whl": 9979, "ml_dtypes-0.5.1-cp312-cp312-manylinux_2_17_x86_64.manylinux2014_x86_64.whl":
-      4694804, "namex-0.1.0-py3-none-any.whl": 5905, "numpy-2.2.6-cp312-cp312-manylinux_2_17_x86_64.manylinux2014_x86_64.whl":
-      16527618, "opt_einsum-3.4.0-py3-none-any.whl": 71932, "optree-0.16.0-cp312-cp312-manylinux_2_17_x86_64.manylinux2014_x86_64.whl":
-      412699, "pillow-12.2.0-cp312-cp312-manylinux2014_x86_64.manylinux_2_17_x86_64.whl": 8094744, "protobuf-7.37.1-cp310-abi3-manylinux2014_x86_64.whl":
-      360691, "pygments-2.21.1-py3-none-any.whl": 1256096, "requests-2.34.2-py3-none-any.whl": 73075, "rich-15.0.0-py3-none-any.whl":
-      310654, "six-1.17.0-py2.py3-none-any.whl": 11050, "tensorboard-2.20.0-py3-none-any.whl": 5525680, "tensorboard_data_server-0.7.2-py3-none-any.whl":
-      2356, "tensorflow-2.20.0-cp312-cp312-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 620682547, "termcolor-3.4.0-py3-none-any.whl":
-      11620, "typing_extensions-4.16.0-py3-none-any.whl": 45571, "urllib3-2.8.1-py3-none-any.whl": 137362, "werkzeug-3.1.9-py3-none-any.whl":
-      228700, "wrapt-2.5.2-cp312-cp312-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl": 250614}'
+    tfenv: |-
+      {
+       "format": 1,
+       "tensorflow": "2.20.0",
+       "distribution": "tensorflow",
+       "python": "3.12",
+       "platform": "linux-64",
+       "backend": "conda",
+       "stack": "conda-12.6-cudnn9.10",
+       "cuda": "12.6",
+       "cudnn": "9.10",
+       "ptxas": "12.6",
+       "legacy_keras": false,
+       "requested": [],
+       "glibc": "2.28",
+       "inputs": "80b05c29938c3d4ac9119b250657af51",
+       "checksum": "89d6751c5fea84c443e4b4ac13bcb721"
+      }
+    tfenv-sizes: |-
+      {
+       "_openmp_mutex-4.5-20_gnu.conda": 28948,
+       "bzip2-1.0.8-hda65f42_10.conda": 257808,
+       "ca-certificates-2026.10.18-hbd8a1cb_0.conda": 129191,
+       "cuda-crt-tools-12.6.85-ha770c72_0.conda": 27135,
+       "cuda-cudart-12.6.77-h5888daf_0.conda": 22397,
+       "cuda-cudart_linux-64-12.6.77-h3f2d84a_0.conda": 188616,
+       "cuda-cupti-12.6.80-hbd13f7d_0.conda": 1999085,
+       "cuda-nvcc-tools-12.6.85-he02047a_0.conda": 24082529,
+       "cuda-nvrtc-12.6.85-hbd13f7d_0.conda": 18138390,
+       "cuda-nvvm-tools-12.6.85-he02047a_0.conda": 10880815,
+       "cuda-version-12.6-h7480c83_3.conda": 20940,
+       "cudnn-9.10.2.21-hbcb9cd8_0.conda": 19646,
+       "ld_impl_linux-64-2.46.1-default_hbd61a6d_103.conda": 742109,
+       "libcublas-12.6.4.1-h5888daf_1.conda": 268673013,
+       "libcudnn-9.10.2.21-hf7e9902_0.conda": 526823453,
+       "libcudnn-dev-9.10.2.21-h58dd1b1_0.conda": 44188,
+       "libcufft-11.3.0.4-hbd13f7d_0.conda": 163772747,
+       "libcurand-10.3.7.77-hbd13f7d_0.conda": 41790488,
+       "libcusolver-11.7.1.2-h5888daf_1.conda": 100492611,
+       "libcusparse-12.5.4.2-hbd13f7d_0.conda": 124403455,
+       "libexpat-2.8.5-hd2095e1_0.conda": 77893,
+       "libffi-3.7.0-h81df57d_1.conda": 68004,
+       "libgcc-16.2.0-ha9f2e26_7.conda": 1058444,
+       "libgomp-16.2.0-he0feb66_7.conda": 640566,
+       "liblzma-5.8.3-hb03c661_1.conda": 112995,
+       "libnsl-2.0.1-hb9d3cd8_1.conda": 33731,
+       "libnvjitlink-12.9.86-hecca717_2.conda": 30515495,
+       "libpython-3.12.15-ha57cdbe_2_cpython.conda": 8775924,
+       "libsqlite-3.54.1-h0737f62_100.conda": 980418,
+       "libstdcxx-16.2.0-h934c35e_7.conda": 6615436,
+       "libuuid-2.42.4-hcfc3c73_0.conda": 34442,
+       "libxcrypt-4.4.38-h280c20c_0.conda": 101957,
+       "libzlib-1.3.2-h25fd6f3_3.conda": 63713,
+       "nccl-2.32.3.1-h4d09622_0.conda": 333481569,
+       "ncurses-6.6-hdb14827_1.conda": 911196,
+       "openssl-3.6.5-h781a0a9_0.conda": 3195299,
+       "packaging-26.3-pyhc364b38_0.conda": 116363,
+       "pip-26.2.1-pyh8b19718_0.conda": 1199593,
+       "python-3.12.15-h5f976f7_2_cpython.conda": 23065587,
+       "readline-8.3-hd6e31c0_1.conda": 348899,
+       "setuptools-80.10.2-pyh332efcf_0.conda": 678888,
+       "tk-8.6.13-noxft_h1df4ec4_4.conda": 3566806,
+       "tzdata-2026c-h151e31d_0.conda": 118849,
+       "wheel-0.48.0-pyhd8ed1ab_0.conda": 34528,
+       "zstd-1.5.7-hb78ec9c_7.conda": 601301,
+       "absl_py-2.5.1-py3-none-any.whl": 137673,
+       "astunparse-1.6.3-py2.py3-none-any.whl": 12732,
+       "certifi-2026.10.19.post1-py3-none-any.whl": 134047,
+       "charset_normalizer-3.5.3-cp312-cp312-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl": 257134,
+       "flatbuffers-26.12.11-py3-none-any.whl": 30962,
+       "gast-0.7.0-py3-none-any.whl": 22966,
+       "google_pasta-0.2.0-py3-none-any.whl": 57471,
+       "grpcio-1.86.1-cp312-cp312-manylinux2014_x86_64.manylinux_2_17_x86_64.whl": 7389901,
+       "h5py-3.14.0-cp312-cp312-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 4929422,
+       "idna-3.22-py3-none-any.whl": 70668,
+       "keras-3.16.0-py3-none-any.whl": 1730660,
+       "libclang-18.1.1-py2.py3-none-manylinux2010_x86_64.whl": 24515943,
+       "markdown-3.11.4-py3-none-any.whl": 119551,
+       "markdown_it_py-4.4.0-py3-none-any.whl": 100181,
+       "markupsafe-3.0.4-cp312-cp312-manylinux2014_x86_64.manylinux_2_17_x86_64.manylinux_2_28_x86_64.whl": 22985,
+       "mdurl-0.1.2-py3-none-any.whl": 9979,
+       "ml_dtypes-0.5.1-cp312-cp312-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 4694804,
+       "namex-0.1.0-py3-none-any.whl": 5905,
+       "numpy-2.2.6-cp312-cp312-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 16527618,
+       "opt_einsum-3.4.0-py3-none-any.whl": 71932,
+       "optree-0.16.0-cp312-cp312-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 412699,
+       "pillow-12.2.0-cp312-cp312-manylinux2014_x86_64.manylinux_2_17_x86_64.whl": 8094744,
+       "protobuf-7.37.1-cp310-abi3-manylinux2014_x86_64.whl": 360691,
+       "pygments-2.21.1-py3-none-any.whl": 1256096,
+       "requests-2.34.2-py3-none-any.whl": 73075,
+       "rich-15.0.0-py3-none-any.whl": 310654,
+       "six-1.17.0-py2.py3-none-any.whl": 11050,
+       "tensorboard-2.20.0-py3-none-any.whl": 5525680,
+       "tensorboard_data_server-0.7.2-py3-none-any.whl": 2356,
+       "tensorflow-2.20.0-cp312-cp312-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 620682547,
+       "termcolor-3.4.0-py3-none-any.whl": 11620,
+       "typing_extensions-4.16.0-py3-none-any.whl": 45571,
+       "urllib3-2.8.1-py3-none-any.whl": 137362,
+       "werkzeug-3.1.9-py3-none-any.whl": 228700,
+       "wrapt-2.5.2-cp312-cp312-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl": 250614
+      }
 package:
 - name: _openmp_mutex
   version: '4.5'

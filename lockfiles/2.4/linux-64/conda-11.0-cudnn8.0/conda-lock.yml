@@ -10,35 +10,96 @@ metadata:
   sources:
   - tfenv.toml
   custom_metadata:
-    tfenv: '{"format": 1, "tensorflow": "2.4.4", "distribution": "tensorflow", "python": "3.8", "platform": "linux-64",
-      "backend": "conda", "stack": "conda-11.0-cudnn8.0", "cuda": "11.0", "cudnn": "8.0", "ptxas": "11.8", "legacy_keras":
-      false, "requested": [], "glibc": "2.17", "inputs": "18f92a75dfe38a88b3a8b56589be7ca5", "checksum": "a9a424444ca293fa96f95b5801fc819f"}'
-    tfenv-sizes: '{"_openmp_mutex-4.5-20_gnu.conda": 28948, "bzip2-1.0.8-hda65f42_10.conda": 257808, "ca-certificates-2026.10.18-hbd8a1cb_0.conda":
-      129191, "cudatoolkit-11.0.3-h7761cd4_13.conda": 732963917, "cudnn-8.0.5.39-ha5ca753_1.tar.bz2": 561388154, "ld_impl_linux-64-2.46.1-default_hbd61a6d_103.conda":
-      742109, "libffi-3.7.0-h81df57d_1.conda": 68004, "libgcc-16.2.0-ha9f2e26_7.conda": 1058444, "libgcc-ng-16.2.0-h69a702a_7.conda":
-      28616, "libgomp-16.2.0-he0feb66_7.conda": 640566, "liblzma-5.8.3-hb03c661_1.conda": 112995, "liblzma-devel-5.8.3-hb03c661_1.conda":
-      491970, "libnsl-2.0.1-hb9d3cd8_1.conda": 33731, "libsqlite-3.54.1-h0737f62_100.conda": 980418, "libstdcxx-16.2.0-h934c35e_7.conda":
-      6615436, "libstdcxx-ng-16.2.0-hdf11a46_7.conda": 28665, "libuuid-2.42.4-hcfc3c73_0.conda": 34442, "libxcrypt-4.4.38-h280c20c_0.conda":
-      101957, "libzlib-1.3.2-h25fd6f3_3.conda": 63713, "ncurses-6.6-hdb14827_1.conda": 911196, "openssl-3.6.5-h781a0a9_0.conda":
-      3195299, "pip-24.3.1-pyh8b19718_0.conda": 1243168, "python-3.8.20-h4a871b0_2_cpython.conda": 22176012, "readline-8.3-hd6e31c0_1.conda":
-      348899, "setuptools-75.3.0-pyhd8ed1ab_0.conda": 779561, "tk-8.6.13-noxft_h1df4ec4_4.conda": 3566806, "wheel-0.45.1-pyhd8ed1ab_0.conda":
-      62998, "xz-5.8.3-ha02ee65_1.conda": 23610, "xz-gpl-tools-5.8.3-ha02ee65_1.conda": 40118, "xz-tools-5.8.3-hb03c661_1.conda":
-      96459, "zstd-1.5.7-hb78ec9c_7.conda": 601301, "absl_py-0.15.0-py3-none-any.whl": 132009, "astunparse-1.6.3-py2.py3-none-any.whl":
-      12732, "cachetools-4.2.4-py3-none-any.whl": 10358, "certifi-2026.10.19.post1-py3-none-any.whl": 134047, "charset_normalizer-3.5.3-cp37-abi3-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl":
-      234407, "flatbuffers-1.12-py2.py3-none-any.whl": 15414, "gast-0.3.3-py2.py3-none-any.whl": 9701, "google_auth-1.35.0-py2.py3-none-any.whl":
-      152949, "google_auth_oauthlib-0.4.6-py2.py3-none-any.whl": 18306, "google_pasta-0.2.0-py3-none-any.whl": 57471,
-      "grpcio-1.32.0-cp38-cp38-manylinux2010_x86_64.whl": 3686235, "h5py-2.10.0-cp38-cp38-manylinux1_x86_64.whl": 2870520,
-      "idna-3.15-py3-none-any.whl": 72340, "importlib_metadata-8.5.0-py3-none-any.whl": 26514, "Keras_Preprocessing-1.1.2-py2.py3-none-any.whl":
-      42581, "Markdown-3.7-py3-none-any.whl": 106349, "MarkupSafe-2.1.5-cp38-cp38-manylinux_2_17_x86_64.manylinux2014_x86_64.whl":
-      26106, "numpy-1.19.5-cp38-cp38-manylinux1_x86_64.whl": 13370326, "nvidia_cuda_nvcc_cu11-11.8.89-py3-none-manylinux1_x86_64.whl":
-      19516522, "oauthlib-3.3.1-py3-none-any.whl": 160065, "opt_einsum-3.3.0-py3-none-any.whl": 65486, "protobuf-3.20.3-cp38-cp38-manylinux_2_5_x86_64.manylinux1_x86_64.whl":
-      1019323, "pyasn1-0.6.5-py3-none-any.whl": 84807, "pyasn1_modules-0.4.2-py3-none-any.whl": 181259, "requests-2.32.4-py3-none-any.whl":
-      64847, "requests_oauthlib-2.0.0-py2.py3-none-any.whl": 24179, "rsa-4.9.1-py3-none-any.whl": 34696, "six-1.15.0-py2.py3-none-any.whl":
-      10963, "tensorboard-2.4.1-py3-none-any.whl": 10636001, "tensorboard_plugin_wit-1.8.1-py3-none-any.whl": 781327,
-      "tensorflow-2.4.4-cp38-cp38-manylinux2010_x86_64.whl": 394615921, "tensorflow_estimator-2.4.0-py2.py3-none-any.whl":
-      462041, "termcolor-1.1.0.tar.gz": 3912, "typing_extensions-3.7.4.3-py3-none-any.whl": 22544, "urllib3-2.2.3-py3-none-any.whl":
-      126338, "werkzeug-3.0.6-py3-none-any.whl": 227979, "wrapt-1.12.1.tar.gz": 27488, "zipp-3.20.2-py3-none-any.whl":
-      9200}'
+    tfenv: |-
+      {
+       "format": 1,
+       "tensorflow": "2.4.4",
+       "distribution": "tensorflow",
+       "python": "3.8",
+       "platform": "linux-64",
+       "backend": "conda",
+       "stack": "conda-11.0-cudnn8.0",
+       "cuda": "11.0",
+       "cudnn": "8.0",
+       "ptxas": "11.8",
+       "legacy_keras": false,
+       "requested": [],
+       "glibc": "2.17",
+       "inputs": "18f92a75dfe38a88b3a8b56589be7ca5",
+       "checksum": "a9a424444ca293fa96f95b5801fc819f"
+      }
+    tfenv-sizes: |-
+      {
+       "_openmp_mutex-4.5-20_gnu.conda": 28948,
+       "bzip2-1.0.8-hda65f42_10.conda": 257808,
+       "ca-certificates-2026.10.18-hbd8a1cb_0.conda": 129191,
+       "cudatoolkit-11.0.3-h7761cd4_13.conda": 732963917,
+       "cudnn-8.0.5.39-ha5ca753_1.tar.bz2": 561388154,
+       "ld_impl_linux-64-2.46.1-default_hbd61a6d_103.conda": 742109,
+       "libffi-3.7.0-h81df57d_1.conda": 68004,
+       "libgcc-16.2.0-ha9f2e26_7.conda": 1058444,
+       "libgcc-ng-16.2.0-h69a702a_7.conda": 28616,
+       "libgomp-16.2.0-he0feb66_7.conda": 640566,
+       "liblzma-5.8.3-hb03c661_1.conda": 112995,
+       "liblzma-devel-5.8.3-hb03c661_1.conda": 491970,
+       "libnsl-2.0.1-hb9d3cd8_1.conda": 33731,
+       "libsqlite-3.54.1-h0737f62_100.conda": 980418,
+       "libstdcxx-16.2.0-h934c35e_7.conda": 6615436,
+       "libstdcxx-ng-16.2.0-hdf11a46_7.conda": 28665,
+       "libuuid-2.42.4-hcfc3c73_0.conda": 34442,
+       "libxcrypt-4.4.38-h280c20c_0.conda": 101957,
+       "libzlib-1.3.2-h25fd6f3_3.conda": 63713,
+       "ncurses-6.6-hdb14827_1.conda": 911196,
+       "openssl-3.6.5-h781a0a9_0.conda": 3195299,
+       "pip-24.3.1-pyh8b19718_0.conda": 1243168,
+       "python-3.8.20-h4a871b0_2_cpython.conda": 22176012,
+       "readline-8.3-hd6e31c0_1.conda": 348899,
+       "setuptools-75.3.0-pyhd8ed1ab_0.conda": 779561,
+       "tk-8.6.13-noxft_h1df4ec4_4.conda": 3566806,
+       "wheel-0.45.1-pyhd8ed1ab_0.conda": 62998,
+       "xz-5.8.3-ha02ee65_1.conda": 23610,
+       "xz-gpl-tools-5.8.3-ha02ee65_1.conda": 40118,
+       "xz-tools-5.8.3-hb03c661_1.conda": 96459,
+       "zstd-1.5.7-hb78ec9c_7.conda": 601301,
+       "absl_py-0.15.0-py3-none-any.whl": 132009,
+       "astunparse-1.6.3-py2.py3-none-any.whl": 12732,
+       "cachetools-4.2.4-py3-none-any.whl": 10358,
+       "certifi-2026.10.19.post1-py3-none-any.whl": 134047,
+       "charset_normalizer-3.5.3-cp37-abi3-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl": 234407,
+       "flatbuffers-1.12-py2.py3-none-any.whl": 15414,
+       "gast-0.3.3-py2.py3-none-any.whl": 9701,
+       "google_auth-1.35.0-py2.py3-none-any.whl": 152949,
+       "google_auth_oauthlib-0.4.6-py2.py3-none-any.whl": 18306,
+       "google_pasta-0.2.0-py3-none-any.whl": 57471,
+       "grpcio-1.32.0-cp38-cp38-manylinux2010_x86_64.whl": 3686235,
+       "h5py-2.10.0-cp38-cp38-manylinux1_x86_64.whl": 2870520,
+       "idna-3.15-py3-none-any.whl": 72340,
+       "importlib_metadata-8.5.0-py3-none-any.whl": 26514,
+       "Keras_Preprocessing-1.1.2-py2.py3-none-any.whl": 42581,
+       "Markdown-3.7-py3-none-any.whl": 106349,
+       "MarkupSafe-2.1.5-cp38-cp38-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 26106,
+       "numpy-1.19.5-cp38-cp38-manylinux1_x86_64.whl": 13370326,
+       "nvidia_cuda_nvcc_cu11-11.8.89-py3-none-manylinux1_x86_64.whl": 19516522,
+       "oauthlib-3.3.1-py3-none-any.whl": 160065,
+       "opt_einsum-3.3.0-py3-none-any.whl": 65486,
+       "protobuf-3.20.3-cp38-cp38-manylinux_2_5_x86_64.manylinux1_x86_64.whl": 1019323,
+       "pyasn1-0.6.5-py3-none-any.whl": 84807,
+       "pyasn1_modules-0.4.2-py3-none-any.whl": 181259,
+       "requests-2.32.4-py3-none-any.whl": 64847,
+       "requests_oauthlib-2.0.0-py2.py3-none-any.whl": 24179,
+       "rsa-4.9.1-py3-none-any.whl": 34696,
+       "six-1.15.0-py2.py3-none-any.whl": 10963,
+       "tensorboard-2.4.1-py3-none-any.whl": 10636001,
+       "tensorboard_plugin_wit-1.8.1-py3-none-any.whl": 781327,
+       "tensorflow-2.4.4-cp38-cp38-manylinux2010_x86_64.whl": 394615921,
+       "tensorflow_estimator-2.4.0-py2.py3-none-any.whl": 462041,
+       "termcolor-1.1.0.tar.gz": 3912,
+       "typing_extensions-3.7.4.3-py3-none-any.whl": 22544,
+       "urllib3-2.2.3-py3-none-any.whl": 126338,
+       "werkzeug-3.0.6-py3-none-any.whl": 227979,
+       "wrapt-1.12.1.tar.gz": 27488,
+       "zipp-3.20.2-py3-none-any.whl": 9200
+      }
 package:
 - name: _openmp_mutex
   version: '4.5'

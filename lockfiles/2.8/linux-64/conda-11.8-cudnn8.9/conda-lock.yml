@@ -10,38 +10,99 @@ metadata:
   sources:
   - tfenv.toml
   custom_metadata:
-    tfenv: '{"format": 1, "tensorflow": "2.8.4", "distribution": "tensorflow", "python": "3.10", "platform": "linux-64",
-      "backend": "conda", "stack": "conda-11.8-cudnn8.9", "cuda": "11.8", "cudnn": "8.9", "ptxas": "11.8", "legacy_keras":
-      false, "requested": [], "glibc": "2.17", "inputs": "19cf508d0b1c983f7986ac6894a1b68b", "checksum": "3524aa54d1a92b8a7adfe7f63509d121"}'
-    tfenv-sizes: '{"_openmp_mutex-4.5-20_gnu.conda": 28948, "bzip2-1.0.8-hda65f42_10.conda": 257808, "ca-certificates-2026.10.18-hbd8a1cb_0.conda":
-      129191, "cuda-version-11.8-h70ddcb2_3.conda": 21043, "cudatoolkit-11.8.0-h4ba93d1_13.conda": 715605660, "cudnn-8.9.7.29-hbc23b4c_3.conda":
-      465458543, "ld_impl_linux-64-2.46.1-default_hbd61a6d_103.conda": 742109, "libexpat-2.8.5-hd2095e1_0.conda": 77893,
-      "libffi-3.7.0-h81df57d_1.conda": 68004, "libgcc-16.2.0-ha9f2e26_7.conda": 1058444, "libgcc-ng-16.2.0-h69a702a_7.conda":
-      28616, "libgomp-16.2.0-he0feb66_7.conda": 640566, "liblzma-5.8.3-hb03c661_1.conda": 112995, "libnsl-2.0.1-hb9d3cd8_1.conda":
-      33731, "libsqlite-3.54.1-h0737f62_100.conda": 980418, "libstdcxx-16.2.0-h934c35e_7.conda": 6615436, "libstdcxx-ng-16.2.0-hdf11a46_7.conda":
-      28665, "libuuid-2.42.4-hcfc3c73_0.conda": 34442, "libxcrypt-4.4.38-h280c20c_0.conda": 101957, "libzlib-1.3.2-h25fd6f3_3.conda":
-      63713, "ncurses-6.6-hdb14827_1.conda": 911196, "openssl-3.6.5-h781a0a9_0.conda": 3195299, "packaging-26.3-pyhc364b38_0.conda":
-      116363, "pip-26.2.1-pyh8b19718_0.conda": 1199593, "python-3.10.22-h267e890_0_cpython.conda": 25334749, "readline-8.3-hd6e31c0_1.conda":
-      348899, "setuptools-80.10.2-pyh332efcf_0.conda": 678888, "tk-8.6.13-noxft_h1df4ec4_4.conda": 3566806, "tzdata-2026c-h151e31d_0.conda":
-      118849, "wheel-0.48.0-pyhd8ed1ab_0.conda": 34528, "zstd-1.5.7-hb78ec9c_7.conda": 601301, "absl_py-2.5.1-py3-none-any.whl":
-      137673, "astunparse-1.6.3-py2.py3-none-any.whl": 12732, "certifi-2026.10.19.post1-py3-none-any.whl": 134047, "cffi-2.1.1-cp310-cp310-manylinux2014_x86_64.manylinux_2_17_x86_64.whl":
-      218742, "charset_normalizer-3.5.3-cp310-cp310-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl":
-      263930, "cryptography-51.0.1-cp39-abi3-manylinux2014_x86_64.manylinux_2_17_x86_64.whl": 4918988, "flatbuffers-26.12.11-py3-none-any.whl":
-      30962, "gast-0.7.0-py3-none-any.whl": 22966, "google_auth-2.63.7-py3-none-any.whl": 283441, "google_auth_oauthlib-0.4.6-py2.py3-none-any.whl":
-      18306, "google_pasta-0.2.0-py3-none-any.whl": 57471, "grpcio-1.86.1-cp310-cp310-manylinux2014_x86_64.manylinux_2_17_x86_64.whl":
-      7413620, "h5py-3.14.0-cp310-cp310-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 4557272, "idna-3.22-py3-none-any.whl":
-      70668, "keras-2.8.0-py2.py3-none-any.whl": 1378508, "Keras_Preprocessing-1.1.2-py2.py3-none-any.whl": 42581, "libclang-18.1.1-py2.py3-none-manylinux2010_x86_64.whl":
-      24515943, "markdown-3.10.3-py3-none-any.whl": 110757, "markupsafe-3.0.4-cp310-cp310-manylinux2014_x86_64.manylinux_2_17_x86_64.manylinux_2_28_x86_64.whl":
-      20712, "numpy-1.23.5-cp310-cp310-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 17059657, "nvidia_cuda_nvcc_cu11-11.8.89-py3-none-manylinux1_x86_64.whl":
-      19516522, "oauthlib-4.0.1-py3-none-any.whl": 161934, "opt_einsum-3.4.0-py3-none-any.whl": 71932, "protobuf-3.19.6-cp310-cp310-manylinux_2_17_x86_64.manylinux2014_x86_64.whl":
-      1055327, "pyasn1-0.6.5-py3-none-any.whl": 84807, "pyasn1_modules-0.4.2-py3-none-any.whl": 181259, "pycparser-3.11-py3-none-any.whl":
-      51178, "requests-2.34.2-py3-none-any.whl": 73075, "requests_oauthlib-2.0.0-py2.py3-none-any.whl": 24179, "six-1.17.0-py2.py3-none-any.whl":
-      11050, "tensorboard-2.8.0-py3-none-any.whl": 5776309, "tensorboard_data_server-0.6.1-py3-none-manylinux2010_x86_64.whl":
-      4910134, "tensorboard_plugin_wit-1.8.1-py3-none-any.whl": 781327, "tensorflow-2.8.4-cp310-cp310-manylinux2010_x86_64.whl":
-      498068648, "tensorflow_estimator-2.8.0-py2.py3-none-any.whl": 462335, "tensorflow_io_gcs_filesystem-0.37.1-cp310-cp310-manylinux_2_17_x86_64.manylinux2014_x86_64.whl":
-      5085736, "termcolor-3.3.0-py3-none-any.whl": 7734, "typing_extensions-4.16.0-py3-none-any.whl": 45571, "urllib3-2.8.1-py3-none-any.whl":
-      137362, "werkzeug-3.1.9-py3-none-any.whl": 228700, "wrapt-2.5.2-cp310-cp310-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl":
-      231522}'
+    tfenv: |-
+      {
+       "format": 1,
+       "tensorflow": "2.8.4",
+       "distribution": "tensorflow",
+       "python": "3.10",
+       "platform": "linux-64",
+       "backend": "conda",
+       "stack": "conda-11.8-cudnn8.9",
+       "cuda": "11.8",
+       "cudnn": "8.9",
+       "ptxas": "11.8",
+       "legacy_keras": false,
+       "requested": [],
+       "glibc": "2.17",
+       "inputs": "19cf508d0b1c983f7986ac6894a1b68b",
+       "checksum": "3524aa54d1a92b8a7adfe7f63509d121"
+      }
+    tfenv-sizes: |-
+      {
+       "_openmp_mutex-4.5-20_gnu.conda": 28948,
+       "bzip2-1.0.8-hda65f42_10.conda": 257808,
+       "ca-certificates-2026.10.18-hbd8a1cb_0.conda": 129191,
+       "cuda-version-11.8-h70ddcb2_3.conda": 21043,
+       "cudatoolkit-11.8.0-h4ba93d1_13.conda": 715605660,
+       "cudnn-8.9.7.29-hbc23b4c_3.conda": 465458543,
+       "ld_impl_linux-64-2.46.1-default_hbd61a6d_103.conda": 742109,
+       "libexpat-2.8.5-hd2095e1_0.conda": 77893,
+       "libffi-3.7.0-h81df57d_1.conda": 68004,
+       "libgcc-16.2.0-ha9f2e26_7.conda": 1058444,
+       "libgcc-ng-16.2.0-h69a702a_7.conda": 28616,
+       "libgomp-16.2.0-he0feb66_7.conda": 640566,
+       "liblzma-5.8.3-hb03c661_1.conda": 112995,
+       "libnsl-2.0.1-hb9d3cd8_1.conda": 33731,
+       "libsqlite-3.54.1-h0737f62_100.conda": 980418,
+       "libstdcxx-16.2.0-h934c35e_7.conda": 6615436,
+       "libstdcxx-ng-16.2.0-hdf11a46_7.conda": 28665,
+       "libuuid-2.42.4-hcfc3c73_0.conda": 34442,
+       "libxcrypt-4.4.38-h280c20c_0.conda": 101957,
+       "libzlib-1.3.2-h25fd6f3_3.conda": 63713,
+       "ncurses-6.6-hdb14827_1.conda": 911196,
+       "openssl-3.6.5-h781a0a9_0.conda": 3195299,
+       "packaging-26.3-pyhc364b38_0.conda": 116363,
+       "pip-26.2.1-pyh8b19718_0.conda": 1199593,
+       "python-3.10.22-h267e890_0_cpython.conda": 25334749,
+       "readline-8.3-hd6e31c0_1.conda": 348899,
+       "setuptools-80.10.2-pyh332efcf_0.conda": 678888,
+       "tk-8.6.13-noxft_h1df4ec4_4.conda": 3566806,
+       "tzdata-2026c-h151e31d_0.conda": 118849,
+       "wheel-0.48.0-pyhd8ed1ab_0.conda": 34528,
+       "zstd-1.5.7-hb78ec9c_7.conda": 601301,
+       "absl_py-2.5.1-py3-none-any.whl": 137673,
+       "astunparse-1.6.3-py2.py3-none-any.whl": 12732,
+       "certifi-2026.10.19.post1-py3-none-any.whl": 134047,
+       "cffi-2.1.1-cp310-cp310-manylinux2014_x86_64.manylinux_2_17_x86_64.whl": 218742,
+       "charset_normalizer-3.5.3-cp310-cp310-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl": 263930,
+       "cryptography-51.0.1-cp39-abi3-manylinux2014_x86_64.manylinux_2_17_x86_64.whl": 4918988,
+       "flatbuffers-26.12.11-py3-none-any.whl": 30962,
+       "gast-0.7.0-py3-none-any.whl": 22966,
+       "google_auth-2.63.7-py3-none-any.whl": 283441,
+       "google_auth_oauthlib-0.4.6-py2.py3-none-any.whl": 18306,
+       "google_pasta-0.2.0-py3-none-any.whl": 57471,
+       "grpcio-1.86.1-cp310-cp310-manylinux2014_x86_64.manylinux_2_17_x86_64.whl": 7413620,
+       "h5py-3.14.0-cp310-cp310-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 4557272,
+       "idna-3.22-py3-none-any.whl": 70668,
+       "keras-2.8.0-py2.py3-none-any.whl": 1378508,
+       "Keras_Preprocessing-1.1.2-py2.py3-none-any.whl": 42581,
+       "libclang-18.1.1-py2.py3-none-manylinux2010_x86_64.whl": 24515943,
+       "markdown-3.10.3-py3-none-any.whl": 110757,
+       "markupsafe-3.0.4-cp310-cp310-manylinux2014_x86_64.manylinux_2_17_x86_64.manylinux_2_28_x86_64.whl": 20712,
+       "numpy-1.23.5-cp310-cp310-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 17059657,
+       "nvidia_cuda_nvcc_cu11-11.8.89-py3-none-manylinux1_x86_64.whl": 19516522,
+       "oauthlib-4.0.1-py3-none-any.whl": 161934,
+       "opt_einsum-3.4.0-py3-none-any.whl": 71932,
+       "protobuf-3.19.6-cp310-cp310-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 1055327,
+       "pyasn1-0.6.5-py3-none-any.whl": 84807,
+       "pyasn1_modules-0.4.2-py3-none-any.whl": 181259,
+       "pycparser-3.11-py3-none-any.whl": 51178,
+       "requests-2.34.2-py3-none-any.whl": 73075,
+       "requests_oauthlib-2.0.0-py2.py3-none-any.whl": 24179,
+       "six-1.17.0-py2.py3-none-any.whl": 11050,
+       "tensorboard-2.8.0-py3-none-any.whl": 5776309,
+       "tensorboard_data_server-0.6.1-py3-none-manylinux2010_x86_64.whl": 4910134,
+       "tensorboard_plugin_wit-1.8.1-py3-none-any.whl": 781327,
+       "tensorflow-2.8.4-cp310-cp310-manylinux2010_x86_64.whl": 498068648,
+       "tensorflow_estimator-2.8.0-py2.py3-none-any.whl": 462335,
+       "tensorflow_io_gcs_filesystem-0.37.1-cp310-cp310-manylinux_2_17_x86_64.manylinux2014_x86_64.whl": 5085736,
+       "termcolor-3.3.0-py3-none-any.whl": 7734,
+       "typing_extensions-4.16.0-py3-none-any.whl": 45571,
+       "urllib3-2.8.1-py3-none-any.whl": 137362,
+       "werkzeug-3.1.9-py3-none-any.whl": 228700,
+       "wrapt-2.5.2-cp310-cp310-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl": 231522
+      }
 package:
 - name: _openmp_mutex
   version: '4.5'
