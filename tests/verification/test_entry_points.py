@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 import toys
-from conftest import installed, toy_request
+from conftest import installed, site_packages, toy_request
 
 from tfenv.project.inference import infer
 
@@ -42,6 +42,14 @@ def test_a_main_script_that_cannot_start_is_not_verified_now_or_later(cli, serve
     assert not any("qqunknown" in path for path, _ in server.requests)
     for again in ("create", "verify"):
         assert "partly-verified" in cli(again).out
+
+
+def test_a_repair_of_a_project_advises_as_verify_does(cli, server):
+    create(cli, {"train.py": TF + "import qqunknown"}, code=6)
+    (site_packages(".venv") / "_tfenv.pth").unlink()
+    repaired = cli("doctor", "--fix", "--yes", "--json", code=None).json
+    (cause,) = repaired["verification"]["causes"]
+    assert "run `tfenv add qqunknown`" in cause["fix"]
 
 
 def test_add_offers_what_the_code_lacks_and_does_not_install_it(cli, server):

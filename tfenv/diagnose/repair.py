@@ -55,7 +55,8 @@ def _restore(steps: Journal, store: Store, planned: Repair, state: State, timeou
     _install(steps, store, sync.layout, planned.packages, ())
     project = ownership.project_folder(receipt)
     with progress.step("Verifying"):
-        code = environment.Code(folder=project, program=entries.of_folder(project) if project else None)
+        program = entries.of_folder(project) if project else None
+        code = environment.Code(folder=project, program=program, is_a_project=project is not None)
         report = environment.prove(sync.layout, lock, planned.diagnosis.machine, code, timeout=timeout)
     if state.moved_from and planned.steps:
         registry.remember(state.prefix)
