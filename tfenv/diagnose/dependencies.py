@@ -12,7 +12,7 @@ from packaging.utils import canonicalize_name
 
 from tfenv.catalog import distributions, recipes
 from tfenv.errors import InputError
-from tfenv.install.descriptions import Key
+from tfenv.install.integrity import Key
 from tfenv.install.needs import Need
 from tfenv.locks.fingerprints import choice_form
 from tfenv.locks.model import Lock

@@ -20,7 +20,8 @@ from tfenv.catalog import runtimes
 from tfenv.credentials import redact
 from tfenv.exports import output
 from tfenv.install import descriptions, needs
-from tfenv.install.descriptions import Description, Key
+from tfenv.install.descriptions import Description
+from tfenv.install.integrity import Key
 from tfenv.install.layout import Layout
 from tfenv.locks.model import Lock
 from tfenv.locks.package import CONDA, Package

@@ -61,7 +61,7 @@ def _line(package: Package) -> str:
             name=name,
             place=place,
             subdirectory=source.subdirectory if source else None,
-            editable=bool(source and source.editable),
+            editable=package.is_editable,
         )
     )
 

@@ -84,7 +84,7 @@ def run_builder(builder: Builder, package: Package, source: Path, *arguments: st
         return uv.run_building(store.cache, *arguments, source, client=store.client, env=variables, setup_cfg=setup_cfg)
 
     # What is compiled against a newer NumPy builds well, and then cannot be imported.
-    limits = [f"numpy<={item.version}" for item in builder.locked() if item.name == "numpy" and not item.source]
+    limits = [f"numpy<={item.version}" for item in _numpy(builder.locked())]
     result = builder.run(package.name, build, folder=source, limits=limits)
     if result.code:
         error = engine_error(f"{package.name} from source", result)
@@ -95,9 +95,13 @@ def run_builder(builder: Builder, package: Package, source: Path, *arguments: st
         raise error
 
 
+def _numpy(locked: Sequence[Package]) -> list[Package]:
+    return [item for item in locked if item.name == "numpy" and not item.source]
+
+
 def _built_folder(store: Store, package: Package, locked: Sequence[Package] = ()) -> Path:
     """Holds a folder for each wheel built from this source, named for its hash. Compiled ones are kept by NumPy."""
-    numpy = "".join(f"-numpy-{minor(item.version)}" for item in locked if item.name == "numpy" and not item.source)
+    numpy = "".join(f"-numpy-{minor(item.version)}" for item in _numpy(locked))
     return store.cache.file(package.identity, f"built{numpy}")
 
 

@@ -17,6 +17,7 @@ from typing import IO
 
 from tfenv.errors import FetchError
 from tfenv.install import unpacking, wheel_cache
+from tfenv.install.integrity import Key
 from tfenv.install.layout import Layout, distributions
 from tfenv.locks.package import CONDA, Package
 from tfenv.net import indexes
@@ -24,7 +25,6 @@ from tfenv.net.fetch import Store
 from tfenv.net.ranges import RemoteFile
 from tfenv.textfile import INPUT_LIMIT
 
-Key = tuple[str, str]
 _CONNECTIONS = 6
 _RANGE = 1 << 18
 _LONGEST_NAME = 100  # A longer License field is the licence's whole text.

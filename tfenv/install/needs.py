@@ -12,7 +12,8 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from tfenv.catalog import distributions, platforms
-from tfenv.install.descriptions import Description, Key
+from tfenv.install.descriptions import Description
+from tfenv.install.integrity import Key
 from tfenv.locks.model import Lock
 from tfenv.locks.package import CONDA, PIP, Package
 from tfenv.spec import requirement

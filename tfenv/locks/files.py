@@ -80,11 +80,10 @@ def read_or_merge(path: Path) -> Lock:
     if not has_conflict(path):
         return read(path)
     text = read_text(path, "lock", limit=LOCK_LIMIT)
-    loads = pylock.loads if path.suffix.lower() == ".toml" else condalock.loads
     sides = []
     for side in conflicts.sides(text):
         with suppress(*_DAMAGE):
-            sides.append(loads(side, path, is_whole=False))
+            sides.append(_parsed(side, path, is_whole=False))
     locks = sorted(filter(None, sides), key=lambda lock: numbers(lock.choice.tensorflow))
     if not locks:
         hint = "take either side (`git checkout --ours` on the file), then run `tfenv lock`"
@@ -103,9 +102,9 @@ def _conflict(path: Path, line: int, hint: str) -> InputError:
 
 
 @lru_cache(maxsize=16)  # One command reads a lock several times.
-def _parsed(text: str, path: Path) -> Lock | None:
+def _parsed(text: str, path: Path, *, is_whole: bool = True) -> Lock | None:
     loads = pylock.loads if path.suffix.lower() == ".toml" else condalock.loads
-    return loads(text, path)
+    return loads(text, path, is_whole=is_whole)
 
 
 def is_ours(path: Path) -> bool:

@@ -36,9 +36,7 @@ def of_lock(installed: Installed, lock: Lock) -> Iterator[Task]:
     for record, package in _asked(installed, lock):
         companion = lock.choice.companions.get(package.name)
         ops = companion.ops if companion else None
-        editable = bool(package.source and package.source.editable)
-        modules = _modules(package.name, record, layout, editable=editable)
-        for module in modules:
+        for module in _modules(package.name, record, layout, editable=package.is_editable):
             yield Task(name=module, package=package.name, ops=ops, packages_only=package.is_folder)
         users = [
             module

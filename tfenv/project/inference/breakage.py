@@ -34,8 +34,7 @@ class Reader:
     """Reads all of the code, tests and notebooks too."""
 
     def __init__(self, root: Path) -> None:
-        listing = tree.walk(root)
-        paths = [*listing.code, *(path for paths in listing.beside_data.values() for path in paths)]
+        paths = tree.walk(root).all_code
         own = code.OwnModules(paths)
         parsed = code.Files(root)
         read = {path: parsed.usage(path) for path in paths}

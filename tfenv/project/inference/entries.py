@@ -69,7 +69,7 @@ def of_file(files: Tree, beside: Sequence[str], parsed: code.Files) -> Program:
 class _Finder:
     def __init__(self, files: Tree, declarations: Sequence[Declaration], parsed: code.Files) -> None:
         self.root = files.root
-        self.paths = [*files.code, *(path for paths in files.beside_data.values() for path in paths)]
+        self.paths = files.all_code
         self.modules = Modules(files.root, self.paths, parsed.usage)
         own = [file for file in declarations if "/" not in file.source]
         self.console_scripts = {name: target for file in own for name, target in file.scripts.items()}

@@ -67,7 +67,7 @@ def _is_plain_file(path: Path) -> bool:
 
 def _read_folder(root: Path, platform: str) -> Sources:
     files = tree.walk(root)
-    own_modules = OwnModules([*files.code, *(path for paths in files.beside_data.values() for path in paths)])
+    own_modules = OwnModules(files.all_code)
     parsed = code.Files(root)
     found = _read_code(files, own_modules, parsed)
     chosen = declared.choose_files(files) + declared.within_limit(found.declaring, files)

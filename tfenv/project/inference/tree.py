@@ -41,6 +41,11 @@ class Tree:
     hidden_indexes: dict[str, str] = field(default_factory=dict)  # dependency files that are not read, and why
     unplaced: list[str] = field(default_factory=list)
 
+    @property
+    def all_code(self) -> list[str]:
+        """With the scripts beside data."""
+        return [*self.code, *(path for paths in self.beside_data.values() for path in paths)]
+
 
 def is_aside(path: str) -> bool:
     """Whether this is a test, an example or the like, which may need more than the project itself does."""
